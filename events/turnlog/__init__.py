@@ -1,0 +1,1 @@
+"""A referee for board games that other software talks to by messages."""

@@ -1,0 +1,47 @@
+"""What can go wrong, in forms fit to show a person."""
+
+
+class TurnlogError(Exception):
+    """The base of every error that turnlog raises on purpose. Its text names the cause."""
+
+
+class Refusal(TurnlogError):
+    """A command that changes nothing. The message is shown to players, so it holds no secret."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+class IllegalMove(Refusal):
+    """A well-formed move that the rules forbid here."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("illegal_move", message)
+
+
+class Malformed(Refusal):
+    """A command, option, deal or typed move that cannot be understood."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("malformed", message)
+
+
+class Ambiguous(Refusal):
+    """Typed text that could mean more than one move."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("ambiguous", message)
+
+
+class Unreadable(TurnlogError):
+    """A file, key or stored log that cannot be read."""
+
+
+class Unavailable(TurnlogError):
+    """The bus could not take or serve a request just now."""
+
+
+class NoReply(Unavailable):
+    """No reply came in time, so the outcome is unknown. Sending the same id again is safe."""
