@@ -1,0 +1,95 @@
+"""All that lies face up, and how each event changes it."""
+
+from turnlog_lost_cities.cards import COLOUR, Card, Colour
+from turnlog_lost_cities.messages import (
+    CardDiscarded,
+    CardDrawn,
+    CardPlayed,
+    CardTaken,
+    LostCitiesEvent,
+    Options,
+    PutDown,
+    RoundEnded,
+    RoundStarted,
+    Source,
+)
+from turnlog_lost_cities.scoring import expedition_score
+from turnlog_lost_cities.view import LastTurn, PastRound, TableView
+
+SEATS = (0, 1)
+
+
+class Table:
+    """The public state. `scores` are the totals of finished rounds."""
+
+    def __init__(self, options: Options, seats: int = len(SEATS)) -> None:
+        self.options = options
+        self.to_move: int | None = 0
+        self.scores = [0] * seats
+        self.past_rounds: list[PastRound] = []
+        self.round = 0
+        self.draw_pile = 0
+        self._clear()
+
+    def _clear(self) -> None:
+        colours = self.options.colours
+        self.expeditions: list[dict[Colour, list[Card]]] = [
+            {colour: [] for colour in colours} for _ in SEATS
+        ]
+        self.discards: dict[Colour, list[Card]] = {colour: [] for colour in colours}
+        self.expedition_scores = [dict.fromkeys(colours, 0) for _ in SEATS]
+        self.round_scores = [0 for _ in SEATS]
+        self.turns_played = 0
+        self.last_turn: LastTurn | None = None
+        self._put_down: tuple[PutDown, Card] = ("play", "")
+
+    def evolve(self, event: LostCitiesEvent) -> None:
+        # Not `match`: its class patterns cost several times as much, and this runs on every move.
+        if type(event) is CardDiscarded:
+            self.discards[COLOUR[event.card]].append(event.card)
+            self._put_down = ("discard", event.card)
+        elif type(event) is CardPlayed:
+            self._extend_expedition(event.seat, event.card)
+            self._put_down = ("play", event.card)
+        elif type(event) is CardDrawn:
+            self.draw_pile -= 1
+            self._end_turn(event.seat, "deck", None)
+        elif type(event) is CardTaken:
+            colour = COLOUR[event.card]
+            self._end_turn(event.seat, colour, self.discards[colour].pop())
+        elif type(event) is RoundStarted:
+            self._clear()
+            self.round, self.to_move, self.draw_pile = event.round, event.first, event.draw_pile
+        elif type(event) is RoundEnded:
+            self.past_rounds.append(PastRound(event.expedition_scores, event.scores))
+            self.scores = list(event.totals)
+            if self.round == self.options.rounds:
+                self.to_move = None
+
+    def _extend_expedition(self, seat: int, card: Card) -> None:
+        colour = COLOUR[card]
+        expedition, scores = self.expeditions[seat][colour], self.expedition_scores[seat]
+        expedition.append(card)
+        score = expedition_score(expedition)
+        self.round_scores[seat] += score - scores[colour]
+        scores[colour] = score
+
+    def _end_turn(self, seat: int, draw: Source, taken: Card | None) -> None:
+        action, card = self._put_down
+        self.last_turn = LastTurn(seat, action, card, draw, taken)
+        self.turns_played += 1
+        self.to_move = 1 - seat
+
+    def view(self) -> TableView:
+        return TableView(
+            self.round,
+            self.options.rounds,
+            self.turns_played,
+            self.draw_pile,
+            self.expeditions,
+            self.discards,
+            self.expedition_scores,
+            self.round_scores,
+            self.past_rounds,
+            self.last_turn,
+        )
