@@ -1,5 +1,6 @@
 """The cards. One is written as its colour's initial and its value, or `I`: `R5`, `G10`, `BI`."""
 
+from functools import cache
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
@@ -20,9 +21,10 @@ def card_of(colour: Colour, value: int) -> Card:
     return f"{colour[0].upper()}{value or 'I'}"
 
 
-def full_deck(colours: tuple[Colour, ...]) -> list[Card]:
+@cache
+def full_deck(colours: tuple[Colour, ...]) -> tuple[Card, ...]:
     """The deck before shuffling. Every seeded deal depends on this order."""
-    return [card_of(colour, value) for colour in colours for value in _VALUES_OF_A_COLOUR]
+    return tuple(card_of(colour, value) for colour in colours for value in _VALUES_OF_A_COLOUR)
 
 
 COLOUR: dict[Card, Colour] = {
@@ -33,11 +35,16 @@ VALUE: dict[Card, int] = {
 }
 ORDER: dict[Card, int] = {card: place for place, card in enumerate(COLOUR)}
 
+# Once a card is played, these can no longer join its expedition. No investment is below another.
+BELOW: dict[Card, frozenset[Card]] = {
+    card: frozenset(low for low in COLOUR if COLOUR[low] == colour and VALUE[low] < VALUE[card])
+    for card, colour in COLOUR.items()
+}
+
 
 def may_follow(card: Card, expedition: list[Card]) -> bool:
     """Whether `card` may be added to an expedition of its colour."""
-    # Each number exists once, so only investments can be equal.
-    return not expedition or VALUE[card] >= VALUE[expedition[-1]]
+    return not expedition or card not in BELOW[expedition[-1]]
 
 
 def spoken(card: Card) -> str:

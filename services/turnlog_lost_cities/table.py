@@ -1,6 +1,6 @@
 """All that lies face up, and how each event changes it."""
 
-from turnlog_lost_cities.cards import COLOUR, Card, Colour
+from turnlog_lost_cities.cards import BELOW, COLOUR, Card, Colour
 from turnlog_lost_cities.messages import (
     CardDiscarded,
     CardDrawn,
@@ -41,12 +41,18 @@ class Table:
         self.round_scores = [0 for _ in SEATS]
         self.turns_played = 0
         self.last_turn: LastTurn | None = None
+        # Kept up to date for `legal`: the piles with cards, and what each seat can only discard.
+        self.open_piles: tuple[Colour, ...] = ()
+        self.too_low: list[set[Card]] = [set() for _ in SEATS]
         self._put_down: tuple[PutDown, Card] = ("play", "")
 
     def evolve(self, event: LostCitiesEvent) -> None:
         # Not `match`: its class patterns cost several times as much, and this runs on every move.
         if type(event) is CardDiscarded:
-            self.discards[COLOUR[event.card]].append(event.card)
+            pile = self.discards[COLOUR[event.card]]
+            pile.append(event.card)
+            if len(pile) == 1:
+                self._note_open_piles()
             self._put_down = ("discard", event.card)
         elif type(event) is CardPlayed:
             self._extend_expedition(event.seat, event.card)
@@ -56,7 +62,10 @@ class Table:
             self._end_turn(event.seat, "deck", None)
         elif type(event) is CardTaken:
             colour = COLOUR[event.card]
-            self._end_turn(event.seat, colour, self.discards[colour].pop())
+            pile = self.discards[colour]
+            self._end_turn(event.seat, colour, pile.pop())
+            if not pile:
+                self._note_open_piles()
         elif type(event) is RoundStarted:
             self._clear()
             self.round, self.to_move, self.draw_pile = event.round, event.first, event.draw_pile
@@ -70,9 +79,13 @@ class Table:
         colour = COLOUR[card]
         expedition, scores = self.expeditions[seat][colour], self.expedition_scores[seat]
         expedition.append(card)
+        self.too_low[seat] |= BELOW[card]
         score = expedition_score(expedition)
         self.round_scores[seat] += score - scores[colour]
         scores[colour] = score
+
+    def _note_open_piles(self) -> None:
+        self.open_piles = tuple([colour for colour, pile in self.discards.items() if pile])
 
     def _end_turn(self, seat: int, draw: Source, taken: Card | None) -> None:
         action, card = self._put_down
