@@ -10,6 +10,7 @@ from turnlog_thebes.places import Place, Site
 
 ExhibitionSlot = Literal["a", "b", "c"]
 Transport = Literal["land", "car", "zeppelin"]
+ActionName = Literal["take", "exchange", "dig", "exhibit", "stop"]
 
 DISPLAY_SLOTS = (1, 2, 3, 4)
 EXHIBITION_SLOTS: tuple[ExhibitionSlot, ...] = ("a", "b", "c")

@@ -1,13 +1,11 @@
 """The table as everyone sees it. Thebes has no hands: all that a player holds is face up."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from turnlog.messages import View
 from turnlog_thebes.bags import Tokens
 from turnlog_thebes.cards import Card, Exhibition
-from turnlog_thebes.messages import Score
+from turnlog_thebes.messages import ActionName, Score
 from turnlog_thebes.places import Place, Site
 
 
@@ -70,7 +68,7 @@ class TurnView(Struct, omit_defaults=True):
     """
 
     seat: int
-    action: Literal["take", "exchange", "dig", "exhibit", "stop"]
+    action: ActionName
     origin: Place
     place: Place
     weeks: int

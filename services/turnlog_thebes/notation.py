@@ -1,0 +1,163 @@
+"""Moves as a person types them: `take 2`, `exchange`, `dig crete 6 with rumor`, `exhibit paris`."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from turnlog.errors import Ambiguous, IllegalMove, Malformed
+from turnlog_thebes.cards import CARDS, Card, Exhibition
+from turnlog_thebes.messages import (
+    EXHIBITION_SLOTS,
+    Dig,
+    Exchange,
+    Exhibit,
+    ExhibitionSlot,
+    Move,
+    Stop,
+    Take,
+)
+from turnlog_thebes.places import CITIES, SITES
+from turnlog_thebes.reading import exhibition_of, mover, spent_on
+from turnlog_thebes.view_types import TableView, ThebesView
+from turnlog_thebes.wording import listed
+
+T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
+
+MAX_TEXT = 200
+EXAMPLES = "Try `take 2`, `exchange`, `dig crete 6 with rumor` or `exhibit paris`."
+
+_WORD = re.compile(r"-?\d+|[^\W\d_]+|[^\s,.!+&_]")
+_FILLERS = {"with", "and", "by", "using", "in", "at", "from", "for", "the", "slot", "card"}
+_FILLERS |= {"w", "week", "weeks", "display", "exhibition"}
+_SYNONYMS = {"excavate": "dig", "rumour": "rumor", "books": "book", "permit": "permission"}
+_VERBS = ("take", "exchange", "dig", "exhibit", "stop")
+
+
+def notate(move: Move, view: ThebesView) -> str:
+    match move:
+        case Stop():
+            return "stop"
+        case Take():
+            text = f"take {move.slot}"
+        case Exchange():
+            text = "exchange"
+        case Dig():
+            spent = spent_on(move)
+            text = f"dig {move.site} {move.weeks}" + (f" with {listed(spent)}" if spent else "")
+        case Exhibit():
+            show = exhibition_of(move, view.table)
+            rivals = [other for other in view.table.exhibitions if other and other != show]
+            shared = any(other.city == show.city for other in rivals)
+            text = f"exhibit {show.city}" + (f" {show.size}" if shared else "")
+    return text + " by zeppelin" * move.zeppelin
+
+
+def parse(text: str, view: ThebesView) -> Move:
+    if len(text) > MAX_TEXT:
+        raise Malformed(f"A move has at most {MAX_TEXT} characters. {EXAMPLES}")
+    typed = [_SYNONYMS.get(word, word) for word in _WORD.findall(text.lower())]
+    words = [word for word in typed if word not in _FILLERS]
+    if not words:
+        raise Malformed(f"That is no move. {EXAMPLES}")
+    verb, words = _expand(words[0], _VERBS, EXAMPLES), words[1:]
+    if verb == "dig":
+        return _dig(words, view.table)
+    # "take zeppelin" names a card; "take 2 zeppelin" and "take car by zeppelin" name a journey.
+    zeppelin = bool(words) and len(words[-1]) > 2 and "zeppelin".startswith(words[-1])
+    if verb == "take" and zeppelin and typed[-2] not in ("by", "with", "using", "and"):
+        zeppelin = len(words) == 2 and words[0].isdecimal()
+    rest = words[:-1] if zeppelin else words
+    if verb == "take":
+        return Take(_display_slot(rest, view.table), zeppelin)
+    if verb == "exhibit":
+        return Exhibit(_exhibition_slot(rest, view.table), zeppelin)
+    if verb == "exchange":
+        if rest not in ([], ["warsaw"]):
+            raise Malformed("Say `exchange`, or `exchange by zeppelin`.")
+        return Exchange(zeppelin)
+    if words:
+        raise Malformed("Say just `stop`.")
+    return Stop()
+
+
+def _expand(word: str, known: Iterable[Word], advice: str) -> Word:
+    """The known word that this one is, or is the start of."""
+    fitting = [candidate for candidate in known if candidate.startswith(word)]
+    if len(fitting) > 1:
+        raise Ambiguous(f"{word!r} could be {listed(fitting, 'or')}.")
+    if not fitting:
+        raise Malformed(f"{word[:20]!r} is not understood here. {advice}")
+    return fitting[0]
+
+
+def _is_number(word: str) -> bool:
+    return word.removeprefix("-").isdecimal()
+
+
+def _dig(words: Sequence[str], table: TableView) -> Dig:
+    advice = "A dig names one site and its weeks, as in `dig crete 6 with rumor and shovel`."
+    cards = ("rumor", "assistant", "shovel", "zeppelin", "special", "permission")
+    weeks = [int(word) for word in words if _is_number(word)]
+    named = {
+        _expand(word, (*SITES, *cards), advice)
+        for word in words
+        if not _is_number(word) and word not in ("a", "an")
+    }
+    sites = [site for site in SITES if site in named]
+    if len(sites) != 1 or len(weeks) != 1:
+        raise Malformed(advice)
+    site = sites[0]
+    if named & {"special", "permission"} and table.order and site in mover(table).permissions:
+        raise IllegalMove(
+            f"Your permission for {site.title()} is valid, so no special permission is spent."
+        )
+    return Dig(site, weeks[0], *(card in named for card in cards[:4]))
+
+
+def _display_slot(words: Sequence[str], table: TableView) -> int:
+    advice = "Name a card by its slot or in words, as in `take 2` or `take crete book`."
+    if not words:
+        raise Malformed(advice)
+    if len(words) == 1 and _is_number(words[0]):
+        return int(words[0])
+    known = sorted({word for card in CARDS.values() for word in _words(card)})
+    named = {word if _is_number(word) else _expand(word, known, advice) for word in words}
+    fitting = {
+        slot: card for slot, card in enumerate(table.display, 1) if card and named <= _words(card)
+    }
+    if not fitting:
+        raise IllegalMove("No such card is on display.")
+    return _only(fitting, "take")
+
+
+def _words(card: Card) -> set[str]:
+    return {_SYNONYMS.get(word, word) for word in card.title.lower().split()} | {card.city}
+
+
+def _exhibition_slot(words: Sequence[str], table: TableView) -> ExhibitionSlot:
+    for slot in EXHIBITION_SLOTS:
+        if list(words) == [slot]:
+            return slot
+    advice = "Name an exhibition by its city or its slot, as in `exhibit paris` or `exhibit b`."
+    named = {_expand(word, (*CITIES, "small", "large"), advice) for word in words}
+    fitting = {
+        slot: show
+        for slot, show in zip(EXHIBITION_SLOTS, table.exhibitions, strict=True)
+        if show and named <= {show.city, show.size}
+    }
+    if not fitting:
+        raise IllegalMove(f"No {'such ' if words else ''}exhibition is open.")
+    return _only(fitting, "exhibit")
+
+
+def _only(fitting: Mapping[T, Card | Exhibition], verb: str) -> T:
+    """The slot of the one card meant. Of identical copies, any will do."""
+    if len({card.id for card in fitting.values()}) > 1:
+        choices = [
+            f"`{verb} {slot}` ({card.title}"
+            + (f" in {card.city.title()})" if isinstance(card, Card) else ")")
+            for slot, card in fitting.items()
+        ]
+        raise Ambiguous(f"That could be {listed(choices, 'or')}.")
+    return next(iter(fitting))

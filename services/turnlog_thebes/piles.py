@@ -1,0 +1,130 @@
+"""All that nobody sees: the order of the cards, and what a hand in a bag will meet."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from turnlog.chance import Chance, Dice
+from turnlog.errors import Malformed
+from turnlog.messages import Event
+from turnlog_thebes.bags import Tokens, full_bag
+from turnlog_thebes.cards import CARDS, EXHIBITIONS, RESEARCHER_DECK, WHOLE_DECK
+from turnlog_thebes.messages import (
+    DISPLAY_SLOTS,
+    CardRevealed,
+    Deal,
+    ExhibitionAnnounced,
+    Options,
+    PileReshuffled,
+)
+from turnlog_thebes.places import SITES, Site
+from turnlog_thebes.table import PILE, Table, reserve_exhibitions
+
+T = TypeVar("T")
+
+# Where the second and third piles start among the shuffled researcher cards.
+_SECOND = len(DISPLAY_SLOTS) + PILE
+_THIRD = _SECOND + PILE
+
+
+class Piles(Struct):
+    chance: Chance
+    deal: Deal
+    draw_pile: list[str]
+    """The top card is the last."""
+
+
+def hide(options: Options, seats: int, chance: Chance, deal: Deal | None) -> Piles:
+    late = reserve_exhibitions(options, seats)
+    if deal is None:
+        cards = chance.shuffle("researchers", RESEARCHER_DECK)
+        early = sorted(card for card in EXHIBITIONS if card not in late)
+        second = chance.shuffle("second-pile", cards[_SECOND:_THIRD] + early)
+        # The reserve is shuffled when it is needed, so its order here means nothing.
+        deal = Deal(cards[:_SECOND] + second, [*cards[_THIRD:], *late])
+    else:
+        _check(deal, late)
+    return Piles(chance, deal, deal.draw_pile[::-1])
+
+
+def _check(deal: Deal, late: Sequence[str]) -> None:
+    given, wanted = Counter(deal.draw_pile + deal.reserve), Counter(WHOLE_DECK)
+    for card in given - wanted:
+        if card not in wanted:
+            raise Malformed(f"The deal has {card[:40]!r}, which is no card's id.")
+        raise Malformed(f"The deal has {card} {given[card]} times; the game has {wanted[card]}.")
+    for card in wanted - given:
+        raise Malformed(f"The deal lacks {card}: it must hold all {len(WHOLE_DECK)} cards.")
+    if len(deal.reserve) != PILE + len(late):
+        raise Malformed(f"The reserve must hold {PILE + len(late)} cards, not {len(deal.reserve)}.")
+    for card in EXHIBITIONS:
+        if card in late and card not in deal.reserve:
+            raise Malformed(f"The exhibition {card} belongs in the reserve.")
+        if card not in late and card not in deal.draw_pile[_SECOND:]:
+            raise Malformed(
+                f"The exhibition {card} belongs in the draw pile, below its first {_SECOND} cards."
+            )
+
+
+def follow(piles: Piles, table: Table, event: Event) -> None:
+    if isinstance(event, CardRevealed | ExhibitionAnnounced):
+        piles.draw_pile.pop()
+    elif isinstance(event, PileReshuffled):
+        cards = table.discards + (piles.deal.reserve if event.with_reserve else [])
+        dice = piles.chance.dice(f"reshuffle-{table.reshuffles + 1}")
+        piles.draw_pile = _mix(dice, _ALL_CARDS, cards)[::-1]
+
+
+def draw_tokens(piles: Piles, table: Table, site: Site, count: int) -> Tokens:
+    """What the site's next dig brings up, whoever digs, whenever and however."""
+    bag = table.bags[site]
+    dice = piles.chance.dice(f"dig-{site}-{table.digs_made[site] + 1}")
+    drawn = _mix(dice, _ALL_TOKENS[site], _tokens(bag))[:count]
+    return Tokens(
+        artifacts=tuple(sorted(token for token in drawn if isinstance(token, int))),
+        book=bag.book if "book" in drawn else None,
+        general="general" in drawn,
+        debris=drawn.count("debris"),
+        bonus=bag.bonus,
+    )
+
+
+def _tokens(bag: Tokens) -> list[int | str]:
+    knowledge = ["book"] * (bag.book is not None) + ["general"] * bag.general
+    return [*bag.artifacts, *knowledge, *["debris"] * bag.debris]
+
+
+def _numbered(items: Sequence[T]) -> list[tuple[T, int]]:
+    """Each item, with how many like it come before it."""
+    return [(item, items[:at].count(item)) for at, item in enumerate(items)]
+
+
+def _mix(dice: Dice, everything: Sequence[tuple[T, int]], present: Iterable[T]) -> list[T]:
+    """Shuffles all that the box holds, then leaves out what is not present.
+
+    So neither the order in which things came together, nor one thing more or less among them,
+    changes the order of the others, and no choice of a player's can roll the dice again.
+    """
+    copies = Counter(present)
+    return [item for item, copy in dice.shuffle(everything) if copy < copies.get(item, 0)]
+
+
+_ALL_CARDS = _numbered(WHOLE_DECK)
+_ALL_TOKENS = {site: _numbered(_tokens(full_bag(site))) for site in SITES}
+
+
+def twin(table: Table, piles: Piles, seat: int | None, dice: Dice) -> tuple[Deal, Deal] | None:
+    """This deal, and one with a card of the draw pile swapped for another unseen card."""
+    if table.reshuffles:
+        return None  # The deal no longer bears on any card's place.
+    cards = piles.deal.draw_pile + piles.deal.reserve
+    split = len(piles.deal.draw_pile)
+    unseen = [at for at in range(split - table.draw_pile, len(cards)) if cards[at] in CARDS]
+    if unseen[0] >= split:
+        return None
+    one = dice.choice([at for at in unseen if at < split])
+    other = dice.choice([at for at in unseen if cards[at] != cards[one]])
+    cards[one], cards[other] = cards[other], cards[one]
+    return piles.deal, Deal(cards[:split], cards[split:])

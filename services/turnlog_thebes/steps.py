@@ -1,0 +1,59 @@
+"""A move as a run of picks, for buttons and clicks."""
+
+from turnlog.game import Step
+from turnlog_thebes.messages import Dig, Exchange, Exhibit, Move, Stop, Take
+from turnlog_thebes.reading import card_of, errand, exhibition_of, mover, odds_of, spent_on
+from turnlog_thebes.view_types import TableView, ThebesView
+from turnlog_thebes.wording import listed, plural
+
+_WHAT = "What will you do?"
+
+
+def steps(move: Move, view: ThebesView) -> list[Step]:
+    table = view.table
+    player = mover(table)
+    if isinstance(move, Stop):
+        return [Step(_WHAT, "stop", f"Stop, giving up {plural(player.weeks_left, 'week')}")]
+    place, weeks = errand(move, table)
+    journey = player.travel[place]
+    cost = plural(weeks, "week") + (f" + {journey} travel" if journey else "")
+    match move:
+        case Take():
+            label = f"{card_of(move, table).title} in {place.title()}: {cost}"
+            picks = [
+                Step(_WHAT, "take", "Take a card"),
+                Step("Which card?", f"slot{move.slot}", label[0].upper() + label[1:]),
+            ]
+        case Exchange():
+            picks = [Step(_WHAT, "exchange", f"Exchange the display in Warsaw: {cost}")]
+        case Exhibit():
+            label = f"{place.title()}, {exhibition_of(move, table).points} points: {cost}"
+            picks = [
+                Step(_WHAT, "exhibit", "Hold an exhibition"),
+                Step("Which exhibition?", f"slot{move.slot}", label),
+            ]
+        case Dig():
+            picks = _dig_steps(move, table)
+    if move.zeppelin:
+        picks.append(Step("How will you travel?", "zeppelin", "Spend a zeppelin: no weeks"))
+    elif journey and player.zeppelins:
+        picks.append(Step("How will you travel?", "land", f"Over land: {plural(journey, 'week')}"))
+    return picks
+
+
+def _dig_steps(move: Dig, table: TableView) -> list[Step]:
+    player, odds = mover(table), odds_of(move, table)
+    site = f"{move.site.title()}: knowledge {player.knowledge[move.site]}"
+    if player.travel[move.site]:
+        site += f", {player.travel[move.site]} travel"
+    if odds.special_permission:
+        site += ", special permission"
+    picks = [Step(_WHAT, "dig", "Dig"), Step("Where?", move.site, site)]
+    if any(dig.site == move.site and spent_on(dig) for dig in table.digs):
+        spent = spent_on(move)
+        key = "spend-" + ("".join(card[0] for card in spent) or "none")
+        label = f"Spend {listed(spent) or 'nothing'}: knowledge {odds.knowledge}"
+        picks.append(Step("Which cards will you spend?", key, label + ", +1 token" * move.shovel))
+    tokens, points = odds.tokens[move.weeks - 1], odds.expected_points[move.weeks - 1]
+    label = f"{plural(move.weeks, 'week')}: {plural(tokens, 'token')}, about {points:.1f} points"
+    return [*picks, Step("How long?", f"w{move.weeks}", label)]
