@@ -1,1 +1,78 @@
-"""A referee for board games that other software talks to by messages."""
+"""A referee for board games that other software talks to by messages.
+
+The names in `__all__` are the public Python interface. Other modules serve turnlog's own
+services, and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from turnlog.audit import Verdict, check_receipt, verify
+    from turnlog.bus.client import Client
+    from turnlog.chance import Chance, Dice
+    from turnlog.errors import (
+        Ambiguous,
+        IllegalMove,
+        Malformed,
+        NoReply,
+        Refusal,
+        TurnlogError,
+        Unavailable,
+        Unreadable,
+    )
+    from turnlog.game import ForeignMatch, Game, Importer, Rules, Step, random_bot
+    from turnlog.games import game_names, load_game
+    from turnlog.local import LocalReferee
+    from turnlog.logfile import Log
+    from turnlog.messages import Action, Command, Event, Receipt, Record, Reply, View
+    from turnlog.replay import Replay
+
+__all__ = [
+    "Action",
+    "Ambiguous",
+    "Chance",
+    "Client",
+    "Command",
+    "Dice",
+    "Event",
+    "ForeignMatch",
+    "Game",
+    "IllegalMove",
+    "Importer",
+    "LocalReferee",
+    "Log",
+    "Malformed",
+    "NoReply",
+    "Receipt",
+    "Record",
+    "Refusal",
+    "Replay",
+    "Reply",
+    "Rules",
+    "Step",
+    "TurnlogError",
+    "Unavailable",
+    "Unreadable",
+    "Verdict",
+    "View",
+    "check_receipt",
+    "game_names",
+    "load_game",
+    "random_bot",
+    "verify",
+]
+
+# Cheapest first. Imported on demand, so that rules and offline checks never load Redis.
+_HOMES = (
+    *("errors", "chance", "messages", "game", "games"),
+    *("logfile", "replay", "local", "audit", "bus.client"),
+)
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        for home in _HOMES:
+            if found := getattr(import_module(f"turnlog.{home}"), name, None):
+                return found
+    raise AttributeError(f"module 'turnlog' has no attribute {name!r}")

@@ -48,6 +48,8 @@ class Command(Struct, forbid_unknown_fields=True, omit_defaults=True):
     reply_to: Slug | None = None
     expect_version: Version | None = None
     include: tuple[Include, ...] = ()
+    ref: Version | None = None
+    """Echoed in the reply, so that a sender can tell apart two sends with one id."""
 
 
 class ClockView(Struct):
@@ -133,6 +135,7 @@ class Reply(Struct, omit_defaults=True):
     help: str | None = None
     receipt: Receipt | None = None
     error: Error | None = None
+    ref: int | None = None
 
     def unwrap(self) -> "Reply":
         """This reply if it is `ok`; otherwise raises its `Refusal`."""

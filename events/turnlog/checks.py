@@ -1,0 +1,81 @@
+"""Limits on what users send, and refusals that name the field at fault."""
+
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+from turnlog.errors import Malformed
+from turnlog.messages import MAX_NAME, PRINTABLE, SLUG
+
+T = TypeVar("T")
+
+MAX_LABELS = 16
+MAX_TEXT = 500
+
+JSON_ERRORS = (msgspec.DecodeError, UnicodeError, RecursionError)
+"""All that decoding untrusted JSON can raise."""
+
+is_slug = re.compile(SLUG).fullmatch
+_is_printable = re.compile(f"{PRINTABLE}*").fullmatch
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def check_slug(field: str, value: str) -> None:
+    if not is_slug(value):
+        raise Malformed(
+            f"`{field}` must be 1 to 64 letters, digits, dots, dashes or underscores, "
+            "and start with a letter or digit."
+        )
+
+
+def check_name(field: str, value: str) -> None:
+    if not value:
+        raise Malformed(f"`{field}` is empty.")
+    check_text(field, value, MAX_NAME)
+
+
+def check_text(field: str, value: str, limit: int = MAX_TEXT) -> None:
+    if len(value) > limit:
+        raise Malformed(f"`{field}` has {len(value)} characters; the limit is {limit}.")
+    # `isprintable` is quick but too strict: it also rejects the joiners in emoji and Persian.
+    if not (value.isprintable() or _is_printable(value)):
+        raise Malformed(f"`{field}` holds a control character or a line break.")
+
+
+def check_labels(labels: dict[str, str]) -> None:
+    if len(labels) > MAX_LABELS:
+        raise Malformed(f"There are {len(labels)} labels; the limit is {MAX_LABELS}.")
+    for name, value in labels.items():
+        check_slug("a label's name", name)
+        check_text(f"labels.{name}", value, 256)
+
+
+def plain(text: str) -> str:
+    """One line that cannot steer a terminal or reorder the text around it."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def malformed(error: Exception, within: str = "") -> Malformed:
+    """A decoding error as a refusal. `within` is the path of the part that was decoded."""
+    if isinstance(error, RecursionError):
+        return Malformed("The JSON is nested too deeply.")
+    if isinstance(error, UnicodeError):
+        return Malformed("The text is not valid UTF-8.")
+    if not isinstance(error, msgspec.ValidationError):
+        return Malformed(f"This is not JSON ({plain(str(error))}).")
+    cause, _, path = str(error).rpartition(" - at `")
+    if not cause:
+        cause, path = path, ""
+    path = (within + path.rstrip("`").rpartition("$")[2]).lstrip(".")
+    cause = plain(cause if len(cause) <= 160 else cause[:160] + "…")
+    return Malformed(f"{cause} in `{plain(path[:100])}`." if path else f"{cause}.")
+
+
+def convert(value: Any, kind: type[T], field: str) -> T:
+    try:
+        return msgspec.convert(value, kind)
+    except JSON_ERRORS as error:
+        raise malformed(error, field) from None

@@ -1,0 +1,110 @@
+"""Creating a match, and what happens until it starts."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from turnlog.actions import Create, Join
+from turnlog.checks import check_labels, check_name, check_slug, check_text, convert
+from turnlog.clock import check_time_control
+from turnlog.errors import Malformed, Refusal
+from turnlog.events import FORMAT_VERSION, MatchCreated, MatchStarted, PlayerJoined, PlayerLeft
+from turnlog.match.state import MatchState
+from turnlog.messages import Event
+
+TOURNAMENT_PREFIX = "t."
+
+
+def create(match: MatchState, player: str | None, action: Create) -> Iterator[Event]:
+    game, secret = match.game, match.secret
+    assert secret is not None
+    if player is not None:
+        _check_player_may_create(match, player, action)
+    seats = _count_seats(match, action)
+    check_labels(action.labels)
+    if action.clock:
+        check_time_control(action.clock)
+    if action.imported_from is not None:
+        check_slug("imported_from", action.imported_from)
+    options = convert(action.options, game.options, "options")
+    # Tried now, so that bad options or a bad deal are refused here and not at the last join.
+    match.rules.set_up(options, seats)
+    if secret.deal is not None:
+        if game.deal is None:
+            raise Malformed(f"{game.title} takes no `deal`.")
+        deal = convert(secret.deal, game.deal, "deal")
+        match.rules.hide(options, seats, secret.chance([]), deal)
+    yield MatchCreated(
+        format_version=FORMAT_VERSION,
+        rules_version=match.rules_version,
+        options=msgspec.json.decode(msgspec.json.encode(options)),
+        commitment=secret.commitment(game.name, match.match_id),
+        labels=action.labels,
+        players=action.players,
+        seats=seats,
+        creator=player,
+        check_in=action.check_in,
+        clock=action.clock,
+        fixed_deal=secret.deal is not None,
+        imported_from=action.imported_from,
+    )
+    yield from _start_if_ready(match)
+
+
+def _check_player_may_create(match: MatchState, player: str, action: Create) -> None:
+    if match.match_id.startswith(TOURNAMENT_PREFIX):
+        deed = f"create a match whose id starts with `{TOURNAMENT_PREFIX}`"
+    elif match.secret and match.secret.deal is not None:
+        deed = "fix the deal"
+    elif action.imported_from is not None:
+        deed = "import a match"
+    elif action.check_in is None and any(other != player for other in action.players):
+        deed = "seat other players without `check_in`"
+    else:
+        return
+    raise Refusal("forbidden", f"Only the operator may {deed}.")
+
+
+def _count_seats(match: MatchState, action: Create) -> int:
+    allowed, players = match.game.seats, action.players
+    seats = (len(players) or allowed[0]) if action.seats is None else action.seats
+    if seats not in allowed:
+        span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
+        hint = " Give `seats` to leave some open." if action.seats is None else ""
+        raise Malformed(
+            f"{match.game.title} is for {span} players, not {seats}."
+            + (hint if seats < allowed[0] else "")
+        )
+    if len(players) > seats:
+        raise Malformed(f"There are {len(players)} players for {seats} seats.")
+    for index, name in enumerate(players):
+        check_name("players", name)
+        if name in players[:index]:
+            hint = f" Call the second one {name}:2." if name.startswith("bot:") else ""
+            raise Malformed(f"{name} cannot take two seats.{hint}")
+    return seats
+
+
+def join(match: MatchState, player: str, action: Join) -> Iterator[Event]:
+    if action.commitment not in (None, match.created.commitment):
+        raise Refusal("wrong_commitment", "That commitment is not this match's.")
+    if action.entropy is not None:
+        check_text("entropy", action.entropy, 256)
+    if player in match.joined:
+        raise Refusal("already_joined", "You have joined this match already.")
+    if player not in match.players and len(match.players) == match.created.seats:
+        raise Refusal("match_full", "All seats are taken or reserved.")
+    yield PlayerJoined(player, action.entropy)
+    yield from _start_if_ready(match)
+
+
+def leave(match: MatchState, player: str) -> Iterator[Event]:
+    if player not in match.players or player in match.awaiting:
+        raise Refusal("not_a_player", "You have not joined this match.")
+    yield PlayerLeft(player)
+
+
+def _start_if_ready(match: MatchState) -> Iterator[Event]:
+    if len(match.players) == match.created.seats and not match.awaiting:
+        yield MatchStarted(list(match.players))
+        yield from match.rules.start(match.table, match.hidden)

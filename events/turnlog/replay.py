@@ -1,0 +1,58 @@
+"""Steps through a log, with no Redis."""
+
+import msgspec
+
+from turnlog.errors import Refusal, Unreadable
+from turnlog.handler import Handler
+from turnlog.ledger import Ledger, revealed
+from turnlog.logfile import Log
+from turnlog.match import match_handler
+from turnlog.messages import AnyView, Text
+
+
+class Replay:
+    """A match at any version. Hands show only if the log has ended and so revealed its secret.
+
+    It follows the events and trusts them; `verify` is what checks them.
+    """
+
+    def __init__(self, log: Log, handler: Handler | None = None) -> None:
+        self._log = log
+        self._handler = handler or match_handler(log.game)
+        try:
+            self._secret = revealed(self._handler, log.records[-1])
+        except Unreadable:
+            self._secret = None
+        self._ledger = Ledger(self._handler, log.match_id, self._secret)
+
+    def __len__(self) -> int:
+        return len(self._log.records)
+
+    @property
+    def shows_hands(self) -> bool:
+        return self._secret is not None
+
+    def view(self, version: int | None = None, player: str | None = None) -> AnyView:
+        """The view as the bus would give it. Going forward costs only the records between."""
+        return msgspec.json.decode(msgspec.json.encode(self._view(version, player)), type=AnyView)
+
+    def text(self, version: int | None = None, player: str | None = None) -> Text:
+        view = self._view(version, player)
+        state = self._ledger.state
+        return state.text(view, self._ledger.events, state.legal(player))
+
+    def _view(self, version: int | None, player: str | None) -> AnyView:
+        version = len(self) if version is None else version
+        if not 1 <= version <= len(self):
+            raise Refusal("unknown_version", f"The log has versions 1 to {len(self)}.")
+        if version < self._ledger.version:
+            self._ledger = Ledger(self._handler, self._ledger.match_id, self._secret)
+        try:
+            for record in self._log.records[self._ledger.version : version]:
+                self._ledger.read(record)
+        except Unreadable as error:
+            self._ledger = Ledger(self._handler, self._ledger.match_id, self._secret)
+            raise Unreadable(f"The log is damaged at {error}.") from None
+        view = self._ledger.state.view(version)
+        view.seat, view.hand = self._ledger.state.private(player)
+        return view
