@@ -41,6 +41,10 @@ def steps(move: Move, view: ThebesView) -> list[Step]:
     return picks
 
 
+def spending_key(spent: list[str]) -> str:
+    return "spend-" + ("".join(card[0] for card in spent) or "none")
+
+
 def _dig_steps(move: Dig, table: TableView) -> list[Step]:
     player, odds = mover(table), odds_of(move, table)
     site = f"{move.site.title()}: knowledge {player.knowledge[move.site]}"
@@ -51,7 +55,7 @@ def _dig_steps(move: Dig, table: TableView) -> list[Step]:
     picks = [Step(_WHAT, "dig", "Dig"), Step("Where?", move.site, site)]
     if any(dig.site == move.site and spent_on(dig) for dig in table.digs):
         spent = spent_on(move)
-        key = "spend-" + ("".join(card[0] for card in spent) or "none")
+        key = spending_key(spent)
         label = f"Spend {listed(spent) or 'nothing'}: knowledge {odds.knowledge}"
         picks.append(Step("Which cards will you spend?", key, label + ", +1 token" * move.shovel))
     tokens, points = odds.tokens[move.weeks - 1], odds.expected_points[move.weeks - 1]
