@@ -6,6 +6,7 @@ from turnlog.game import Game, random_bot
 from turnlog_lost_cities import notation, text
 from turnlog_lost_cities.bot import sensible_bot
 from turnlog_lost_cities.messages import Deal, LostCitiesEvent, Options, Turn
+from turnlog_lost_cities.picture import picture
 from turnlog_lost_cities.rules import RULES
 from turnlog_lost_cities.view import HandView, TableView
 
@@ -29,4 +30,5 @@ GAME = Game(
     help=text.HELP,
     bots={"random": random_bot, "sensible": sensible_bot},
     steps=notation.steps,
+    picture=picture,
 )

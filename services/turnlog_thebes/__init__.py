@@ -6,6 +6,7 @@ from turnlog_thebes.bot import sensible_bot
 from turnlog_thebes.help import HELP
 from turnlog_thebes.messages import EVENTS, MOVES, Deal, Dig, Exchange, Exhibit, Options, Stop, Take
 from turnlog_thebes.notation import notate, parse
+from turnlog_thebes.picture import picture
 from turnlog_thebes.rules import RULES
 from turnlog_thebes.sentences import sentence
 from turnlog_thebes.steps import steps
@@ -30,4 +31,5 @@ GAME = Game(
     help=HELP,
     bots={"random": random_bot, "sensible": sensible_bot},
     steps=steps,
+    picture=picture,
 )
