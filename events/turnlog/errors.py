@@ -15,10 +15,14 @@ class Refusal(TurnlogError):
 
 
 class IllegalMove(Refusal):
-    """A well-formed move that the rules forbid here."""
+    """A well-formed move that the rules forbid here.
 
-    def __init__(self, message: str) -> None:
+    Rules know seats, not names: with `seat`, that player's name replaces `{player}` in the message.
+    """
+
+    def __init__(self, message: str, *, seat: int | None = None) -> None:
         super().__init__("illegal_move", message)
+        self.seat = seat
 
 
 class Malformed(Refusal):

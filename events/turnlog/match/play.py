@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnlog.errors import Refusal
+from turnlog.errors import IllegalMove, Refusal
 from turnlog.events import MatchEnded, PlayerRetired
 from turnlog.match.state import MatchState
 from turnlog.messages import Action, Event
@@ -48,7 +48,13 @@ def move(match: MatchState, player: str | None, action: Action, at: int) -> Iter
         if clock.paused:
             raise Refusal("paused", "The match is paused.")
         require_time(match, at)
-    yield from match.rules.decide(table, match.hidden, seat, action)
+    try:
+        yield from match.rules.decide(table, match.hidden, seat, action)
+    except IllegalMove as refusal:
+        if refusal.seat is None:
+            raise
+        name = match.players[refusal.seat]
+        raise IllegalMove(refusal.message.replace("{player}", name)) from None
     if clock:
         yield clock.press(seat, at)
     if table.to_move is None:
