@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog.actions import Create
+from turnlog.actions import Create, Resign
 from turnlog.checks import JSON_ERRORS
 from turnlog.errors import Refusal, Unreadable
 from turnlog.game import Game, Importer
@@ -60,6 +60,9 @@ def _play(game: Game, importer: Importer, document: Any, match_id: str | None) -
         records.append(ledger.append("import-0", None, create, 0))
         for number, move in enumerate(foreign.moves, 1):
             records.append(ledger.append(f"import-{number}", ledger.state.to_move, move, 0))
+        for seat in foreign.resigned:
+            player = foreign.players[seat]
+            records.append(ledger.append(f"import-{len(records)}", player, Resign(), 0))
     except Refusal as refusal:
         what = f"Move {len(records)}" if records else "The set-up"
         raise Unreadable(f"{what} of this {importer.source} file is refused: {refusal}") from None

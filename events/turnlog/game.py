@@ -92,6 +92,8 @@ class ForeignMatch(Struct, kw_only=True):
     moves: list[Action]
     finished: bool
     recorded_scores: list[int] | None = None
+    resigned: list[int] = []
+    """The seats that gave up after the last move, in order."""
 
 
 class Importer(NamedTuple):
