@@ -1,0 +1,34 @@
+"""Carcassonne, with The Land Surveyors and The Land Surveyors 2."""
+
+from turnlog.game import Game, random_bot
+from turnlog_carcassonne import notation
+from turnlog_carcassonne.greedy import greedy_bot
+from turnlog_carcassonne.help import HELP
+from turnlog_carcassonne.importers import IMPORTERS
+from turnlog_carcassonne.messages import EVENTS, Deal, Options, Turn
+from turnlog_carcassonne.rules import RULES
+from turnlog_carcassonne.sentences import sentence
+from turnlog_carcassonne.text_board import board
+from turnlog_carcassonne.view import TableView
+
+__all__ = ["GAME"]
+
+GAME = Game(
+    name="carcassonne",
+    title="Carcassonne",
+    seats=range(2, 6),
+    rules={1: RULES},
+    options=Options,
+    deal=Deal,
+    moves=(Turn,),
+    events=EVENTS,
+    table_view=TableView,
+    parse=notation.parse,
+    notate=notation.notate,
+    sentence=sentence,
+    board=board,
+    help=HELP,
+    bots={"random": random_bot, "sensible": greedy_bot, "greedy": greedy_bot},
+    steps=notation.steps,
+    importers=IMPORTERS,
+)

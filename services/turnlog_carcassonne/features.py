@@ -1,0 +1,45 @@
+"""Cities, roads, monasteries and fields, each kept whole as tiles join it."""
+
+from turnlog_carcassonne.tiles import FeatureType, Square
+from turnlog_carcassonne.view import Meeple
+
+
+class Feature:
+    """`squares` hold its tiles and `gaps` are the empty squares that it runs into.
+
+    For a monastery, the two together are its block of nine.
+    """
+
+    __slots__ = ("cities", "gaps", "meeples", "merged_into", "pennants", "squares", "type")
+
+    def __init__(self, feature_type: FeatureType) -> None:
+        self.type = feature_type
+        self.squares: set[Square] = set()
+        self.gaps: set[Square] = set()
+        self.pennants = 0
+        self.meeples: list[Meeple] = []
+        self.cities: list[Feature] = []
+        self.merged_into: Feature | None = None
+
+    def whole(self) -> "Feature":
+        """The feature that this one is part of by now."""
+        feature = self
+        while feature.merged_into is not None:
+            feature = feature.merged_into
+        return feature
+
+    def absorb(self, other: "Feature") -> None:
+        self.squares |= other.squares
+        self.gaps |= other.gaps
+        self.pennants += other.pennants
+        self.meeples += other.meeples
+        self.cities += other.cities
+        other.merged_into = self
+
+    @property
+    def complete(self) -> bool:
+        return not self.gaps and self.type != "field"
+
+    def touched_cities(self) -> set["Feature"]:
+        """The cities beside a field, each once."""
+        return {city.whole() for city in self.cities}

@@ -1,0 +1,150 @@
+"""A bot that looks one move ahead, and takes the one that adds most to its expected lead."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from turnlog.chance import Dice
+from turnlog.messages import AnyView
+from turnlog_carcassonne.borders import BORDERS
+from turnlog_carcassonne.features import Feature
+from turnlog_carcassonne.landscape import AROUND, Landscape
+from turnlog_carcassonne.messages import Turn
+from turnlog_carcassonne.scoring import (
+    POINTS_FOR_A_CITY_BESIDE_A_FIELD,
+    active_tile,
+    completed_value,
+)
+from turnlog_carcassonne.surveyors import SURVEYED
+from turnlog_carcassonne.tiles import FACES, Face, FeatureType, Spot, Square
+from turnlog_carcassonne.view import TableView
+
+MEEPLE_WORTH = (9.0, 6.0, 4.0, 3.0, 2.2, 1.6, 1.2, 1.0)
+"""What one more meeple in supply is worth early in the game, by how many are there already."""
+
+
+class Prospect(NamedTuple):
+    """A feature as it stands, or as it would stand after a placement."""
+
+    type: FeatureType
+    tiles: int
+    pennants: int
+    gaps: int
+    cities: set[Feature]
+    seats: list[int]
+
+
+def greedy_bot(view: AnyView, legal: Sequence[Turn], dice: Dice) -> Turn:
+    table: TableView = view.table
+    assert table.in_hand is not None
+    assert view.to_move is not None
+    judge = Judge(table, view.players.index(view.to_move))
+    rated: list[tuple[float, Turn]] = []
+    for (x, y, rotation), turns in groupby(legal, lambda turn: (turn.x, turn.y, turn.rotation)):
+        gain, prospects = judge.placement((x, y), FACES[table.in_hand.tile][rotation])
+        for turn in turns:
+            claim = judge.claim(prospects[turn.meeple]) if turn.meeple else 0.0
+            rated.append((round(gain + claim, 3), turn))
+    best = max(rating for rating, _ in rated)
+    return dice.choice([turn for rating, turn in rated if rating == best])
+
+
+class Judge:
+    """Rates moves in points of lead for one seat, without changing the map."""
+
+    def __init__(self, table: TableView, seat: int) -> None:
+        self.landscape = Landscape.seen_in(table)
+        self.seat = seat
+        self.has_meeples = table.supply[seat] > 0
+        self.scoring_tiles = {each: active_tile(table.scoring_tiles, each) for each in SURVEYED}
+        seats = len(table.supply)
+        self.weights = [1.0 if other == seat else -1 / (seats - 1) for other in range(seats)]
+        self.time_left = min(1.0, table.tiles_left / seats / 16)
+        self.meeple_worth = [MEEPLE_WORTH[supply] * self.time_left for supply in table.supply]
+
+    def placement(self, square: Square, face: Face) -> tuple[float, dict[Spot, Prospect]]:
+        """What laying the tile gains by itself, and what each of its spots would belong to."""
+        gain = 0.0
+        prospects: dict[Spot, Prospect] = {}
+        for spots, joined in self._groups(square, face):
+            claimed = [feature for feature in joined if feature.meeples]
+            if claimed or self.has_meeples:
+                after = self._after(square, face, spots, joined)
+                gain += self._lead(after) - sum(self._lead(_standing(f)) for f in claimed)
+                prospects |= dict.fromkeys(spots, after)
+        for monastery in self.landscape.monasteries:
+            if monastery.meeples and square in monastery.gaps:
+                now = _standing(monastery)
+                after = now._replace(tiles=now.tiles + 1, gaps=now.gaps - 1)
+                gain += self._lead(after) - self._lead(now)
+        return gain, prospects
+
+    def claim(self, prospect: Prospect) -> float:
+        return self._lead(prospect._replace(seats=[self.seat])) - self.meeple_worth[self.seat]
+
+    def _groups(self, square: Square, face: Face) -> Iterable[tuple[list[Spot], list[Feature]]]:
+        """The tile's spots, with those that would be one feature put together."""
+        groups: dict[object, tuple[list[Spot], list[Feature]]] = {}
+        for spot in face.spots:
+            joined = self.landscape.joined(square, face, spot)
+            groups.setdefault(joined[0] if joined else spot, ([], joined))[0].append(spot)
+        return groups.values()
+
+    def _after(
+        self, square: Square, face: Face, spots: list[Spot], joined: list[Feature]
+    ) -> Prospect:
+        (x, y), feature, laid = square, spots[0][0], self.landscape.tiles
+        seats = [meeple.seat for each in joined for meeple in each.meeples]
+        if feature == "monastery":
+            neighbours = sum((x + dx, y + dy) in laid for dx, dy in AROUND)
+            return Prospect(feature, 1 + neighbours, 0, len(AROUND) - neighbours, set(), seats)
+        segments = [face.segment(spot) for spot in spots]
+        if feature == "field":
+            cities = {city for each in joined for city in each.touched_cities()}
+            for index in {index for segment in segments for index in segment.cities}:
+                cities.update(self.landscape.joined(square, face, ("city", index))[:1])
+            return Prospect(feature, 0, 0, 1, cities, seats)
+        borders = (BORDERS[face][edge] for segment in segments for edge in segment.edges)
+        beyond = {(x + border.dx, y + border.dy) for border in borders}
+        gaps = {at for at in beyond if at not in laid}.union(*(each.gaps for each in joined))
+        tiles = {square}.union(*(each.squares for each in joined))
+        pennants = sum(s.pennants for s in segments) + sum(each.pennants for each in joined)
+        return Prospect(feature, len(tiles), pennants, len(gaps - {square}), set(), seats)
+
+    def _lead(self, prospect: Prospect) -> float:
+        """What a feature is expected to add to our lead, in points and in meeples come home."""
+        if not prospect.seats:
+            return 0.0
+        points, completes = self._outlook(prospect)
+        counts = {seat: prospect.seats.count(seat) for seat in prospect.seats}
+        most = max(counts.values())
+        return sum(
+            self.weights[seat]
+            * (points * (count == most) + completes * count * self.meeple_worth[seat])
+            for seat, count in counts.items()
+        )
+
+    def _outlook(self, prospect: Prospect) -> tuple[float, float]:
+        """A feature's expected points, and a guess at the chance that it is completed."""
+        feature, tiles, pennants, gaps, cities, _ = prospect
+        if feature == "field":
+            fed = sum(1.0 if city.complete else 0.5 * self.time_left for city in cities)
+            return POINTS_FOR_A_CITY_BESIDE_A_FIELD * fed, 0.0
+        if not gaps:
+            value = completed_value(feature, tiles, pennants)
+            tile = self.scoring_tiles[feature]
+            return tile.applied_to(value, 0) if tile else value, 1.0
+        completes = self.time_left * 0.7 * (0.88 if feature == "monastery" else 0.7) ** gaps
+        if_completed = completed_value(feature, tiles + gaps, pennants)
+        return completes * if_completed + (1 - completes) * (tiles + pennants), completes
+
+
+def _standing(feature: Feature) -> Prospect:
+    return Prospect(
+        feature.type,
+        len(feature.squares),
+        feature.pennants,
+        len(feature.gaps),
+        feature.touched_cities(),
+        [meeple.seat for meeple in feature.meeples],
+    )

@@ -1,0 +1,43 @@
+"""What both readers need: loosely typed JSON, players' names and a word on expansions."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import msgspec
+
+from turnlog.checks import JSON_ERRORS, malformed, plain
+from turnlog.errors import Unreadable
+from turnlog.words import listed
+
+T = TypeVar("T")
+
+_LONGEST_NAME = 100
+
+
+def typed(value: Any, kind: type[T], what: str) -> T:
+    """Numbers may come as strings, and keys that we do not know are ignored."""
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except JSON_ERRORS as error:
+        raise Unreadable(f"{what} cannot be read: {malformed(error)}") from None
+
+
+def quoted(text: str) -> str:
+    return repr(plain(text[:60]))
+
+
+def distinct_names(names: Iterable[str | None]) -> list[str]:
+    """Other programs allow a name to be blank or to occur twice."""
+    players: list[str] = []
+    for number, name in enumerate(names, 1):
+        player = plain(" ".join((name or "").split()))[:_LONGEST_NAME] or f"Player {number}"
+        while player in players:
+            player += f" ({number})"
+        players.append(player)
+    return players
+
+
+def lacking(expansions: Iterable[str]) -> Unreadable:
+    names = list(dict.fromkeys(expansions))
+    kind = "expansions" if len(names) > 1 else "an expansion"
+    return Unreadable(f"This game uses {kind} that turnlog lacks: {listed(names[:12])}.")

@@ -1,0 +1,154 @@
+"""The move, the options and the deal that come in, and the events that go out."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from turnlog.messages import Action, Event
+from turnlog_carcassonne.tiles import FeatureType, Spot, Square
+from turnlog_carcassonne.view import Meeple
+
+
+class Turn(Action, tag="turn", omit_defaults=False):
+    """Lay the tile in hand at x, y, and put a meeple on one of its segments or on none."""
+
+    x: int
+    y: int
+    rotation: Annotated[int, Meta(ge=0, le=3, description="Clockwise quarter turns.")]
+    meeple: Spot | None = None
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    """`open_piles` shows all scoring tiles, and `leave_out` lists ids of ones not to use."""
+
+    surveyors: Literal["off", "original", "2", "2-543"] = "off"
+    open_piles: bool = False
+    leave_out: tuple[str, ...] = ()
+    two_tile_city: Literal[2, 4] = 4
+
+
+class Rings(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Ids of scoring tiles, the active one first. A ring that is not given is shuffled."""
+
+    city: list[str] | None = None
+    road: list[str] | None = None
+    monastery: list[str] | None = None
+
+
+class Deal(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The 71 tiles in the order drawn, each a letter or a letter and its copy ("D2")."""
+
+    tiles: list[str]
+    rings: Rings | None = None
+
+
+class StartTileLaid(Event, tag="start_tile_laid"):
+    tile: str
+    copy: int
+    x: int
+    y: int
+    rotation: int
+
+
+class TileDrawn(Event, tag="tile_drawn"):
+    """It is this seat's turn, with this tile. `left` tiles stay face down."""
+
+    seat: int
+    tile: str
+    copy: int
+    left: int
+
+
+class TileDiscarded(Event, tag="tile_discarded"):
+    """The tile just drawn fits nowhere, and leaves the game."""
+
+    seat: int
+    tile: str
+    copy: int
+
+
+class TilePlaced(Event, tag="tile_placed"):
+    seat: int
+    tile: str
+    copy: int
+    x: int
+    y: int
+    rotation: int
+
+
+class MeeplePlaced(Event, tag="meeple_placed"):
+    seat: int
+    x: int
+    y: int
+    feature: FeatureType
+    segment: int
+
+
+class FeatureScored(Event, tag="feature_scored"):
+    """Each of `seats` gains `points`: the ordinary `value`, as changed by `scoring_tile`.
+
+    `cities` counts the completed cities that a field touches, and `scores` are the new totals.
+    The meeples go back to their owners, unless this is `final` scoring.
+    """
+
+    feature: FeatureType
+    final: bool
+    tiles: list[Square]
+    pennants: int
+    cities: int
+    meeples: list[Meeple]
+    value: int
+    scoring_tile: str | None
+    points: int
+    seats: list[int]
+    scores: list[int]
+
+
+class ScoringPileShown(Struct, frozen=True):
+    """`tiles` are the ids face up: the active one, the next, and with open piles the rest."""
+
+    feature: FeatureType
+    size: int
+    tiles: list[str]
+
+
+class ScoringTilesTurned(Event, tag="scoring_tiles_turned"):
+    """The scoring tiles as they lie after this many advances. At set-up that is 0."""
+
+    advances: int
+    piles: list[ScoringPileShown]
+
+
+class TilesRanOut(Event, tag="tiles_ran_out"):
+    """Play is over with these scores and supplies. Final scoring follows."""
+
+    scores: list[int]
+    supply: list[int]
+
+
+class SeatWithdrew(Event, tag="seat_withdrew"):
+    """The seat takes no more turns. Its meeples stay on the map."""
+
+    seat: int
+
+
+class TilePassed(Event, tag="tile_passed"):
+    """The tile in hand, and the turn, go to this seat from one that withdrew."""
+
+    seat: int
+    tile: str
+    copy: int
+
+
+EVENTS = (
+    StartTileLaid,
+    TileDrawn,
+    TileDiscarded,
+    TilePlaced,
+    MeeplePlaced,
+    FeatureScored,
+    ScoringTilesTurned,
+    TilesRanOut,
+    SeatWithdrew,
+    TilePassed,
+)

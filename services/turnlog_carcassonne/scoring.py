@@ -1,0 +1,106 @@
+"""What a feature is worth, and to whom."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from turnlog_carcassonne.features import Feature
+from turnlog_carcassonne.landscape import Landscape, Placed
+from turnlog_carcassonne.messages import FeatureScored
+from turnlog_carcassonne.surveyors import SCORING_TILES, Counted, ScoringTile
+from turnlog_carcassonne.table import Table
+from turnlog_carcassonne.tiles import SHEDS, FeatureType
+from turnlog_carcassonne.view import Meeple, ScoringPile
+
+POINTS_FOR_A_CITY_BESIDE_A_FIELD = 3
+FINAL_ORDER = ("road", "city", "monastery", "field")
+
+
+def completed_value(feature: FeatureType, tiles: int, pennants: int, two_tile_city: int = 4) -> int:
+    """A monastery's tiles are its block of nine."""
+    if feature != "city":
+        return tiles
+    return (two_tile_city if tiles == 2 else 2 * tiles) + 2 * pennants
+
+
+def majority(meeples: Iterable[Meeple]) -> list[int]:
+    counts = Counter(meeple.seat for meeple in meeples)
+    most = max(counts.values())
+    return sorted(seat for seat, count in counts.items() if count == most)
+
+
+def active_tile(piles: Iterable[ScoringPile], feature: FeatureType) -> ScoringTile | None:
+    return next((SCORING_TILES[pile.active.id] for pile in piles if pile.feature == feature), None)
+
+
+def score_completed(table: Table, feature: Feature) -> FeatureScored:
+    value = completed_value(
+        feature.type, len(feature.squares), feature.pennants, table.options.two_tile_city
+    )
+    tile = active_tile(table.scoring_tiles, feature.type)
+    return _scored(table, feature, value, tile, final=False)
+
+
+def final_scoring(table: Table) -> Iterator[FeatureScored]:
+    """Every feature that still holds a meeple. Scoring tiles have no say here."""
+    claimed = dict.fromkeys(
+        table.landscape.feature_at((meeple.x, meeple.y), (meeple.feature, meeple.segment))
+        for meeple in table.meeples
+    )
+    for feature in sorted(claimed, key=lambda feature: FINAL_ORDER.index(feature.type)):
+        if feature.type == "field":
+            value = POINTS_FOR_A_CITY_BESIDE_A_FIELD * _completed_cities(feature)
+        else:
+            value = len(feature.squares) + feature.pennants
+        yield _scored(table, feature, value, None, final=True)
+
+
+def _scored(
+    table: Table, feature: Feature, value: int, tile: ScoringTile | None, *, final: bool
+) -> FeatureScored:
+    points, seats = value, majority(feature.meeples)
+    if tile is not None:
+        points = tile.applied_to(value, _count(tile.per, feature, table.landscape))
+        if tile.op == "no_majority":
+            seats = sorted({meeple.seat for meeple in feature.meeples})
+    return FeatureScored(
+        feature=feature.type,
+        final=final,
+        # Sorted, so that a log never depends on the order in which features were merged.
+        tiles=sorted(feature.squares),
+        meeples=sorted(feature.meeples, key=lambda meeple: (meeple.seat, meeple.x, meeple.y)),
+        pennants=feature.pennants,
+        cities=_completed_cities(feature),
+        value=value,
+        scoring_tile=tile.id if tile else None,
+        points=points,
+        seats=seats,
+        scores=[score + points * (seat in seats) for seat, score in enumerate(table.scores)],
+    )
+
+
+def _completed_cities(field: Feature) -> int:
+    return sum(city.complete for city in field.touched_cities())
+
+
+def _count(counted: Counted | None, feature: Feature, landscape: Landscape) -> int:
+    tiles = (landscape.tiles[square] for square in feature.squares)
+    match counted:
+        case None:
+            return 0
+        case "pennant":
+            return feature.pennants
+        case "cap_only_tile":
+            return sum(_adds_only_caps(tile, feature) for tile in tiles)
+        case "tile_with_farmhouse":
+            return sum(tile.illustration == "farmhouse" for tile in tiles)
+        case "tile_with_shed":
+            return sum(tile.illustration in SHEDS for tile in tiles)
+        case "tile_with_city":
+            return sum(bool(tile.face.kind.cities) for tile in tiles)
+        case "tile_with_road":
+            return sum(bool(tile.face.kind.roads) for tile in tiles)
+
+
+def _adds_only_caps(tile: Placed, city: Feature) -> bool:
+    parts = zip(tile.face.segments, tile.features, strict=True)
+    return all(segment.cap for segment, feature in parts if feature.whole() is city)
