@@ -6,6 +6,7 @@ from turnlog_carcassonne.greedy import greedy_bot
 from turnlog_carcassonne.help import HELP
 from turnlog_carcassonne.importers import IMPORTERS
 from turnlog_carcassonne.messages import EVENTS, Deal, Options, Turn
+from turnlog_carcassonne.picture import picture
 from turnlog_carcassonne.rules import RULES
 from turnlog_carcassonne.sentences import sentence
 from turnlog_carcassonne.text_board import board
@@ -30,5 +31,6 @@ GAME = Game(
     help=HELP,
     bots={"random": random_bot, "sensible": greedy_bot, "greedy": greedy_bot},
     steps=notation.steps,
+    picture=picture,
     importers=IMPORTERS,
 )

@@ -2,8 +2,8 @@
 
 from turnlog.drawing.cards import svg_of
 from turnlog.drawing.header import header
-from turnlog.drawing.lettering import label, text
-from turnlog.drawing.markup import box, group, pickable, tag, use
+from turnlog.drawing.lettering import label, measure, text
+from turnlog.drawing.markup import box, group, pickable, ring, tag, use
 from turnlog.drawing.palette import (
     FAINT,
     INK,
@@ -31,8 +31,10 @@ __all__ = [
     "group",
     "header",
     "label",
+    "measure",
     "pickable",
     "png_of",
+    "ring",
     "seat_colours",
     "sheet",
     "svg_of",

@@ -7,19 +7,23 @@ from turnlog.drawing.markup import box, tag
 from turnlog.drawing.palette import FAINT, INK, LINE, PANEL, badge
 from turnlog.drawing.sheet import MARGIN, WIDTH
 from turnlog.messages import AnyView
+from turnlog.words import duration
 
 _TOP, _CHIP, _GAP = 26, 38, 5
 _GOLD = "#ffe9a3"
+_REASONS: dict[str | None, str] = {
+    "resigned": " by resignation",
+    "timeout": " on time",
+    "forfeit": " by forfeit",
+    "no_show": ": no check-in",
+    "expired": ": seats not filled",
+}
 
 
 def _clock(view: AnyView, seat: int) -> str:
     if view.clock is None or seat >= len(view.clock.remaining_ms):
         return ""
-    minutes, seconds = divmod(max(0, view.clock.remaining_ms[seat]) // 1000, 60)
-    hours, minutes = divmod(minutes, 60)
-    if hours >= 48:
-        return f"{hours // 24} days"
-    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+    return duration(max(0, view.clock.remaining_ms[seat]))
 
 
 def _standing(view: AnyView, seat: int) -> str:
@@ -77,9 +81,7 @@ def _stage(view: AnyView, playing: str) -> str:
     if view.status == "playing":
         return f"Paused · {playing}".strip(" ·") if view.clock and view.clock.paused else playing
     stage = "Finished" if view.status == "finished" else "Called off"
-    if view.reason in (None, "finished", "completed", "played", "played_out", "aborted"):
-        return stage
-    return f"{stage}: {view.reason}".replace("_", " ")
+    return stage + _REASONS.get(view.reason, "")
 
 
 def header(

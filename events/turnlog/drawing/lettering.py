@@ -38,7 +38,7 @@ def shorten(words: str, width: float, size: float = SIZE, bold: bool = False) ->
     for end, character in enumerate(words):
         room -= size * advance(character, bold)
         if room < 0:
-            return words[:end].rstrip(" \u200d") + "…"
+            return words[: max(end, 1)].rstrip(" \u200d") + "…"
     return words
 
 
@@ -81,6 +81,8 @@ def label(
 
     It is shortened to fit our font, and clipped as well, since a browser may use a wider one.
     """
+    if words and all(character.isspace() or joins_on(character) for character in words):
+        words = "\ufffd"  # there would be nothing to see
     shown = shorten(legible(words), width * 0.96, size, bold)
     if shown.isascii() and measure(shown, size, bold) < width * 0.7:
         return text(shown, x, y, size, bold=bold, fill=fill)

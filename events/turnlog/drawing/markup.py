@@ -52,3 +52,9 @@ def box(x: float, y: float, width: float, height: float, /, **attributes: Value)
 def pickable(key: str | None, /, *children: str) -> str:
     """Marks what a click on it picks: a `Step.key`. With None, just the children."""
     return "".join(children) if key is None else tag("g", *children, data_pick=key)
+
+
+def ring(x: float, y: float, width: float, height: float, ink: str, weight: float = 3) -> str:
+    """Outlines a rectangle. A white edge sets it off from any colour, its own included."""
+    edge = box(x, y, width, height, stroke="#fff", stroke_width=weight * 1.8)
+    return tag("g", edge, box(x, y, width, height, stroke=ink, stroke_width=weight), fill="none")

@@ -15,6 +15,7 @@ from turnlog.drawing import (
     header,
     label,
     pickable,
+    ring,
     sheet,
     text,
 )
@@ -76,18 +77,10 @@ def _signed(score: int) -> str:
     return f"{score:+}".replace("-", "−") if score else "0"
 
 
-def _ring(x: float, y: float, width: float, height: float, ink: str, dashed: bool = False) -> str:
-    return box(
-        x - 1.5,
-        y - 1.5,
-        width + 3,
-        height + 3,
-        fill="#fff" if dashed else "none",
-        fill_opacity=0 if dashed else None,  # unseen, but it takes clicks
-        stroke=ink,
-        stroke_width=3,
-        stroke_dasharray="6 3" if dashed else None,
-    )
+def _target(x: float, y: float, width: float, height: float) -> str:
+    """Where the picked card may go. Its fill is unseen, but takes clicks."""
+    place = (x - 2, y - 2, width + 4, height + 4)
+    return box(*place, fill_opacity=0, stroke=PICKED, stroke_width=3, stroke_dasharray="6 3")
 
 
 def _gutter(scene: _Scene) -> str:
@@ -136,18 +129,18 @@ def _expedition(scene: _Scene, colour: Colour, seat: int) -> str:
 
     parts = [strip(colour, words, 4, top(n), width, step) for n, words in enumerate(strips)]
     if previewed:
-        parts.append(_ring(4, top(len(strips) - 1), width, step, PICKED))
+        parts.append(ring(4, top(len(strips) - 1), width, step, PICKED))
     elif last and (last.seat, last.action, COLOUR[last.card]) == (seat, "play", colour):
-        parts.append(_ring(4, top(len(strips) - 1), width, step, LAST))
+        parts.append(ring(4, top(len(strips) - 1), width, step, LAST))
     if played:
         score = _signed(scene.table.expedition_scores[seat][colour])
         y = _HEIGHT - 7 if near else 16
         parts.append(text(score, 4 + width / 2, y, 13, bold=True, anchor="middle"))
     if offered:
         y = top(len(strips)) + 3
-        height = min(50, _HEIGHT - _TOTAL - y)
+        height = max(18, min(50, _HEIGHT - _TOTAL - y))
         words = text("play", 4 + width / 2, y + height / 2 + 4, bold=True, anchor="middle")
-        parts.append(pickable("play", words, _ring(4, y, width, height, PICKED, dashed=True)))
+        parts.append(pickable("play", words, _target(6, y + 2, width - 4, height - 2)))
     return "".join(parts)
 
 
@@ -169,14 +162,14 @@ def _discards(scene: _Scene, colour: Colour) -> str:
     note, ink = f"{len(pile)} cards" if len(pile) > 1 else "", FAINT
     if last and last.taken and last.draw == colour:
         note, ink = f"took {last.taken}", LAST
-    if previewed:
-        parts.append(_ring(*place, PICKED))
-    elif last and last.action == "discard" and COLOUR[last.card] == colour:
-        parts.append(_ring(*place, LAST))
     offered = scene.picks(colour) and scene.action is None
+    if previewed:
+        parts.append(ring(*place, PICKED))
+    elif last and not offered and last.action == "discard" and COLOUR[last.card] == colour:
+        parts.append(ring(*place, LAST))
     if offered:
         note, ink = "discard", PICKED
-        parts.append(_ring(*place, PICKED, dashed=True))
+        parts.append(_target(*place))
     if note:
         y = _PILES_TOP + _CARD_HEIGHT + 19
         parts.append(text(note, middle, y, 11, bold=offered, anchor="middle", fill=ink))
@@ -192,7 +185,7 @@ def _hand(scene: _Scene, hand: Sequence[Card], y: float) -> str:
         if index != chosen:
             parts.append(pickable(card, face(card, *place)))
         elif scene.action is None:
-            parts.append(pickable(card, face(card, *place), _ring(*place, PICKED)))
+            parts.append(pickable(card, face(card, *place), ring(*place, PICKED)))
     return "".join(parts)
 
 

@@ -35,8 +35,8 @@ _AT: dict[Place, tuple[int, int]] = {
     "greece": (220, 138),
     "crete": (198, 190),
     "egypt": (250, 232),
-    "palestine": (328, 190),
-    "mesopotamia": (328, 126),
+    "palestine": (324, 190),
+    "mesopotamia": (324, 124),
 }
 # A sketch, bent to fit the places: the mainland, Britain, Ireland, Crete, Sicily and Sardinia.
 _LAND = (
@@ -45,7 +45,8 @@ _LAND = (
     " 286 212 294 192 294 168 272 172 250 162 246 146 236 146 234 166 220 172 206 160 198 142"
     " 166 120 144 116 142 130 156 150 178 166 174 172 160 168 160 184 148 188 146 174 116 160"
     " 100 132 80 136 62 138 58 152 40 166 34 186 0 196z"
-    "M20 62 32 52 22 46 34 30 28 14 34 0H54L52 16 64 34 74 42 68 56 44 62zM2 28 16 22 20 34 12 46 0 46z"
+    "M20 62 32 52 22 46 34 30 28 14 34 0H54L52 16 64 34 74 42 68 56 44 62z"
+    "M2 28 16 22 20 34 12 46 0 46z"
     "M176 196 222 196 226 204 200 208 178 204zM120 188 142 188 138 202zM88 160H98L98 182H88z"
 )
 _BLACK_SEA = "M256 112 264 92 280 96 288 90 312 102 308 110 282 108z"
@@ -141,9 +142,6 @@ def time_track(table: TableView) -> str:
         parts.append(badge(seat, x, y, 0.78))
         if seat in table.order:
             words = f"week {player.week}" if player.week else "start"
-            if x < MAP_WIDTH - 62:
-                parts.append(text(words, x + 11, y + 4, 11))
-            else:
-                parts.append(box(x - 58, y - 6, 48, 12, rx=3, fill=PANEL))
-                parts.append(text(words, x - 12, y + 4, 11, anchor="end"))
+            left = x + 9 if x < MAP_WIDTH - 62 else x - 57
+            parts += [box(left, y - 6, 48, 12, fill=PANEL), text(words, left + 2, y + 4, 11)]
     return "".join(parts)

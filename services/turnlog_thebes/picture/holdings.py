@@ -1,9 +1,10 @@
 """A column for each site: what its bag holds, then each player's books, permission and finds."""
 
-from turnlog.drawing import FAINT, INK, LINE, PANEL, badge, box, group, label, text
+from turnlog.drawing import FAINT, INK, LINE, PANEL, badge, box, group, label, measure, text
 from turnlog_thebes.picture.icons import PAINT, icon
 from turnlog_thebes.places import SITES, Site
 from turnlog_thebes.view_types import PlayerView, TableView
+from turnlog_thebes.wording import plural
 
 _GUTTER, _COLUMN, _WIDTH = 29, 71, 384
 _BAGS, _ROW, _LINE = 50, 22, 13
@@ -54,13 +55,20 @@ def _equipment(player: PlayerView, y: float) -> str:
         "congress": player.congresses,
         "exhibition": len(player.exhibitions),
     }
-    kinds = [kind for kind, count in held.items() if count]
-    step = min(38, 250 / max(1, len(kinds)))
-    return "".join(
-        icon(kind, _GUTTER + 8 + step * index, y - 4, 14)
-        + text(held[kind], _GUTTER + 16.5 + step * index, y, 11, bold=True)
-        for index, kind in enumerate(kinds)
-    )
+    counts = {kind: str(count) for kind, count in held.items() if count}
+    named = {kind: _in_words(kind, held[kind]) for kind in counts}
+    shown = named if sum(measure(words, 11) + 26 for words in named.values()) < 262 else counts
+    parts, x = [], float(_GUTTER)
+    for kind, words in shown.items():
+        parts += [icon(kind, x + 8, y - 4, 14), text(words, x + 18, y, 11)]
+        x += measure(words, 11) + 26
+    return "".join(parts)
+
+
+def _in_words(kind: str, count: int) -> str:
+    if kind in ("general", "congress"):
+        return f"{count} {kind}"
+    return plural(count, kind.removeprefix("special_"))
 
 
 def _points(player: PlayerView, y: float) -> str:

@@ -1,0 +1,37 @@
+"""The table: the tile in hand, the map and the scoring tiles."""
+
+from collections.abc import Sequence
+
+from turnlog.drawing import MARGIN, group, header, sheet
+from turnlog.messages import AnyView
+from turnlog_carcassonne.picture import countryside, land, panels
+from turnlog_carcassonne.picture.preview import preview
+from turnlog_carcassonne.sentences import counted
+from turnlog_carcassonne.view import TableView
+
+__all__ = ["picture"]
+
+_SHAPES = land.SHAPES | countryside.SHAPES
+_GAP = 5
+
+
+def picture(view: AnyView, picked: Sequence[str]) -> str:
+    table: TableView = view.table
+    playing, move = view.status == "playing", preview(view, picked)
+    supplies = [counted(left, "meeple") for left in table.supply] if playing else []
+    top, y = header("Carcassonne", view, f"{counted(table.tiles_left, 'tile')} left", supplies)
+
+    blocks: list[tuple[str, float]] = []
+    if playing and table.in_hand:
+        blocks.append((panels.tray(table, table.in_hand, move), panels.TRAY_HEIGHT))
+    else:
+        blocks.append(panels.points(table))
+    blocks.append(countryside.countryside(table, move, playing))
+    if table.scoring_tiles:
+        blocks.append(panels.scoring_tiles(table.scoring_tiles))
+
+    parts = [top]
+    for drawn, height in blocks:
+        parts.append(group(MARGIN, y, drawn))
+        y += height + _GAP
+    return sheet("Carcassonne: the table", y - _GAP + MARGIN, *parts, shapes=_SHAPES)
