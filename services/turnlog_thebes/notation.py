@@ -58,9 +58,13 @@ def parse(text: str, view: ThebesView) -> Move:
         raise Malformed(f"A move has at most {MAX_TEXT} characters. {EXAMPLES}")
     typed = [_SYNONYMS.get(word, word) for word in _WORD.findall(text.lower())]
     words = [word for word in typed if word not in _FILLERS]
+    if typed[:1] == ["exhibition"]:
+        words.insert(0, "exhibit")
     if not words:
         raise Malformed(f"That is no move. {EXAMPLES}")
     verb, words = _expand(words[0], _VERBS, EXAMPLES), words[1:]
+    if verb != "exhibit":  # There, "a" is a slot.
+        words = [word for word in words if word not in ("a", "an")]
     if verb == "dig":
         return _dig(words, view.table)
     # "take zeppelin" names a card; "take 2 zeppelin" and "take car by zeppelin" name a journey.
@@ -99,16 +103,12 @@ def _dig(words: Sequence[str], table: TableView) -> Dig:
     advice = "A dig names one site and its weeks, as in `dig crete 6 with rumor and shovel`."
     cards = ("rumor", "assistant", "shovel", "zeppelin", "special", "permission")
     weeks = [int(word) for word in words if _is_number(word)]
-    named = {
-        _expand(word, (*SITES, *cards), advice)
-        for word in words
-        if not _is_number(word) and word not in ("a", "an")
-    }
+    named = {_expand(word, (*SITES, *cards), advice) for word in words if not _is_number(word)}
     sites = [site for site in SITES if site in named]
     if len(sites) != 1 or len(weeks) != 1:
         raise Malformed(advice)
     site = sites[0]
-    if named & {"special", "permission"} and table.order and site in mover(table).permissions:
+    if named & {"special", "permission"} and site in mover(table).permissions:
         raise IllegalMove(
             f"Your permission for {site.title()} is valid, so no special permission is spent."
         )
@@ -148,7 +148,13 @@ def _exhibition_slot(words: Sequence[str], table: TableView) -> ExhibitionSlot:
     }
     if not fitting:
         raise IllegalMove(f"No {'such ' if words else ''}exhibition is open.")
-    return _only(fitting, "exhibit")
+    owned = mover(table).artifacts
+    ready = {
+        slot: show
+        for slot, show in fitting.items()
+        if all(len(owned[site]) >= count for site, count in show.requires.items())
+    }
+    return _only(ready or fitting, "exhibit")
 
 
 def _only(fitting: Mapping[T, Card | Exhibition], verb: str) -> T:
