@@ -79,6 +79,15 @@ def test_the_draws_follow_the_recipe_in_the_docs():
     drawn = chance.shuffle("dig-crete-1", bag)[:8]
     assert tokens(found(position, "dig crete 12")) == Counter(drawn)
 
+    # Two copies of a card, and one of three copies, which is then the first of them.
+    pile = ["assistant_paris", "assistant_paris", "book_palestine_1_vienna", "car_rome"]
+    first = [sorted(WHOLE_DECK).index(card) for card in pile]
+    first[1] += 1
+    for number in (1, 2, 3):
+        position.show("").stack("", discards=" ".join(pile), reserve="").play("exchange")
+        order = chance.shuffle(f"reshuffle-{number}", range(95))
+        assert position.table.display == [sorted(WHOLE_DECK)[at] for at in order if at in first]
+
 
 @pytest.mark.parametrize(
     ("site", "earlier_digs", "weeks"),

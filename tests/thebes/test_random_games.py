@@ -5,6 +5,7 @@ from itertools import product
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.thebes.position import RULES, Position, each
 from turnlog.errors import IllegalMove
@@ -112,6 +113,15 @@ def test_random_games_end_in_order_with_nothing_lost_and_the_right_totals(seats,
         assert position.table.scores == recount(position.seen, finds)
 
 
+def digs_in_view(seen):
+    return {
+        Dig(way.site, weeks, way.rumor, way.assistant, way.shovel)
+        for way in seen.digs
+        for weeks, tokens in enumerate(way.tokens, 1)
+        if tokens
+    }
+
+
 def accepted(position, move):
     try:
         next(iter(RULES.decide(position.table, position.piles, position.table.to_move, move)))
@@ -121,16 +131,21 @@ def accepted(position, move):
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
-def test_the_legal_moves_are_exactly_those_that_the_rules_accept(seats):
+def test_the_legal_moves_and_the_views_digs_are_exactly_those_that_the_rules_accept(seats):
     for seed in range(4):
         position = start(seats, seed)
         for seat in range(seats):  # Random play seldom holds these together.
             position.give("zeppelin rumor_crete shovel assistant special_permission", seat)
         for turn, _ in enumerate(position.random_turns(seed)):
             seat = position.table.to_move
+            if seat is not None and seed == 0 and not position.players[seat].held["zeppelin"]:
+                position.give("zeppelin", seat)  # So that one is still there in the last weeks.
             if seat is not None and (turn % 6 == 0 or position.table.weeks_left(seat) < 9):
                 allowed = [move for move in EVERY_MOVE if accepted(position, move)]
                 assert Counter(position.legal) == Counter(allowed)
+                assert digs_in_view(position.seen) == {
+                    replace(move, zeppelin=False) for move in allowed if isinstance(move, Dig)
+                }
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
