@@ -1,0 +1,1 @@
+"""Redis: its keys, the connection, and the client that every service uses."""

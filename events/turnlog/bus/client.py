@@ -1,0 +1,214 @@
+"""The async client."""
+
+import asyncio
+import secrets
+import uuid
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import count
+from typing import Any, Self
+
+from turnlog.actions import Join, Look
+from turnlog.bus.connection import RETRY_SECONDS, Bus
+from turnlog.bus.follower import Follower
+from turnlog.bus.lane import Lane, Rejected, Waiter
+from turnlog.checks import check_name, check_slug
+from turnlog.envelope import check_size, refusing, write_command
+from turnlog.errors import NoReply, Refusal, Unavailable
+from turnlog.messages import Action, AnyView, Command, Include, Reply
+from turnlog.settings import Settings
+
+_FIRST_RESEND_SECONDS = 2.0
+_LONGEST_RESEND_SECONDS = 8.0
+
+
+class Client(Follower):
+    """Sends commands, and reads and follows matches. Share one among any number of tasks.
+
+    With no URL it reads the `TURNLOG_*` variables, and finds a running `turnlog up`. While Redis
+    is down it keeps trying until a command's `timeout`, unless `patient` is false.
+    """
+
+    def __init__(
+        self, url: str | Settings | None = None, *, timeout: float = 15.0, patient: bool = True
+    ) -> None:
+        super().__init__(Bus(url if isinstance(url, Settings) else Settings.read(redis_url=url)))
+        self._timeout = timeout
+        self._patient = patient
+        self._reply_to = f"client-{secrets.token_hex(12)}"
+        self._refs = count(1)
+        self._lanes: dict[str, Lane] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await asyncio.gather(
+            *(lane.close() for lane in self._lanes.values()),
+            *(tail.close() for tail in self._tails.values()),
+        )
+        await self.bus.close()
+
+    async def send(
+        self,
+        game: str,
+        match_id: str,
+        command: Action | Mapping[str, Any],
+        *,
+        player: str | None = None,
+        id: str | None = None,
+        expect_version: int | None = None,
+        include: Iterable[Include] = (),
+        timeout: float | None = None,
+    ) -> Reply:
+        """Sends a command, again under the same id while no reply comes, and gives the reply.
+
+        A refusal is a reply; `unwrap()` turns it into an exception. Raises `NoReply` if the
+        outcome is unknown, and `Unavailable` if the command was certainly not queued.
+        """
+        id = str(uuid.uuid4()) if id is None else id
+        envelope = Command(
+            id, match_id, command, player, self._reply_to, expect_version, tuple(include)
+        )
+        try:
+            check_slug("game", game)
+            check_slug("match_id", match_id)
+            check_name("id", id)
+            if player is not None:
+                check_name("player", player)
+            envelope.ref = next(self._refs)
+            raw = write_command(envelope)
+            check_size(raw)
+        except Refusal as refusal:
+            envelope.ref = None
+            return refusing(game, envelope, refusal)
+        return await self._exchange(game, Waiter(envelope, raw), timeout or self._timeout)
+
+    async def move(
+        self,
+        game: str,
+        match_id: str,
+        move: Action | Mapping[str, Any] | str,
+        *,
+        player: str,
+        expect_version: int,
+        id: str | None = None,
+        include: Iterable[Include] = (),
+    ) -> Reply:
+        """Sends a move, or text in the game's notation. It needs the version that the player
+        saw, so that a move delayed past a timeout cannot land on a later position."""
+        command = {"type": "say", "text": move} if isinstance(move, str) else move
+        return await self.send(
+            game,
+            match_id,
+            command,
+            player=player,
+            id=id,
+            expect_version=expect_version,
+            include=include,
+        )
+
+    async def join(
+        self,
+        game: str,
+        match_id: str,
+        player: str,
+        *,
+        id: str | None = None,
+        include: Iterable[Include] = (),
+    ) -> Reply:
+        """Reads the match's commitment, and only then makes the entropy that it joins with."""
+        look = await self.send(game, match_id, Look(1))
+        if look.view is None:
+            return refusing(game, Command(id or "join", match_id, None, player), _error(look))
+        join = Join(secrets.token_hex(16), look.view.commitment)
+        reply = await self.send(game, match_id, join, player=player, id=id, include=include)
+        if reply.error and reply.error.code == "id_reused":
+            # A repeat of this call has new entropy. Only the first call's gives its outcome.
+            for record in await self.records(game, match_id):
+                if (record.player, record.command_id) == (player, id) and record.event(
+                    "player_joined"
+                ):
+                    return await self.send(
+                        game, match_id, record.command, player=player, id=id, include=include
+                    )
+        return reply
+
+    async def view(
+        self, game: str, match_id: str, player: str | None = None, version: int | None = None
+    ) -> AnyView:
+        """A player's view, or the public one. Raises `Refusal`."""
+        reply = await self.send(game, match_id, Look(version), player=player)
+        if reply.view is None:
+            raise _error(reply)
+        return reply.view
+
+    async def _exchange(self, game: str, waiter: Waiter, timeout: float) -> Reply:
+        loop = asyncio.get_running_loop()
+        deadline, patience = loop.time() + timeout, _FIRST_RESEND_SECONDS
+        lanes: set[Lane] = set()
+        try:
+            while True:
+                try:
+                    lane = await self._lane(game, waiter.command.match_id)
+                except Unavailable as error:
+                    waiter.error = error
+                else:
+                    lanes.add(lane)
+                    waiter.error = None
+                    lane.post(waiter)
+                    await _wait(loop, waiter, min(patience, deadline - loop.time()))
+                reply, failure = waiter.reply, waiter.error
+                if reply and not (reply.error and reply.error.code == "wrong_partition"):
+                    return reply
+                impatient = failure and not self._patient
+                if isinstance(failure, Rejected) and not waiter.maybe_queued:
+                    raise Unavailable(str(failure))
+                if impatient or loop.time() >= deadline:
+                    if reply:
+                        return reply
+                    raise _gave_up(game, waiter, timeout)
+                waiter.reply = None
+                if failure or reply:
+                    await _wait(loop, waiter, RETRY_SECONDS)
+                else:
+                    patience = min(2 * patience, _LONGEST_RESEND_SECONDS)
+                with suppress(Unavailable):
+                    await self.bus.partitions(game, refresh=True)
+        finally:
+            for lane in lanes:
+                del lane.waiters[waiter.command.ref]
+
+    async def _lane(self, game: str, match_id: str) -> Lane:
+        partition = await self.bus.partition(game, match_id)
+        if (lane := self._lanes.get(partition.prefix)) is None:
+            lane = self._lanes[partition.prefix] = Lane(self.bus, partition, self._reply_to)
+        return lane
+
+
+async def _wait(loop: asyncio.AbstractEventLoop, waiter: Waiter, seconds: float) -> None:
+    if waiter.reply is None:
+        waiter.woken = loop.create_future()
+        alarm = loop.call_later(seconds, waiter.wake)
+        try:
+            await waiter.woken
+        finally:
+            alarm.cancel()
+
+
+def _gave_up(game: str, waiter: Waiter, timeout: float) -> Unavailable:
+    if not waiter.maybe_queued:
+        return Unavailable(str(waiter.error))
+    cause = waiter.error or f"No reply came in {timeout:g} s. Is a worker for {game} running?"
+    return NoReply(
+        f"{cause} The command may still be played; "
+        f"to find out, send it again with the id {waiter.command.id}."
+    )
+
+
+def _error(reply: Reply) -> Refusal:
+    assert reply.error is not None
+    return Refusal(reply.error.code, reply.error.message)

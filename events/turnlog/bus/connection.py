@@ -1,0 +1,170 @@
+"""One process's connections to Redis, and the few ways in which it reads and runs scripts."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from hashlib import sha1
+from typing import Any
+
+from redis import exceptions
+from redis.asyncio import Redis
+
+from turnlog.bus.address import Address, Node
+from turnlog.bus.keys import PARTITIONS, Partition, partition_of
+from turnlog.errors import Unavailable, Unreadable
+from turnlog.settings import Settings
+
+REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
+"""All that a call to Redis can raise."""
+
+BUS_ERRORS = (*REDIS_ERRORS, Unavailable)
+
+BLOCK_MS = 2000
+"""The longest blocking read: well under the socket's timeout."""
+
+RETRY_SECONDS = 0.2
+
+Entry = tuple[bytes, dict[bytes, bytes]]
+
+
+class Script:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.sha = sha1(source.encode(), usedforsecurity=False).hexdigest()
+
+
+class Bus:
+    """Connects on first use, so it can be made while Redis is down."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.address = Address.parse(settings.bus_url())
+        self.redis: Any = self.address.connect(connections=8)
+        """For commands that return at once."""
+        self.blocking: Any = self.address.connect()
+        """For blocking reads, each of which holds a connection."""
+        self._partitions: dict[str, list[Partition]] = {}
+        self._primaries: dict[Node, Redis] = {}
+
+    async def close(self) -> None:
+        for client in (self.redis, self.blocking, *self._primaries.values()):
+            await close_client(client)
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        """Turns Redis's errors into `Unavailable`."""
+        try:
+            yield
+        except REDIS_ERRORS as error:
+            raise Unavailable(self.explain(error)) from error
+
+    def explain(self, error: BaseException) -> str:
+        where = f"Redis at {self.address.shown}"
+        if isinstance(error, Unavailable):
+            return str(error)
+        if isinstance(error, exceptions.OutOfMemoryError):
+            return f"{where} is full. Raise its maxmemory, or make room with `turnlog archive`."
+        if isinstance(error, exceptions.AuthenticationError):
+            return f"{where} refused the user name or password."
+        if isinstance(error, exceptions.AskError) and self.address.kind == "server":
+            return f"{where} is part of a Cluster: start the URL with redis+cluster://."
+        if isinstance(error, exceptions.ResponseError):
+            return f"{where} refused a command: {error}"
+        return f"Cannot reach {where}: {str(error) or type(error).__name__}"
+
+    async def partitions(self, game: str, *, refresh: bool = False) -> list[Partition]:
+        """A game's partitions. The first process to ask fixes their number."""
+        known = self._partitions.get(game)
+        if known is None or refresh:
+            with self.errors():
+                if (count := await self.redis.hget(PARTITIONS, game)) is None:
+                    await self.redis.hsetnx(PARTITIONS, game, self.settings.partitions)
+                    count = await self.redis.hget(PARTITIONS, game)
+            if not (count and count.isdigit() and 1 <= int(count) <= 1024):
+                raise Unreadable(f"{PARTITIONS} holds no usable count for {game}.")
+            known = self._partitions.get(game)
+            if known is None or len(known) != int(count):
+                known = self._partitions[game] = [Partition(game, n) for n in range(int(count))]
+        return known
+
+    async def partition(self, game: str, match_id: str) -> Partition:
+        partitions = self._partitions.get(game) or await self.partitions(game)
+        return partitions[partition_of(match_id, len(partitions))]
+
+    async def run(self, script: Script, keys: Sequence[str], *args: Any) -> Any:
+        try:
+            return await self.redis.evalsha(script.sha, len(keys), *keys, *args)
+        except exceptions.NoScriptError:
+            return await self.redis.eval(script.source, len(keys), *keys, *args)
+
+    async def read(self, partition: Partition, *command: Any) -> Any:
+        """Runs a read. With `wait_replicas`, returns only what that many replicas hold too."""
+        replicas = self.settings.wait_replicas
+        if not replicas:
+            return await self.redis.execute_command(*command)
+        # WAIT covers only its own connection's writes, so one follows the read. All three go
+        # down one connection: after a failover, another would vouch for what it never had.
+        try:
+            async with (await self._primary(partition)).pipeline(transaction=False) as pipeline:
+                pipeline.execute_command(*command).set(partition.marker, 1, px=60_000)
+                result, _, confirmed = await pipeline.execute_command(
+                    "WAIT", replicas, 1000
+                ).execute()
+        except REDIS_ERRORS:
+            await self._find_primaries()
+            raise
+        if confirmed < replicas:
+            await self._find_primaries()
+            raise Unavailable(f"Only {confirmed} of {replicas} replicas of {partition} answer.")
+        return result
+
+    async def entries(
+        self, partition: Partition, key: str, after: bytes | str, count: int, *, block: bool = False
+    ) -> list[Entry]:
+        """A stream's entries after an id, through `read`. `block` waits a while for the first."""
+        if block:
+            found = await self.blocking.xread({key: after}, count=count, block=BLOCK_MS)
+            if not (found and self.settings.wait_replicas):
+                return found[0][1] if found else []
+        start = b"(" + (after.encode() if isinstance(after, str) else after)
+        entries: list[Entry] = await self.read(partition, "XRANGE", key, start, "+", "COUNT", count)
+        return entries
+
+    async def _primary(self, partition: Partition) -> Any:
+        if self.address.kind != "cluster":
+            return self.blocking
+        await self.redis
+        found = self.redis.get_node_from_key(partition.marker)
+        node = (found.host, found.port)
+        if node not in self._primaries:
+            self._primaries[node] = self.address.connect_to(node)
+        return self._primaries[node]
+
+    async def _find_primaries(self) -> None:
+        if self.address.kind == "cluster":
+            with suppress(*REDIS_ERRORS):
+                await self.redis.nodes_manager.initialize()
+
+
+async def close_client(client: Any) -> None:
+    manager = getattr(getattr(client, "connection_pool", None), "sentinel_manager", None)
+    for each in (client, *(manager.sentinels if manager else ())):
+        with suppress(*REDIS_ERRORS):
+            await each.aclose()
+
+
+async def cancel(*tasks: asyncio.Task[Any] | None) -> None:
+    running = {task for task in tasks if task is not None}
+    while running:
+        # Again until it ends: redis-py can swallow a cancellation that meets its own timeout.
+        for task in running:
+            task.cancel()
+        done, running = await asyncio.wait(running, timeout=0.1)
+        for task in done:
+            if not task.cancelled():
+                task.exception()
+
+
+def sequence(entry_id: bytes) -> int:
+    """The first half of an entry's id: a version, a place in the feed, or a time."""
+    return int(entry_id.partition(b"-")[0])

@@ -1,0 +1,168 @@
+"""Follows a match, a game's feed or its results. Each waits out a Redis that is down."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import ExitStack
+from functools import partial
+from typing import TypeVar
+
+from msgspec import Struct
+
+from turnlog.bus.connection import BUS_ERRORS, RETRY_SECONDS, Bus, sequence
+from turnlog.bus.keys import DATA, Partition
+from turnlog.bus.reader import Reader, read_record
+from turnlog.bus.tail import CHUNK, FeedEntry, Inbox, Tail, feed_end, feed_entries
+from turnlog.messages import Record
+
+T = TypeVar("T")
+
+_RECORDS_AT_ONCE = 64
+_RESULTS_POLL_SECONDS = 2
+
+
+class Result(Struct):
+    """The last record of an ended match. Keep `id` by `partition` to resume after it."""
+
+    partition: int
+    id: str
+    record: Record
+
+
+class Follower(Reader):
+    def __init__(self, bus: Bus) -> None:
+        super().__init__(bus)
+        self._tails: dict[str, Tail] = {}
+
+    async def follow(self, game: str, match_id: str, after: int = 0) -> AsyncGenerator[Record]:
+        """Each record past a version, once and in order, until the match ends."""
+        partition = await _patiently(partial(self._partition, game, match_id))
+        inbox, version = Inbox(16), max(0, after)
+        with self._tail(partition).listening(match_id, inbox):
+            while True:
+                await inbox.wait()
+                if inbox.stale:
+                    inbox.stale = False
+                    # From the record already seen, to learn whether that one ended the match.
+                    records = await _patiently(
+                        partial(self.records, game, match_id, version - 1, _RECORDS_AT_ONCE)
+                    )
+                    inbox.stale |= len(records) == _RECORDS_AT_ONCE
+                    if not records and await _patiently(partial(self._over, game, match_id)):
+                        return
+                else:
+                    records = [inbox.entries.popleft().record]
+                for record in records:
+                    if record.version > version + 1:
+                        inbox.stale = True
+                        break
+                    if record.version > version:
+                        version = record.version
+                        yield record
+                    if record.ended:
+                        return
+
+    async def feed_position(self, game: str) -> dict[int, int]:
+        """Where each partition's feed ends now."""
+        partitions = await self.bus.partitions(game)
+        with self.bus.errors():
+            return {each.number: await feed_end(self.bus, each) for each in partitions}
+
+    async def feed(
+        self, game: str, after: Mapping[int, int] | None = None
+    ) -> AsyncGenerator[FeedEntry]:
+        """Every record of a game, for ever. `after` maps a partition to the last sequence seen:
+        `{}` starts at the oldest entry kept, and None at the next one."""
+        partitions = await _patiently(partial(self.bus.partitions, game))
+        if after is None:
+            after = await _patiently(partial(self.feed_position, game))
+        position = {each.number: after.get(each.number, 0) for each in partitions}
+        inbox = Inbox(2 * CHUNK)
+        with self._listening(partitions, inbox):
+            while True:
+                await inbox.wait()
+                if inbox.stale:
+                    inbox.stale = False
+                    inbox.entries.clear()
+                    for partition in partitions:
+                        for entry in await _patiently(
+                            partial(self._catch_up, partition, position, inbox)
+                        ):
+                            yield entry
+                    continue
+                entry = inbox.entries.popleft()
+                if entry.sequence == position[entry.partition] + 1:
+                    position[entry.partition] = entry.sequence
+                    yield entry
+                elif entry.sequence > position[entry.partition]:
+                    inbox.stale = True
+
+    async def results(
+        self, game: str, after: Mapping[int, str] | None = None
+    ) -> AsyncGenerator[Result]:
+        """Each ended match, from the first ever or from `after`, for ever."""
+        partitions = await _patiently(partial(self.bus.partitions, game))
+        position = {each.number: (after or {}).get(each.number, "0-0") for each in partitions}
+        inbox = Inbox(2 * CHUNK)
+        with self._listening(partitions, inbox):
+            while True:
+                for partition in partitions:
+                    number = partition.number
+                    read = partial(self.bus.entries, partition, partition.results)
+                    while entries := await _patiently(partial(read, position[number], CHUNK)):
+                        for entry_id, fields in entries:
+                            position[number] = entry_id.decode()
+                            yield Result(number, position[number], read_record(fields[DATA]))
+                await _next_ending(inbox)
+
+    async def _catch_up(
+        self, partition: Partition, position: dict[int, int], inbox: Inbox
+    ) -> list[FeedEntry]:
+        seen = position[partition.number]
+        found = await self.bus.entries(partition, partition.feed, f"{seen}-0", CHUNK)
+        rewound = not found and await feed_end(self.bus, partition) < seen
+        if rewound:
+            found = await self.bus.entries(partition, partition.feed, "0-0", CHUNK)
+        entries = list(feed_entries(partition, found))
+        for entry in entries:
+            entry.missed, seen = entry.sequence != seen + 1, entry.sequence
+        if found:
+            position[partition.number] = sequence(found[-1][0])
+        elif rewound:
+            position[partition.number] = 0
+        inbox.stale |= len(found) == CHUNK
+        return entries
+
+    async def _over(self, game: str, match_id: str) -> bool:
+        return (await self.public_view(game, match_id)).status in ("finished", "aborted")
+
+    def _tail(self, partition: Partition) -> Tail:
+        if partition.prefix not in self._tails:
+            self._tails[partition.prefix] = Tail(self.bus, partition)
+        return self._tails[partition.prefix]
+
+    def _listening(self, partitions: list[Partition], inbox: Inbox) -> ExitStack:
+        stack = ExitStack()
+        for partition in partitions:
+            stack.enter_context(self._tail(partition).listening(None, inbox))
+        return stack
+
+
+async def _next_ending(inbox: Inbox) -> None:
+    """Returns when a match has ended, and now and then, since imports are not in the feed."""
+    try:
+        async with asyncio.timeout(_RESULTS_POLL_SECONDS):
+            while not (inbox.stale or any(entry.record.ended for entry in inbox.entries)):
+                inbox.entries.clear()
+                await inbox.wait()
+    except TimeoutError:
+        pass
+    inbox.stale = False
+    inbox.entries.clear()
+
+
+async def _patiently(call: Callable[[], Awaitable[T]]) -> T:
+    while True:
+        try:
+            return await call()
+        except BUS_ERRORS:
+            await asyncio.sleep(RETRY_SECONDS)

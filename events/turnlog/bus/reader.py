@@ -1,0 +1,217 @@
+"""Reads what the workers have stored: views, logs and lists. All of it is public."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from redis.exceptions import ResponseError
+
+from turnlog.bus.connection import Bus, Entry
+from turnlog.bus.keys import DATA, SEAL, Partition
+from turnlog.checks import JSON_ERRORS, check_slug, is_slug
+from turnlog.errors import Malformed, Refusal
+from turnlog.logfile import Log
+from turnlog.messages import STATUSES, AnyView, Record, Seal, Status
+
+MAX_PAGE = 1000
+
+read_record = msgspec.json.Decoder(Record).decode
+_read_view = msgspec.json.Decoder(AnyView).decode
+
+
+class Summary(Struct):
+    """A match in a list."""
+
+    game: str
+    match_id: str
+    status: Status
+    version: int
+    players: list[str]
+    to_move: str | None
+    scores: list[int]
+    winners: list[str]
+    seats: int = 0
+    labels: dict[str, str] = {}
+    awaiting: list[str] = []
+    imported_from: str | None = None
+    created_at: int = 0
+
+
+class Page(Struct):
+    """Pass `next` as `after` for the following page. It is None on the last."""
+
+    matches: list[Summary]
+    next: str | None
+
+
+class Reader:
+    """Needs no worker. Raises `Unavailable` when Redis does not answer, and a `Refusal` with the
+    code `unknown_match`, `archived` or `damaged` for a match that it cannot give."""
+
+    def __init__(self, bus: Bus) -> None:
+        self.bus = bus
+
+    async def public_view(self, game: str, match_id: str) -> AnyView:
+        partition = await self._partition(game, match_id)
+        stored = await self._read(partition, match_id, "GET", partition.view(match_id))
+        if stored is None:
+            raise await self._missing(partition, match_id)
+        try:
+            view: AnyView = _read_view(stored)
+        except JSON_ERRORS:
+            raise damaged(game, match_id, "its view is unreadable; `rebuild` remakes it") from None
+        return view
+
+    async def records(
+        self, game: str, match_id: str, after: int = 0, limit: int | None = None
+    ) -> list[Record]:
+        """The records past a version."""
+        entries = await self._entries(game, match_id, after, limit)
+        try:
+            return [read_record(fields.get(DATA, b"")) for _, fields in entries]
+        except JSON_ERRORS:
+            raise damaged(game, match_id, "a record cannot be read") from None
+
+    async def export(self, game: str, match_id: str) -> Log:
+        return log_of(await self._entries(game, match_id, 0, None))
+
+    async def matches(
+        self,
+        games: str | Iterable[str],
+        *,
+        status: Status | Iterable[Status] | None = None,
+        player: str | None = None,
+        limit: int = 50,
+        after: str | None = None,
+    ) -> Page:
+        """Matches, the newest first."""
+        if not 1 <= limit <= MAX_PAGE:
+            raise Malformed(f"`limit` must be from 1 to {MAX_PAGE}.")
+        statuses = [status] if isinstance(status, str) else list(status or STATUSES)
+        if not set(statuses) <= set(STATUSES):
+            raise Malformed(f"`status` must be one of {', '.join(STATUSES)}.")
+        start = _read_cursor(after)
+        partitions = [
+            partition
+            for game in ([games] if isinstance(games, str) else games)
+            for partition in await self.bus.partitions(game)
+        ]
+        with self.bus.errors():
+            found = await asyncio.gather(
+                *(self._listed(each, statuses, player, start, limit + 1) for each in partitions)
+            )
+            homes = {
+                place: home
+                for home, places in zip(partitions, found, strict=True)
+                for place in places
+            }
+            places = sorted(homes, reverse=True)[: limit + 1]
+            pipeline = self.bus.redis.pipeline()
+            for place in places[:limit]:
+                pipeline.get(homes[place].view(place[2]))
+            views = await pipeline.execute(raise_on_error=False)
+        summaries = [_summary(view, place[0]) for place, view in zip(places, views, strict=False)]
+        following = ":".join(map(str, places[limit - 1])) if len(places) > limit else None
+        return Page([summary for summary in summaries if summary], following)
+
+    async def _listed(
+        self,
+        partition: Partition,
+        statuses: list[Any],
+        player: str | None,
+        start: tuple[int, str, str] | None,
+        count: int,
+    ) -> list[tuple[int, str, str]]:
+        pipeline = self.bus.redis.pipeline()
+        for status in statuses:
+            key = partition.matches(status, player)
+            if start:
+                pipeline.zrangebyscore(key, start[0], start[0], withscores=True)
+            newest = f"({start[0]}" if start else "+inf"
+            pipeline.zrevrangebyscore(key, newest, "-inf", 0, count, withscores=True)
+        places = []
+        for members in await pipeline.execute(raise_on_error=False):
+            if not is_wrong_type(members):
+                places += [(int(at), partition.game, name.decode()) for name, at in members]
+        return [place for place in places if start is None or place < start]
+
+    async def _entries(
+        self, game: str, match_id: str, after: int, limit: int | None
+    ) -> list[Entry]:
+        partition = await self._partition(game, match_id)
+        key, count = partition.log(match_id), ("COUNT", limit) if limit else ()
+        entries: list[Entry] = await self._read(
+            partition, match_id, "XRANGE", key, max(0, after) + 1, "+", *count
+        )
+        with self.bus.errors():
+            if not entries and not (after and await self.bus.redis.exists(key)):
+                raise await self._missing(partition, match_id)
+        return entries
+
+    async def _partition(self, game: str, match_id: str) -> Partition:
+        check_slug("match_id", match_id)
+        return await self.bus.partition(game, match_id)
+
+    async def _read(self, partition: Partition, match_id: str, *command: Any) -> Any:
+        with self.bus.errors():
+            try:
+                return await self.bus.read(partition, *command)
+            except ResponseError as error:
+                is_wrong_type(error)
+                raise damaged(
+                    partition.game, match_id, f"{command[1]} has the wrong type"
+                ) from None
+
+    async def _missing(self, partition: Partition, match_id: str) -> Refusal:
+        with self.bus.errors():
+            archived = await self.bus.redis.hexists(partition.archived, match_id)
+        return missing(partition.game, match_id, archived)
+
+
+def log_of(entries: list[Entry]) -> Log:
+    """A log from its stream's entries. A seal that cannot be read counts as none."""
+    try:
+        seal = msgspec.json.decode(entries[-1][1][SEAL], type=Seal)
+    except (KeyError, *JSON_ERRORS):
+        seal = None
+    return Log([fields.get(DATA, b"") for _, fields in entries], seal)
+
+
+def is_wrong_type(result: object) -> bool:
+    """Whether a pipeline's result is a WRONGTYPE error. Raises any other error."""
+    if isinstance(result, Exception) and "WRONGTYPE" not in str(result):
+        raise result
+    return isinstance(result, Exception)
+
+
+def missing(game: str, match_id: str, archived: bool) -> Refusal:
+    if archived:
+        return Refusal("archived", f"{game}/{match_id} has ended and was moved to the archive.")
+    return Refusal("unknown_match", f"There is no match {game}/{match_id}.")
+
+
+def damaged(game: str, match_id: str, why: str) -> Refusal:
+    return Refusal("damaged", f"The stored match {game}/{match_id} is damaged: {why}.")
+
+
+def _read_cursor(after: str | None) -> tuple[int, str, str] | None:
+    if after is None:
+        return None
+    at, _, rest = after.partition(":")
+    game, _, match_id = rest.partition(":")
+    if not (at.isascii() and at.isdigit() and len(at) < 17 and is_slug(match_id)):
+        raise Malformed("`after` must be the `next` of an earlier page.")
+    return int(at), game, match_id
+
+
+def _summary(view: Any, created_at: int) -> Summary | None:
+    try:
+        if view is None or is_wrong_type(view):
+            return None
+        summary = msgspec.json.decode(view, type=Summary)
+    except JSON_ERRORS:
+        return None
+    summary.created_at = created_at
+    return summary

@@ -1,0 +1,90 @@
+"""Decides a batch of stream entries, in order."""
+
+from collections.abc import Sequence
+
+import msgspec
+from faststream.redis.parser import BinaryMessageFormatV1
+
+from turnlog.actions import Timeout
+from turnlog.bus.connection import Entry, sequence
+from turnlog.bus.keys import DATA, Partition, partition_of
+from turnlog.envelope import Address, read_command, refusing, salvage
+from turnlog.errors import Malformed, Refusal
+from turnlog.handler import Handler, Span
+from turnlog.messages import Command
+from turnlog.referee import HistoryNeeded, Referee
+from turnlog.worker.cache import Cache
+from turnlog.worker.commit import Commit
+
+_BINARY = BinaryMessageFormatV1.IDENTITY_HEADER
+
+
+class LogChanged(Exception):
+    """A log was changed from outside while its match was cached."""
+
+
+async def decide(
+    entries: Sequence[Entry],
+    handler: Handler,
+    partition: Partition,
+    partitions: int,
+    cache: Cache,
+    outages: Sequence[Span],
+) -> Commit:
+    commit = Commit(partition)
+    commands = [_read(entry, handler, partitions, commit) for entry in entries]
+    referees = await cache.take(
+        dict.fromkeys(command.match_id for command in commands if isinstance(command, Command))
+    )
+    for (entry_id, _), command in zip(entries, commands, strict=True):
+        if not isinstance(command, Command):
+            _refuse(commit, *command)
+            continue
+        referee = referees[command.match_id]
+        timeout = type(command.command) is Timeout
+        if not isinstance(referee, Referee):
+            _refuse(commit, command, referee)
+            if timeout and referee.code == "archived":
+                commit.unschedule(command.match_id)
+            continue
+        number, at = commit.enrol(referee), sequence(entry_id)
+        while True:
+            try:
+                reply = referee.answer(command, at, outages)
+                break
+            except HistoryNeeded as needed:
+                if not await cache.recall(referee, needed.first, needed.last):
+                    raise LogChanged from None
+        commit.reply(command.reply_to, reply, number)
+        if timeout:
+            commit.reschedule(command.match_id)
+    return commit
+
+
+def _read(
+    entry: Entry, handler: Handler, partitions: int, commit: Commit
+) -> Command | tuple[Command | Address, Refusal]:
+    entry_id, fields = entry
+    raw = fields.get(DATA)
+    try:
+        if raw is None:
+            raw = next(iter(fields.values()), b"")
+            raise Malformed("The stream entry needs a field named `__data__`.")
+        if raw.startswith(_BINARY):
+            raw, _ = BinaryMessageFormatV1.parse(raw)
+        command = read_command(handler, raw)
+    except Refusal as refusal:
+        commit.dead_letter(entry_id, raw or b"", refusal)
+        return salvage(raw or b""), refusal
+    if (
+        partitions > 1
+        and (n := partition_of(command.match_id, partitions)) != commit.partition.number
+    ):
+        stream = Partition(handler.name, n).commands
+        return command, Refusal("wrong_partition", f"This match's commands go to {stream}.")
+    return command
+
+
+def _refuse(commit: Commit, sender: Command | Address, refusal: Refusal) -> None:
+    reply = refusing(commit.partition.game, sender, refusal)
+    commit.reply(sender.reply_to, msgspec.json.encode(reply))

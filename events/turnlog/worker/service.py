@@ -1,0 +1,87 @@
+"""A worker: announces itself, and serves its share of a game's partitions."""
+
+import asyncio
+import logging
+import os
+import secrets
+import socket
+import time
+from contextlib import suppress
+
+from turnlog.bus.connection import BUS_ERRORS, Bus, Script
+from turnlog.bus.keys import workers_key
+from turnlog.errors import Unreadable
+from turnlog.handler import Handler
+from turnlog.signing import Signer
+from turnlog.worker.shift import LEASE_MS, TICK_SECONDS, Shift
+from turnlog.worker.stats import Stats
+
+_ROLL_CALL = Script("""#!lua
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+if redis.call('TYPE', KEYS[1]).ok ~= 'zset' then redis.call('DEL', KEYS[1]) end
+redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
+redis.call('PEXPIRE', KEYS[1], ARGV[2])
+return redis.call('ZRANGE', KEYS[1], 0, -1)
+""")
+
+logger = logging.getLogger("turnlog.worker")
+
+
+class Worker:
+    """Partition n goes to the nth oldest living worker, round and round; the rest stand by."""
+
+    def __init__(self, handler: Handler, bus: Bus, signer: Signer) -> None:
+        started = time.time_ns() // 1_000_000
+        self.id = f"{started}:{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
+        self.handler = handler
+        self.stats = Stats()
+        self.shifts: dict[int, Shift] = {}
+        self.ready = False
+        """Whether Redis took the last roll call."""
+        self._bus = bus
+        self._signer = signer
+        self._roll = workers_key(handler.name)
+
+    async def run(self, stop: asyncio.Event) -> None:
+        """Serves until `stop` is set. It outlasts a Redis that is down, also at the start."""
+        trouble = ""
+        try:
+            while not stop.is_set():
+                try:
+                    await self._take_share()
+                    self.ready, trouble = True, ""
+                except (*BUS_ERRORS, Unreadable) as error:
+                    self.ready = False
+                    if trouble != (trouble := self._bus.explain(error)):
+                        logger.warning("The %s worker waits. %s", self.handler.name, trouble)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(stop.wait(), TICK_SECONDS)
+        finally:
+            self.ready = False
+            await asyncio.gather(*(shift.stop() for shift in self.shifts.values()))
+            self.shifts.clear()
+            with suppress(*BUS_ERRORS):
+                await self._bus.redis.zrem(self._roll, self.id)
+
+    async def _take_share(self) -> None:
+        partitions = await self._bus.partitions(self.handler.name, refresh=True)
+        workers = sorted(await self._bus.run(_ROLL_CALL, [self._roll], self.id, LEASE_MS))
+        count = len(partitions)
+        mine = range(workers.index(self.id.encode()), count, len(workers))
+        ended = [
+            n for n, shift in self.shifts.items() if n not in mine or shift.partitions != count
+        ]
+        await asyncio.gather(*(self.shifts.pop(number).stop() for number in ended))
+        for number in mine:
+            if number not in self.shifts:
+                self.shifts[number] = Shift(
+                    self.id,
+                    self._bus,
+                    self.handler,
+                    self._signer,
+                    partitions[number],
+                    count,
+                    self.stats,
+                )

@@ -1,0 +1,3 @@
+from turnlog_cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""One module for each command: `configure(parser)` adds its flags, `run(args)` does it."""

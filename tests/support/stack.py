@@ -1,0 +1,95 @@
+"""A real Redis and real turnlog processes around it, in a folder of their own."""
+
+import asyncio
+import inspect
+import os
+import subprocess
+import sys
+import time
+
+import redis
+
+from turnlog import Client
+from turnlog.bus.embedded import EmbeddedRedis
+from turnlog.settings import Settings
+from turnlog.signing import Signer
+
+TURNLOG = (sys.executable, "-m", "turnlog_cli")
+
+
+class Stack:
+    """With no URL it runs a Redis of its own (`server`), which a test may kill and start again.
+
+    Keywords are settings, such as `partitions=4`; they reach every process and client.
+    """
+
+    def __init__(self, folder, url=None, **settings):
+        self.folder = folder
+        self.server = None if url else EmbeddedRedis(folder / "redis")
+        self.url = url or self.server.url
+        settings = {"redis_url": self.url, "data": folder / "data", **settings}
+        self.settings = Settings(**settings)
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith("TURNLOG_")}
+        self.env |= {f"TURNLOG_{name.upper()}": str(value) for name, value in settings.items()}
+        self.signer = Signer()
+        self.signer.save(self.settings.key_path)
+        self.public_key = self.signer.public_key
+        self.processes = []
+
+    def __enter__(self):
+        if self.server:
+            self.server.start()
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes:
+            process.kill()
+        for process in self.processes:
+            process.wait()
+        if self.server:
+            self.server.kill()
+
+    def spawn(self, *words, program=TURNLOG, env=None):
+        """Starts `turnlog WORDS`. All that it prints goes to the file `process.log`."""
+        log = self.folder / f"process-{len(self.processes)}.log"
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                [*program, *map(str, words)],
+                env=self.env | (env or {}),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        process.log = log
+        self.processes.append(process)
+        return process
+
+    def worker(self, game):
+        return self.spawn("worker", game)
+
+    def run(self, *words, input=None):
+        """Runs `turnlog WORDS` to its end."""
+        command = [*TURNLOG, *map(str, words)]
+        return subprocess.run(
+            command, env=self.env, input=input, capture_output=True, text=True, timeout=180
+        )
+
+    def client(self, **options):
+        return Client(self.settings, **{"timeout": 90, **options})
+
+    def redis(self):
+        """A plain, synchronous Redis client."""
+        return redis.Redis.from_url(self.url, protocol=2)
+
+
+async def eventually(condition, timeout=90):
+    """Waits until a function, plain or async, gives something true, and returns that."""
+    deadline = time.monotonic() + timeout
+    while True:
+        result = condition()
+        if inspect.isawaitable(result):
+            result = await result
+        if result:
+            return result
+        assert time.monotonic() < deadline, f"still not so after {timeout} s: {condition}"
+        await asyncio.sleep(0.02)
