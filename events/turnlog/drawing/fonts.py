@@ -2,13 +2,14 @@
 
 import unicodedata
 from functools import cache, lru_cache
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 # The second comes with the `cjk` extra.
 _PACKAGES = ("manimgx_fonts", "manimgx_fonts_cjk")
-_FAMILY_NAME = 1
+_FAMILY_NAME, _NAME_WITHOUT_WEIGHT = 1, 16  # entries of a font's name table
 
 
 class Font(NamedTuple):
@@ -35,17 +36,20 @@ def _files() -> tuple[str, ...]:
     return tuple(str(path) for path in sorted(paths, key=_rank) if "Italic" not in path.name)
 
 
+def _harfbuzz() -> Any:
+    """Imported late: workers load the games, and never draw."""
+    return import_module("uharfbuzz")
+
+
 @cache
 def _load(path: str) -> Font:
-    import uharfbuzz  # type: ignore[import-untyped,unused-ignore]
-
-    harfbuzz: Any = uharfbuzz
+    harfbuzz = _harfbuzz()
     face = harfbuzz.Face(harfbuzz.Blob.from_file_path(path))
     regular, bold = harfbuzz.Font(face), harfbuzz.Font(face)
     for font, weight in ((regular, 400), (bold, 700)):
         font.scale = (1000, 1000)
         font.set_variations({"wght": weight})
-    family = face.get_name(16) or face.get_name(_FAMILY_NAME)  # 16: the name without a weight
+    family = face.get_name(_NAME_WITHOUT_WEIGHT) or face.get_name(_FAMILY_NAME)
     return Font(family, path, regular, bold)
 
 
@@ -75,3 +79,13 @@ def advance(character: str, bold: bool) -> float:
         return 1 if unicodedata.east_asian_width(character) in "WF" else 1.3
     font = found.bold if bold else found.regular
     return float(font.get_glyph_h_advance(font.get_nominal_glyph(ord(character)))) / 1000
+
+
+def shaped_width(font: Font, words: str, bold: bool) -> float:
+    """The width in ems of words in one font, with their letters joined."""
+    harfbuzz = _harfbuzz()
+    buffer = harfbuzz.Buffer()
+    buffer.add_str(words)
+    buffer.guess_segment_properties()
+    harfbuzz.shape(font.bold if bold else font.regular, buffer)
+    return float(sum(glyph.x_advance for glyph in buffer.glyph_positions)) / 1000

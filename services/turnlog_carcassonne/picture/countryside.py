@@ -56,7 +56,7 @@ def _coordinates(frame: _Frame) -> str:
         down = frame.at(0, y)[1]
         lines += f"M{_EDGE + 2} {down:.1f}H{_WIDTH}"
         numbers.append(text(y, 11, down + 4))
-    return tag("path", d=lines, stroke="#dcd2ba") + tag(
+    return tag("path", d=lines, stroke="#dcd2ba", shape_rendering="crispEdges") + tag(
         "g", *numbers, font_size=11, text_anchor="middle", fill=FAINT
     )
 

@@ -45,7 +45,7 @@ _QUARTERS = {
         ((-19, -32), (8, -8), (32, 19)),
         ((-2, -39), (19, -41), (39, -38), (17, -22), (38, -17), (38, 3)),
         (28, -19),
-        (2, -35),
+        (7, -33),
     ),
     "band": _Quarter(
         (1, 3),
@@ -237,7 +237,8 @@ def _road(line: str) -> str:
 
 _SQUARE = "M-50-50H50V50H-50z"
 _DRAWN = {
-    "grass": tag("path", d=_SQUARE, fill=GRASS),
+    # Crisp, or the table would show through between tiles.
+    "grass": tag("path", d=_SQUARE, fill=GRASS, shape_rendering="crispEdges"),
     "edge": tag("path", d=_SQUARE, fill="none", stroke="#3c4420", stroke_opacity=0.4),
     **{name: _city(name, quarter) for name, quarter in _QUARTERS.items()},
     **{name: _road(line) for name, (_, line, _) in _ROADS.items()},

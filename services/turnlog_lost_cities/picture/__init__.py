@@ -134,8 +134,8 @@ def _expedition(scene: _Scene, colour: Colour, seat: int) -> str:
         parts.append(ring(4, top(len(strips) - 1), width, step, LAST))
     if played:
         score = _signed(scene.table.expedition_scores[seat][colour])
-        y = _HEIGHT - 7 if near else 16
-        parts.append(text(score, 4 + width / 2, y, 13, bold=True, anchor="middle"))
+        baseline = _HEIGHT - 7 if near else 16
+        parts.append(text(score, 4 + width / 2, baseline, 13, bold=True, anchor="middle"))
     if offered:
         y = top(len(strips)) + 3
         height = max(18, min(50, _HEIGHT - _TOTAL - y))

@@ -23,7 +23,8 @@ def picture(view: ThebesView, picked: Sequence[str]) -> str:
     parts = [top, group(MARGIN, y, time_track(table))]
     y += LANE * (len(table.players) + 1) + 8
 
-    keys: dict[Place, str] = {dig.site: dig.site if picked else "dig" for dig in table.digs}
+    digging = "dig" in picked
+    keys: dict[Place, str] = {dig.site: dig.site if digging else "dig" for dig in table.digs}
     parts.append(group(MARGIN, y, atlas(table, keys | {WARSAW: "exchange"}, _goal(table, picked))))
     y += MAP_HEIGHT
     if last := table.last_turn:

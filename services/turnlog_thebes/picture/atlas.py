@@ -116,7 +116,7 @@ def time_track(table: TableView) -> str:
     seats = [*table.order, *(s for s in range(len(table.players)) if s not in table.order)]
     height = LANE * (len(seats) + 1) + 3
 
-    def at(time: int) -> float:
+    def at(time: float) -> float:
         return 10 + (MAP_WIDTH - 20) * time / track.end
 
     parts = [box(0, 0, MAP_WIDTH, height, fill=PANEL, stroke=LINE)]
@@ -133,9 +133,9 @@ def time_track(table: TableView) -> str:
         ]
     for lane, seat in enumerate(seats):
         player, y = table.players[seat], LANE * (lane + 1.5)
-        x, start = at(player.time), at(track.start)
+        x, begun = at(player.time), at(track.start)
         fill = seat_colours(seat)[0]
-        parts.append(box(start, y - 2, x - start, 4, rx=2, fill=fill, fill_opacity=0.55))
+        parts.append(box(begun, y - 2, x - begun, 4, rx=2, fill=fill, fill_opacity=0.55))
         if last and last.seat == seat:
             since = at(max(track.start, player.time - last.weeks))
             parts.append(box(since, y - 3, x - since, 6, rx=2, fill=LAST))
