@@ -1,0 +1,5 @@
+"""Plays each seat named `bot:<name>` or `bot:<name>:<anything>`, as an ordinary client."""
+
+from turnlog_bots.service import serve
+
+__all__ = ["serve"]

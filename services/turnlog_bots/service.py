@@ -1,0 +1,121 @@
+"""Finds the seats that wait for a bot: at once from the feed, and surely from the lists."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import aclosing, suppress
+
+from turnlog import Client, Game, Record, Unavailable, load_game
+from turnlog.bus.connection import cancel
+from turnlog_bots.player import Player, is_bot
+from turnlog_bots.thinking import Thinker
+
+SWEEP_SECONDS = 60.0
+"""How often the lists are read although the feed showed no gap: a restore announces nothing."""
+
+_PAGE = 500
+_RETRY_SECONDS = 1.0
+
+logger = logging.getLogger("turnlog.bots")
+
+
+async def serve(client: Client, games: Sequence[str], stop: asyncio.Event) -> None:
+    """Plays the bots of these games until `stop` is set. Any number of copies may run."""
+    thinker = Thinker()
+    watchers = [_Watcher(client, load_game(name), thinker) for name in dict.fromkeys(games)]
+    tasks = [asyncio.create_task(watcher.run()) for watcher in watchers]
+    stopped = asyncio.create_task(stop.wait())
+    try:
+        done, _ = await asyncio.wait([stopped, *tasks], return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    finally:
+        await cancel(stopped, *tasks)
+        await cancel(*(task for watcher in watchers for task in watcher.tasks))
+
+
+class _Watcher:
+    """One game's bots. A seat that is due has one task, so a slow match delays no other."""
+
+    def __init__(self, client: Client, game: Game, thinker: Thinker) -> None:
+        self._client, self._game = client, game
+        self._player = Player(client, game, thinker)
+        self._attending: dict[tuple[str, str], asyncio.Task[None]] = {}
+        self._due: set[tuple[str, str]] = set()
+        self._behind = asyncio.Event()
+        self._loops: list[asyncio.Task[None]] = []
+
+    @property
+    def tasks(self) -> list[asyncio.Task[None]]:
+        return [*self._loops, *self._attending.values()]
+
+    async def run(self) -> None:
+        # The feed's end is noted before the lists are read, so that nothing falls between them.
+        position = await self._feed_position()
+        logger.info("%s: playing %s", self._game.name, self._player.names)
+        self._loops = [
+            asyncio.create_task(self._follow(position)),
+            asyncio.create_task(self._sweep_now_and_then()),
+        ]
+        await asyncio.gather(*self._loops)
+
+    async def _feed_position(self) -> dict[int, int]:
+        while True:
+            try:
+                return await self._client.feed_position(self._game.name)
+            except Unavailable as error:
+                self._player.complain(f"{self._game.name}: {error}")
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _follow(self, position: dict[int, int]) -> None:
+        async with aclosing(self._client.feed(self._game.name, position)) as feed:
+            async for entry in feed:
+                if entry.missed:
+                    self._behind.set()
+                self._wake(entry.record.match_id, _called_on(entry.record))
+
+    async def _sweep_now_and_then(self) -> None:
+        while True:
+            self._behind.clear()
+            try:
+                await self._sweep()
+            except Unavailable as error:
+                self._player.complain(f"{self._game.name}: {error}")
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._behind.wait(), SWEEP_SECONDS)
+
+    async def _sweep(self) -> None:
+        after = None
+        while True:
+            page = await self._client.matches(
+                self._game.name, status=("lobby", "playing"), limit=_PAGE, after=after
+            )
+            for match in page.matches:
+                self._wake(match.match_id, [match.to_move, *match.awaiting])
+            if (after := page.next) is None:
+                return
+
+    def _wake(self, match_id: str, players: Sequence[str | None]) -> None:
+        for player in players:
+            if player is not None and is_bot(player):
+                seat = (match_id, player)
+                self._due.add(seat)
+                if seat not in self._attending:
+                    self._attending[seat] = asyncio.create_task(self._attend(seat))
+
+    async def _attend(self, seat: tuple[str, str]) -> None:
+        try:
+            while seat in self._due:
+                self._due.remove(seat)
+                await self._player.act(*seat)
+        finally:
+            del self._attending[seat]
+
+
+def _called_on(record: Record) -> list[str | None]:
+    """Who may have to move or to check in after this record."""
+    if record.status == "lobby" and (created := record.event("match_created")):
+        return list(created["players"]) if created.get("check_in") else []
+    return [record.to_move]
