@@ -1,0 +1,137 @@
+"""A tournament's messages. They travel in a match's envelope, with `tournaments` for the game
+and the tournament's id (at most `MAX_ID` characters) for `match_id`.
+
+    await client.send(TOURNAMENTS, "cup", Create(Settings(game="lost_cities")))
+    await client.send(TOURNAMENTS, "cup", SignUp(name="Ann"), player="irc:ann")
+    await client.send(TOURNAMENTS, "cup", Start())
+    tournament = tournament_in(await client.public_view(TOURNAMENTS, "cup"))
+
+A player may send `PLAYER_ACTIONS` (`sign_up`, and `withdraw` for themselves), `view` and `help`.
+All else is the operator's, and gets `forbidden` from a player. `include: ["text"]` gives the
+events as sentences and the standings and current round as the board; `legal` lists what the
+player may send now. Nothing in a tournament's view or log is private.
+
+The view's `status` is `lobby` until `start`, then `playing`, then `finished` or `aborted`. Its
+`players` are the entrants' player ids, `scores` their points, and `table` is a `Tournament`,
+also in the lobby.
+
+Each match is an ordinary match of `Settings.game`, called `t.<id>.<round>.<table>.<attempt>`. It
+has the tournament's labels, and `tournament`, `round`, `table` and `tournament_commitment`.
+Unless `check_in` is null, each of its players must `join` it in time.
+"""
+
+from turnlog.bus.keys import TOURNAMENTS
+from turnlog.tournament_messages.actions import (
+    ACTIONS,
+    PLAYER_ACTIONS,
+    Abort,
+    Close,
+    Create,
+    Enter,
+    Entry,
+    Forfeit,
+    NextRound,
+    Pair,
+    Rematch,
+    Report,
+    Reseat,
+    SetResult,
+    SignUp,
+    Start,
+    Withdraw,
+)
+from turnlog.tournament_messages.events import (
+    EVENTS,
+    CutMade,
+    EndCalled,
+    Entered,
+    LotsDrawn,
+    MatchCalledOff,
+    MatchOrdered,
+    MatchReported,
+    PlayerForfeited,
+    RoundCalled,
+    RoundFinished,
+    RoundPaired,
+    RulingMade,
+    StandingsSettled,
+    TableDecided,
+    TableSeated,
+    TournamentCreated,
+    Withdrew,
+)
+from turnlog.tournament_messages.settings import (
+    MAX_ENTRANTS,
+    MAX_ID,
+    PRESETS,
+    Points,
+    Settings,
+    TieBreak,
+)
+from turnlog.tournament_messages.view import (
+    Attempt,
+    Entrant,
+    Outcome,
+    Result,
+    Round,
+    Ruling,
+    Standing,
+    Table,
+    Tournament,
+    tournament_in,
+)
+
+__all__ = [
+    "ACTIONS",
+    "EVENTS",
+    "MAX_ENTRANTS",
+    "MAX_ID",
+    "PLAYER_ACTIONS",
+    "PRESETS",
+    "TOURNAMENTS",
+    "Abort",
+    "Attempt",
+    "Close",
+    "Create",
+    "CutMade",
+    "EndCalled",
+    "Enter",
+    "Entered",
+    "Entrant",
+    "Entry",
+    "Forfeit",
+    "LotsDrawn",
+    "MatchCalledOff",
+    "MatchOrdered",
+    "MatchReported",
+    "NextRound",
+    "Outcome",
+    "Pair",
+    "PlayerForfeited",
+    "Points",
+    "Rematch",
+    "Report",
+    "Reseat",
+    "Result",
+    "Round",
+    "RoundCalled",
+    "RoundFinished",
+    "RoundPaired",
+    "Ruling",
+    "RulingMade",
+    "SetResult",
+    "Settings",
+    "SignUp",
+    "Standing",
+    "StandingsSettled",
+    "Start",
+    "Table",
+    "TableDecided",
+    "TableSeated",
+    "TieBreak",
+    "Tournament",
+    "TournamentCreated",
+    "Withdraw",
+    "Withdrew",
+    "tournament_in",
+]

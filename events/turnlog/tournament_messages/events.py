@@ -1,0 +1,123 @@
+"""A tournament's events. Like a match's, its log begins with `match_created` and ends with
+`match_ended`, whose `players`, `scores` and `ranks` are the final standings."""
+
+from turnlog.events import MatchCreated, MatchEnded
+from turnlog.messages import Event
+from turnlog.tournament_messages.settings import Settings
+from turnlog.tournament_messages.view import Outcome, Result, Ruling, Stage, Standing
+
+
+class TournamentCreated(Event, tag="tournament_created"):
+    settings: Settings
+
+
+class Entered(Event, tag="entered"):
+    """A new entrant, or one who comes back."""
+
+    player: str
+    name: str
+    entropy: str | None = None
+
+
+class Withdrew(Event, tag="withdrew"):
+    """Before the start, this takes them off the list."""
+
+    player: str
+
+
+class LotsDrawn(Event, tag="lots_drawn"):
+    """The start. `order` gives the seeds, and `rounds` how many come before any knockout."""
+
+    order: list[str]
+    rounds: int
+
+
+class RoundCalled(Event, tag="round_called"):
+    round: int
+
+
+class CutMade(Event, tag="cut_made"):
+    """Who is in the knockout, the best first."""
+
+    seeds: list[str]
+
+
+class RoundPaired(Event, tag="round_paired"):
+    """A new round. Its tables follow in the same record."""
+
+    round: int
+    stage: Stage
+    title: str
+
+
+class TableSeated(Event, tag="table_seated"):
+    """`players` are in seat order. It clears any result that the table had."""
+
+    round: int
+    table: int
+    match_id: str
+    players: list[str]
+    third_place: bool = False
+
+
+class MatchOrdered(Event, tag="match_ordered"):
+    """The service will now create this match, so it may not exist for a moment."""
+
+    round: int
+    table: int
+    match_id: str
+    players: list[str]
+
+
+class MatchCalledOff(Event, tag="match_called_off"):
+    """It no longer counts. The service aborts it, if it has not ended."""
+
+    match_id: str
+
+
+class MatchReported(Event, tag="match_reported"):
+    outcome: Outcome
+
+
+class PlayerForfeited(Event, tag="player_forfeited"):
+    round: int
+    table: int
+    player: str
+
+
+class TableDecided(Event, tag="table_decided"):
+    """A later one for the same table stands in its place. `players` are in seat order."""
+
+    round: int
+    table: int
+    players: list[str]
+    result: Result
+
+
+class RoundFinished(Event, tag="round_finished"):
+    """Every table has a result. A ruling can reopen the round, so it may come again."""
+
+    round: int
+
+
+class RulingMade(Event, tag="ruling_made"):
+    """What it brings about follows in the same record."""
+
+    ruling: Ruling
+
+
+class EndCalled(Event, tag="end_called"):
+    """No ruling can follow. The log ends as soon as every match ordered has been reported."""
+
+    aborted: bool
+
+
+class StandingsSettled(Event, tag="standings_settled"):
+    standings: list[Standing]
+
+
+EVENTS: tuple[type[Event], ...] = (
+    *(MatchCreated, TournamentCreated, Entered, Withdrew, LotsDrawn, RoundCalled, CutMade),
+    *(RoundPaired, TableSeated, MatchOrdered, MatchCalledOff, MatchReported, PlayerForfeited),
+    *(TableDecided, RoundFinished, RulingMade, EndCalled, StandingsSettled, MatchEnded),
+)

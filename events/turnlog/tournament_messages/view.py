@@ -1,0 +1,143 @@
+"""The `table` in a tournament's view. People are named by player id; `entrants` has their names."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from turnlog.messages import AnyView
+from turnlog.tournament_messages.settings import Settings
+
+Stage = Literal["swiss", "round_robin", "knockout"]
+
+
+class Entrant(Struct):
+    player: str
+    name: str
+    seed: int | None = None
+    """From 1, by lot or in order of entry. Null until the start."""
+    withdrawn: bool = False
+
+
+class Outcome(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a match ended, as its last record says. `head` is that record's hash."""
+
+    match_id: str
+    head: str
+    reason: str
+    ranks: list[int]
+    scores: list[int]
+    absent: list[str] = []
+
+
+class Attempt(Struct):
+    """A match ordered for a table. `outcome` is null until it has ended and been reported."""
+
+    match_id: str
+    players: list[str]
+    called_off: bool = False
+    """It does not count, whatever its outcome."""
+    outcome: Outcome | None = None
+
+
+class Result(Struct, frozen=True):
+    """What counts for a table. `ranks` and `scores` follow `Table.players`; rank 1 is best."""
+
+    source: Literal["played", "ruling", "bye", "forfeit"]
+    ranks: list[int]
+    scores: list[int] = []
+    """Empty if nobody played."""
+    forfeited: list[str] = []
+    """Who was absent, had withdrawn or was forfeited by the arbiter."""
+
+
+class Table(Struct):
+    """`players` are in seat order: the first starts. One alone has a bye. A knockout table to
+    which nobody came through has none."""
+
+    number: int
+    match_id: str
+    """Names the table in rulings. The match exists only if it is in `matches`."""
+    players: list[str]
+    matches: list[Attempt] = []
+    """More than one after a replay. Only the last can be live."""
+    forfeited: list[str] = []
+    result: Result | None = None
+    advancing: list[str] = []
+    """In a knockout, who goes through, or who won the final or third place."""
+    third_place: bool = False
+
+    @property
+    def live(self) -> Attempt | None:
+        """The match that the players should be in now."""
+        last = self.matches[-1] if self.matches else None
+        return last if last and not last.called_off and last.outcome is None else None
+
+
+class Round(Struct):
+    """Knockout rounds are the bracket. With tables of two, the winners of tables 1 and 2 meet at
+    the next round's table 1, those of 3 and 4 at its table 2, and so on."""
+
+    number: int
+    stage: Stage
+    title: str
+    """Such as "Round 2" or "Semi-finals"."""
+    tables: list[Table] = []
+
+    @property
+    def finished(self) -> bool:
+        return all(table.result is not None for table in self.tables)
+
+
+class Standing(Struct):
+    """Points, counts and tie-breaks are those before the cut, if there is one. Equals share a
+    `rank`. Wins and losses include forfeits, but not byes."""
+
+    rank: int
+    player: str
+    name: str
+    points: int
+    tie_breaks: list[int]
+    """In the order of `Settings.tie_breaks`."""
+    wins: int
+    draws: int
+    losses: int
+    byes: int
+    withdrawn: bool
+
+
+class Ruling(Struct, frozen=True):
+    kind: Literal["result", "forfeit", "replay", "reseat", "withdraw", "close", "abort"]
+    match_ids: list[str]
+    detail: str
+    """What was ruled, in words."""
+    reason: str
+
+
+class Tournament(Struct):
+    settings: Settings
+    entrants: list[Entrant]
+    rounds: list[Round]
+    standings: list[Standing]
+    rulings: list[Ruling]
+    planned_rounds: int | None
+    """How many rounds come before any knockout. Null until the start."""
+    bracket_seeds: list[str]
+    """Who is in the knockout, the best first. Empty until it begins."""
+    waiting_for: Literal["start", "pairing", "results", "next_round", "close", "matches"] | None
+    """`pairing` and `matches` (called off, but not yet ended) are the service's own business.
+    Null once it has ended."""
+
+    @property
+    def bracket(self) -> list[Round]:
+        return [each for each in self.rounds if each.stage == "knockout"]
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {entrant.player: entrant.name for entrant in self.entrants}
+
+
+def tournament_in(view: AnyView) -> Tournament:
+    """The table of a view from the bus, as its own type."""
+    table = view.table
+    return table if isinstance(table, Tournament) else msgspec.convert(table, Tournament)
