@@ -3,7 +3,7 @@ import dataclasses
 import msgspec
 import pytest
 
-from tests.pictures.scenes import pixels, positions, words
+from tests.pictures.scenes import called, pixels, positions, words
 from turnlog.drawing import png_of, svg_of
 from turnlog.local import LocalReferee
 from turnlog.messages import ClockView
@@ -42,6 +42,12 @@ def test_a_game_without_a_picture_gets_its_text_board():
     svg = svg_of(plain, positions("lost_cities")[0].view)
     assert words(svg)[-3:] == ["X|<", "-+-", "o" * 119 + "…"]
     assert pixels(svg).width == 400
+
+
+def test_a_long_name_does_not_shrink_a_text_board():
+    plain = dataclasses.replace(GAME, picture=None, board=lambda view: view.players[0])
+    view = called(positions("lost_cities")[0].view, "n" * 128)
+    assert words(svg_of(plain, view))[-1] == "n" * 23 + "…"
 
 
 def test_clocks_are_shown_beside_the_players():

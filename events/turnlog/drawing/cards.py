@@ -11,9 +11,11 @@ from turnlog.drawing.palette import FAINT, LINE, PANEL
 from turnlog.drawing.sheet import MARGIN, WIDTH, sheet
 from turnlog.game import Game
 from turnlog.messages import AnyView
+from turnlog.words import renamed
 
 _COLUMN, _ROW = 10, 19
 _MOST_COLUMNS, _MOST_ROWS = 120, 120
+_LONGEST_NAME = 24
 # The fonts have no lines for drawing boxes.
 _BOXES = dict.fromkeys(range(0x2500, 0x2580), "+") | str.maketrans("─━═│┃║ ", "--=|||\xa0")
 
@@ -47,9 +49,14 @@ def _row(line: str, row: int) -> str:
     return tag("text", escape(line, quote=False), x=columns, y=_ROW * row + 15) if line else ""
 
 
+def _brief(name: str) -> str:
+    """A long name would make the whole board shrink."""
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+
 def _text_board(game: Game, view: AnyView) -> str:
     lines = []
-    for written in game.board(view).expandtabs().splitlines():
+    for written in game.board(renamed(view, _brief)).expandtabs().splitlines():
         line = "".join(c for c in legible(written.rstrip()) if not joins_on(c)).translate(_BOXES)
         lines.append(line if len(line) <= _MOST_COLUMNS else line[: _MOST_COLUMNS - 1] + "…")
     if len(lines) > _MOST_ROWS:

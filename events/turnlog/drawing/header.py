@@ -44,7 +44,8 @@ def _standing(view: AnyView, seat: int) -> str:
 def _chip(view: AnyView, seat: int, note: str, x: float, y: float, width: float) -> str:
     player = view.players[seat]
     moving, won = player == view.to_move, player in view.winners
-    score = str(view.scores[seat]).replace("-", "−") if seat < len(view.scores) else ""
+    scored = view.status != "lobby" and seat < len(view.scores)
+    score = str(view.scores[seat]).replace("-", "−") if scored else ""
     facts = " · ".join(filter(None, (_standing(view, seat), _clock(view, seat), note)))
     parts = [
         box(

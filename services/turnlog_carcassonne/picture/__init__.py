@@ -19,7 +19,10 @@ def picture(view: AnyView, picked: Sequence[str]) -> str:
     table: TableView = view.table
     playing, move = view.status == "playing", preview(view, picked)
     supplies = [counted(left, "meeple") for left in table.supply] if playing else []
-    top, y = header("Carcassonne", view, f"{counted(table.tiles_left, 'tile')} left", supplies)
+    stage = f"{counted(table.tiles_left, 'tile')} left"
+    if table.discarded:
+        stage += f", {len(table.discarded)} discarded"
+    top, y = header("Carcassonne", view, stage, supplies)
 
     blocks: list[tuple[str, float]] = []
     if playing and table.in_hand:

@@ -49,8 +49,8 @@ FIGURES = {
     'M2 8a4 4 0 1 0 8 0a4 4 0 1 0-8 0" fill="#6a9c40"/>',
     "meeple": '<path d="M0-19C6-19 8-14 7-9C13-7 19-4 19 0C19 3 14 3 10 3C12 8 17 13 17 18H5L0 11'
     '-5 18H-17C-17 13-12 8-10 3C-14 3-19 3-19 0C-19-4-13-7-7-9C-8-14-6-19 0-19z"/>',
-    # Seen from further off the ground, and longer than it is tall.
-    "farmer": '<use href="#cc-meeple" transform="scale(1.15 .72)rotate(-90)"/>',
+    # Flattened a little, since a meeple merely turned looks much the same.
+    "farmer": '<use href="#cc-meeple" transform="scale(1.1 .8)rotate(-90)"/>',
 }
 
 
