@@ -1,9 +1,8 @@
 """What a bot does when its seat is due: check in, or look at its own view and move."""
 
 import asyncio
-import logging
 import secrets
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, Union
 
 import msgspec
@@ -12,6 +11,7 @@ from turnlog import Action, Chance, Client, Game, Reply, Unavailable
 from turnlog.actions import Join, Look
 from turnlog.messages import AnyView
 from turnlog.referee import log_bug
+from turnlog_bots.complaints import Complaints
 from turnlog_bots.thinking import Thinker
 
 _PREFIX = "bot:"
@@ -25,8 +25,6 @@ _OVERTAKEN = frozenset(
     | {"out_of_time", "paused"}
 )
 
-logger = logging.getLogger("turnlog.bots")
-
 
 def is_bot(player: str) -> bool:
     return player.startswith(_PREFIX)
@@ -35,27 +33,30 @@ def is_bot(player: str) -> bool:
 class Player:
     """Sends the commands of one game's bots."""
 
-    def __init__(self, client: Client, game: Game, thinker: Thinker) -> None:
+    def __init__(
+        self, client: Client, game: Game, thinker: Thinker, complaints: Complaints
+    ) -> None:
         self._client, self._game, self._thinker = client, game, thinker
         self._legal_type: Any = list[Union[game.moves]]  # type: ignore[name-defined]  # noqa: UP007
         self._sending = asyncio.Semaphore(_COMMANDS_AT_ONCE)
         self.names = ", ".join(_PREFIX + name for name in game.bots) or "no bots"
-        # Each sweep meets a stuck seat again, and an outage meets every seat: say it once.
-        self.complain = lru_cache(maxsize=4096)(partial(logger.warning, "%s"))
+        self._complaints = complaints
 
     async def act(self, match_id: str, player: str) -> None:
-        """Outlasts an outage. Any other trouble is logged, and leaves the seat to the next sweep."""
+        """Outlasts an outage. Other trouble is logged, and leaves the seat to the next sweep."""
         where = f"{self._game.name}/{match_id}: {player}"
         name = player.split(":")[1]
         if name not in self._game.bots:
-            self.complain(f"{where} is no bot, so its seat waits. This game has {self.names}.")
+            self._complaints.make(
+                f"{where} is no bot, so its seat waits. This game has {self.names}."
+            )
             return
         delay = _FIRST_RETRY_SECONDS
         while True:
             try:
                 trouble = await self._try(match_id, player, name, where)
             except Unavailable as error:
-                self.complain(f"{where} will try again. {error}")
+                self._complaints.outage(error)
                 await asyncio.sleep(delay)
                 delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
                 continue
@@ -63,7 +64,7 @@ class Player:
                 log_bug(f"{where} failed, so its seat waits", error)
                 return
             if trouble:
-                self.complain(f"{where} {trouble}")
+                self._complaints.make(f"{where} {trouble}")
             return
 
     async def _try(self, match_id: str, player: str, name: str, where: str) -> str | None:

@@ -7,6 +7,7 @@ from contextlib import aclosing, suppress
 
 from turnlog import Client, Game, Record, Unavailable, load_game
 from turnlog.bus.connection import cancel
+from turnlog_bots.complaints import Complaints
 from turnlog_bots.player import Player, is_bot
 from turnlog_bots.thinking import Thinker
 
@@ -39,7 +40,8 @@ class _Watcher:
 
     def __init__(self, client: Client, game: Game, thinker: Thinker) -> None:
         self._client, self._game = client, game
-        self._player = Player(client, game, thinker)
+        self._complaints = Complaints(game.name)
+        self._player = Player(client, game, thinker, self._complaints)
         self._attending: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._due: set[tuple[str, str]] = set()
         self._behind = asyncio.Event()
@@ -64,7 +66,7 @@ class _Watcher:
             try:
                 return await self._client.feed_position(self._game.name)
             except Unavailable as error:
-                self._player.complain(f"{self._game.name}: {error}")
+                self._complaints.outage(error)
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def _follow(self, position: dict[int, int]) -> None:
@@ -80,7 +82,7 @@ class _Watcher:
             try:
                 await self._sweep()
             except Unavailable as error:
-                self._player.complain(f"{self._game.name}: {error}")
+                self._complaints.outage(error)
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
             with suppress(TimeoutError):

@@ -23,16 +23,19 @@ class Thinker:
 
     async def think(self, choose: Callable[[], T], who: str) -> T:
         """A slow bot thinks on, but gives up its place to the next."""
-        async with self._places:
-            choice: Future[T] = Future()
-            choice.set_running_or_notify_cancel()
-            # Not a pool's thread: a stuck one would use the pool up, and keep the process alive.
-            Thread(target=_settle, args=(choice, choose), daemon=True).start()
-            chosen = asyncio.wrap_future(choice)
-            await asyncio.wait([chosen], timeout=SLOW_SECONDS)
-        if not chosen.done():
-            logger.warning("%s is still thinking after %g s.", who, SLOW_SECONDS)
-        return await chosen
+        choice: Future[T] = Future()
+        choice.set_running_or_notify_cancel()
+        chosen = asyncio.wrap_future(choice)
+        try:
+            async with self._places:
+                # Not a pool's thread: stuck ones would use the pool up and keep the process alive.
+                Thread(target=_settle, args=(choice, choose), daemon=True).start()
+                await asyncio.wait([chosen], timeout=SLOW_SECONDS)
+            if not chosen.done():
+                logger.warning("%s is still thinking after %g s.", who, SLOW_SECONDS)
+            return await chosen
+        finally:
+            chosen.cancel()
 
 
 def _settle(choice: Future[T], choose: Callable[[], T]) -> None:
