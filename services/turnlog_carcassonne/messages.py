@@ -9,7 +9,7 @@ from turnlog_carcassonne.tiles import FeatureType, Spot, Square
 from turnlog_carcassonne.view import Meeple
 
 
-class Turn(Action, tag="turn", omit_defaults=False):
+class Turn(Action, tag="turn", frozen=True, omit_defaults=False):
     """Lay the tile in hand at x, y, and put a meeple on one of its segments or on none."""
 
     x: int
@@ -42,7 +42,7 @@ class Deal(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     rings: Rings | None = None
 
 
-class StartTileLaid(Event, tag="start_tile_laid"):
+class StartTileLaid(Event, tag="start_tile_laid", frozen=True):
     tile: str
     copy: int
     x: int
@@ -50,7 +50,7 @@ class StartTileLaid(Event, tag="start_tile_laid"):
     rotation: int
 
 
-class TileDrawn(Event, tag="tile_drawn"):
+class TileDrawn(Event, tag="tile_drawn", frozen=True):
     """It is this seat's turn, with this tile. `left` tiles stay face down."""
 
     seat: int
@@ -59,7 +59,7 @@ class TileDrawn(Event, tag="tile_drawn"):
     left: int
 
 
-class TileDiscarded(Event, tag="tile_discarded"):
+class TileDiscarded(Event, tag="tile_discarded", frozen=True):
     """The tile just drawn fits nowhere, and leaves the game."""
 
     seat: int
@@ -67,7 +67,7 @@ class TileDiscarded(Event, tag="tile_discarded"):
     copy: int
 
 
-class TilePlaced(Event, tag="tile_placed"):
+class TilePlaced(Event, tag="tile_placed", frozen=True):
     seat: int
     tile: str
     copy: int
@@ -76,7 +76,7 @@ class TilePlaced(Event, tag="tile_placed"):
     rotation: int
 
 
-class MeeplePlaced(Event, tag="meeple_placed"):
+class MeeplePlaced(Event, tag="meeple_placed", frozen=True):
     seat: int
     x: int
     y: int
@@ -84,7 +84,7 @@ class MeeplePlaced(Event, tag="meeple_placed"):
     segment: int
 
 
-class FeatureScored(Event, tag="feature_scored"):
+class FeatureScored(Event, tag="feature_scored", frozen=True):
     """Each of `seats` gains `points`: the ordinary `value`, as changed by `scoring_tile`.
 
     `cities` counts the completed cities that a field touches, and `scores` are the new totals.
@@ -99,6 +99,7 @@ class FeatureScored(Event, tag="feature_scored"):
     meeples: list[Meeple]
     value: int
     scoring_tile: str | None
+    scoring_tile_name: str | None
     points: int
     seats: list[int]
     scores: list[int]
@@ -112,27 +113,27 @@ class ScoringPileShown(Struct, frozen=True):
     tiles: list[str]
 
 
-class ScoringTilesTurned(Event, tag="scoring_tiles_turned"):
+class ScoringTilesTurned(Event, tag="scoring_tiles_turned", frozen=True):
     """The scoring tiles as they lie after this many advances. At set-up that is 0."""
 
     advances: int
     piles: list[ScoringPileShown]
 
 
-class TilesRanOut(Event, tag="tiles_ran_out"):
+class TilesRanOut(Event, tag="tiles_ran_out", frozen=True):
     """Play is over with these scores and supplies. Final scoring follows."""
 
     scores: list[int]
     supply: list[int]
 
 
-class SeatWithdrew(Event, tag="seat_withdrew"):
+class SeatWithdrew(Event, tag="seat_withdrew", frozen=True):
     """The seat takes no more turns. Its meeples stay on the map."""
 
     seat: int
 
 
-class TilePassed(Event, tag="tile_passed"):
+class TilePassed(Event, tag="tile_passed", frozen=True):
     """The tile in hand, and the turn, go to this seat from one that withdrew."""
 
     seat: int

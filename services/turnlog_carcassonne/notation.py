@@ -27,7 +27,7 @@ _DIRECTIONS = {
     **dict(zip(("top", "right", "bottom", "left"), SIDES, strict=True)),
 }
 _ROTATIONS = {0: 0, 1: 1, 2: 2, 3: 3, 90: 1, 180: 2, 270: 3}
-_NO_MEEPLE = ([], ["none"], ["no"], ["pass"])
+_NO_MEEPLE: tuple[list[str], ...] = ([], ["none"], ["no"], ["pass"])
 _FILLER = {"meeple", "with", "on", "in", "the", "a", "and"}
 _MOVE = re.compile(
     r"(?:(?:place|play|lay|turn|tile|at) )*"

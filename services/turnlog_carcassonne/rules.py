@@ -55,9 +55,10 @@ def decide(table: Table, piles: Piles, seat: int, turn: Turn) -> Iterator[Event]
     if turn.meeple is not None:
         _check_meeple(table, seat, square, face, turn.meeple)
 
-    yield TilePlaced(seat, tile.tile, tile.copy, turn.x, turn.y, turn.rotation)
-    if turn.meeple is not None:
-        yield MeeplePlaced(seat, turn.x, turn.y, *turn.meeple)
+    rotation, spot = face.as_listed(turn.meeple)
+    yield TilePlaced(seat, tile.tile, tile.copy, turn.x, turn.y, rotation)
+    if spot is not None:
+        yield MeeplePlaced(seat, turn.x, turn.y, *spot)
     completed = table.landscape.completed_by(square)
     for feature in completed:
         yield score_completed(table, feature)

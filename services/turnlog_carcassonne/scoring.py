@@ -72,6 +72,7 @@ def _scored(
         cities=_completed_cities(feature),
         value=value,
         scoring_tile=tile.id if tile else None,
+        scoring_tile_name=tile.name if tile else None,
         points=points,
         seats=seats,
         scores=[score + points * (seat in seats) for seat, score in enumerate(table.scores)],

@@ -76,7 +76,7 @@ def _meeple_cell(face: Face, segment: Segment) -> Cell:
     if segment.edges:
         return _MIDDLES[segment.edges[0]]
     if not segment.halves:
-        return _CENTRE
+        return (1, 3) if face.edges[3] == "R" else (1, 1)  # beside the M, and off the road
     open_sides = [half // 2 for half in segment.halves if face.edges[half // 2] == "F"]
     return _MIDDLES[open_sides[0]] if open_sides else _HALVES[segment.halves[0]]
 

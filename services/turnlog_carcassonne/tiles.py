@@ -83,6 +83,18 @@ class Face:
     def segment(self, spot: Spot) -> Segment:
         return self.segments[self.spots.index(spot)]
 
+    def as_listed(self, spot: Spot | None) -> tuple[int, Spot | None]:
+        """The lowest rotation that looks the same, and the spot that lies in the same place."""
+        rotation = self.rotation % self.kind.orientations
+        if spot is None or rotation == self.rotation:
+            return rotation, spot
+        here = self.segment(spot)
+        return rotation, next(
+            twin.spot
+            for twin in FACES[self.kind.letter][rotation].segments
+            if (twin.edges, twin.halves) == (here.edges, here.halves)
+        )
+
 
 def _turned(kind: Kind, rotation: int) -> Face:
     def edges(printed: tuple[int, ...]) -> tuple[int, ...]:

@@ -35,7 +35,7 @@ def infer_deal(
     A file may not list the tiles that fitted nowhere. So a game that `may_be_over` is taken to be
     over if each tile that it never laid had a moment at which it did not fit.
     """
-    unused = _unused([each.letter for each in (*played, *discards)])
+    unused = _unused([move.letter for move in played] + [each.letter for each in discards])
     misfits = _misfits(played, {*unused, *(discard.letter for discard in discards)})
     thrown: list[list[str]] = [[] for _ in range(len(played) + 1)]
     for letter, after in discards:

@@ -1,0 +1,21 @@
+import pytest
+
+from turnlog.conformance import check_game
+from turnlog_carcassonne import GAME
+
+WITH_SURVEYORS = {
+    2: {"surveyors": "2"},
+    3: {"surveyors": "original"},
+    4: {"surveyors": "2-543"},
+    5: {"surveyors": "2", "open_piles": True, "leave_out": ["city_siege"], "two_tile_city": 2},
+}
+
+
+@pytest.mark.parametrize("seats", GAME.seats)
+def test_the_base_game_conforms(seats):
+    check_game(GAME, seats, matches=2 if seats == 2 else 1, positions=2)
+
+
+@pytest.mark.parametrize("seats", GAME.seats)
+def test_the_land_surveyors_conform(seats):
+    check_game(GAME, seats, WITH_SURVEYORS[seats], matches=2 if seats == 3 else 1, positions=2)
