@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from filelock import FileLock
@@ -100,8 +101,8 @@ class EmbeddedRedis:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def start(self) -> None:
-        """Returns once it has loaded its data."""
+    def start(self, **options: Any) -> None:
+        """Returns once it has loaded its data. `options` are for `subprocess.Popen`."""
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
@@ -116,6 +117,7 @@ class EmbeddedRedis:
                 stderr=log,
                 # Its own session, so that Ctrl-C reaches it only after the services have stopped.
                 start_new_session=True,
+                **options,
             )
         # Its own word, since a PING could be answered by another server on that port.
         while b"eady to accept connections" not in (said := self._log.read_bytes()):
