@@ -1,6 +1,7 @@
-"""The flags for the settings that most commands share."""
+"""The flags that most commands share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,13 +18,40 @@ _FLAGS = {
 }
 
 
-def add_settings(parser: ArgumentParser) -> None:
+def add_settings(parser: ArgumentParser, *only: str) -> None:
+    """Adds the flags of all settings, or of those named."""
     group = parser.add_argument_group("settings (also as TURNLOG_REDIS_URL and so on)")
     for name, (metavar, text) in _FLAGS.items():
-        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
+        if name in only or not only:
+            group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
 
 
 def settings_from(args: Namespace) -> "Settings":
     from turnlog.settings import Settings
 
     return Settings.read(**{name: getattr(args, name, None) for name in _FLAGS})
+
+
+def add_json(parser: ArgumentParser, what: str = "JSON") -> None:
+    parser.add_argument("--json", action="store_true", help=f"print {what}")
+
+
+def add_player(parser: ArgumentParser, text: str) -> None:
+    parser.add_argument("--as", "--player", dest="player", metavar="PLAYER", help=text)
+
+
+def add_examples(parser: ArgumentParser, *lines: str) -> None:
+    parser.formatter_class = RawDescriptionHelpFormatter
+    parser.epilog = "\n  ".join(["examples:" if len(lines) > 1 else "example:", *lines])
+
+
+def whole(least: int, most: int = 2**53 - 1) -> Callable[[str], int]:
+    """An argument type: a whole number within bounds."""
+
+    def read(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
+            span = f"from {least} to {most}" if most < 2**53 - 1 else f"of {least} or more"
+            raise ArgumentTypeError(f"{text[:40]!r} is not a whole number {span}")
+        return int(text)
+
+    return read

@@ -1,0 +1,39 @@
+from argparse import ArgumentParser, Namespace
+
+from turnlog_cli.options import add_examples, add_json, add_settings, settings_from
+
+_ACTIONS = {
+    "new": "make the signing key, unless there is one",
+    "show": "print the public key, for `turnlog verify --key`",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+    for name, summary in _ACTIONS.items():
+        action = actions.add_parser(name, help=summary, description=summary)
+        add_json(action)
+        add_settings(action, "data", "key_file")
+        add_examples(action, f"turnlog key {name}")
+    add_examples(parser, "turnlog key new", "turnlog key show > server.pub")
+
+
+def run(args: Namespace) -> None:
+    from turnlog.errors import TurnlogError
+    from turnlog.signing import Signer
+    from turnlog_cli.terminal import say, say_json, warn
+
+    path = settings_from(args).key_path
+    if args.action == "new":
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        try:
+            Signer().save(path)
+        except FileExistsError:
+            raise TurnlogError(f"There is a signing key at {path} already; it is kept.") from None
+        warn(f"Made the signing key {path}. Keep it secret; publish this public key:")
+    key = Signer.load(path).public_key
+    if args.json:
+        say_json({"public_key": key, "key_file": str(path)})
+    else:
+        say(key)
