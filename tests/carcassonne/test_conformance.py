@@ -13,9 +13,9 @@ WITH_SURVEYORS = {
 
 @pytest.mark.parametrize("seats", GAME.seats)
 def test_the_base_game_conforms(seats):
-    check_game(GAME, seats, matches=2 if seats == 2 else 1, positions=2)
+    check_game(GAME, seats, positions=3)
 
 
 @pytest.mark.parametrize("seats", GAME.seats)
 def test_the_land_surveyors_conform(seats):
-    check_game(GAME, seats, WITH_SURVEYORS[seats], matches=2 if seats == 3 else 1, positions=2)
+    check_game(GAME, seats, WITH_SURVEYORS[seats], positions=3)

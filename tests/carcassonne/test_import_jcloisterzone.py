@@ -43,6 +43,14 @@ def test_older_pointers_and_second_edition_tiles_are_read():
     assert (view.scores, view.table["meeples"][0]["feature"]) == ([4, 0], "monastery")
 
 
+@pytest.mark.parametrize("spell", [str, float])
+def test_numbers_may_be_spelled_in_other_ways(spell):
+    elements, rules = {"small-follower": spell(7)}, {"tiny-city-scoring": spell(2)}
+    save = jcloisterzone_save(MOVES, elements=elements, rules=rules)
+    save["replay"][0]["payload"]["position"] = [spell(0), spell(-1)]
+    assert last_view(save).scores == [2, 0]
+
+
 def test_an_undone_meeple_is_not_placed():
     save = jcloisterzone_save(MOVES)
     save["replay"][2:2] = [message("UNDO"), message("PASS")]

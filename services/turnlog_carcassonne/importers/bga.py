@@ -107,6 +107,7 @@ class _Game:
                 if tile_id not in LETTER_OF_ID:
                     raise lacking([f"the one with tile number {tile_id}"])
                 self.discards.append(Discard(LETTER_OF_ID[tile_id], len(self.played)))
+                self.in_hand = None
             case "winPoints":
                 points = typed(args, log.WinPoints, what)
                 self.scores[str(points.player_id)] = points.score
@@ -154,8 +155,8 @@ class _Game:
             return
         self.turn_is_open = state.id == PLACING_MEEPLE and bool(self.played)
         if state.id == LAYING_TILE and isinstance(state.args, dict):
-            letters = {str(number): letter for number, letter in LETTER_OF_TYPE.items()}
-            self.in_hand = letters.get(str(state.args.get("tile_type")))
+            tile_type = typed(state.args.get("tile_type") or 0, int, "The tile in hand")
+            self.in_hand = LETTER_OF_TYPE.get(tile_type)
             self.active = str(state.active_player)
 
     def _seating(self) -> list[str]:

@@ -54,8 +54,8 @@ class Standing(Struct):
     score: Score | None = None
     name: str | None = None
     rank: int | None = None
-    concede: bool | None = None
-    zombie: bool | None = None
+    concede: int | bool | None = None
+    zombie: int | bool | None = None
 
 
 class GameOver(Struct):

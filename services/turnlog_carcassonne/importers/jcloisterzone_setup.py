@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from turnlog.errors import Unreadable
-from turnlog_carcassonne.importers.reading import lacking, quoted
+from turnlog_carcassonne.importers.reading import lacking, quoted, typed
 from turnlog_carcassonne.table import MEEPLES_EACH
 
 _START = ("BA/RCr", 0, 0)
@@ -54,7 +54,8 @@ def options_of(setup: SetUp) -> dict[str, Any]:
         raise lacking(_named(foreign))
     if sum(setup.sets.values()) > 1 or setup.tiles:
         raise Unreadable("This game does not use exactly the 72 base tiles, as turnlog does.")
-    if str(setup.elements.get("small-follower", MEEPLES_EACH)) != str(MEEPLES_EACH):
+    meeples = setup.elements.get("small-follower", MEEPLES_EACH)
+    if typed(meeples, int, "The number of meeples") != MEEPLES_EACH:
         raise Unreadable(f"This game does not give each player {MEEPLES_EACH} meeples.")
     for start in setup.start or ():
         if (start.tile, start.x, start.y) != _START or str(start.rotation) not in ("0", "R0"):
@@ -62,8 +63,8 @@ def options_of(setup: SetUp) -> dict[str, Any]:
                 f"This game starts with {quoted(start.tile)} at {start.x},{start.y}; turnlog "
                 "starts with BA/RCr at 0,0, not turned."
             )
-    early_edition = str((setup.rules or {}).get("tiny-city-scoring")) == "2"
-    return {"two_tile_city": 2} if early_edition else {}
+    tiny_city = (setup.rules or {}).get("tiny-city-scoring", 4)
+    return {"two_tile_city": typed(tiny_city, int, "The rule tiny-city-scoring")}
 
 
 def _stem(key: str) -> str:
