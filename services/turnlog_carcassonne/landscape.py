@@ -7,6 +7,7 @@ from turnlog_carcassonne.borders import (
     NO_NEIGHBOURS,
     PORTS,
     fitting_rotations,
+    free_spots,
     reach,
 )
 from turnlog_carcassonne.features import Feature
@@ -70,6 +71,9 @@ class Landscape:
             for square, gap in self.gaps.items()
             if (rotations := fitting_rotations(letter, gap.needs))
         ]
+
+    def free_spots(self, square: Square, face: Face) -> tuple[Spot, ...]:
+        return free_spots(face, *self.gaps[square].claims())
 
     def joined(self, square: Square, face: Face, spot: Spot) -> list[Feature]:
         """The features on the map that a spot would be one with, were the face laid there."""

@@ -7,7 +7,6 @@ from tests.carcassonne.matches import BareRules
 from tests.carcassonne.records import recorded_games
 from tests.support.shared import shared_file
 from turnlog import Replay, Unreadable
-from turnlog_carcassonne.borders import free_spots
 from turnlog_carcassonne.importers import bga
 from turnlog_carcassonne.importers.bga_log import notifications
 from turnlog_carcassonne.importers.bga_tiles import SPOT_OF_POS
@@ -48,8 +47,7 @@ def test_the_spots_that_the_site_offered_are_the_ones_that_we_offer(real_log):
     game = BareRules(deal=foreign.deal)
     for turn, offered in zip(foreign.moves, offers, strict=True):
         letter = game.table.in_hand.tile
-        claims = game.table.landscape.gaps[turn.x, turn.y].claims()
-        ours = free_spots(FACES[letter][turn.rotation], *claims)
+        ours = game.table.landscape.free_spots((turn.x, turn.y), FACES[letter][turn.rotation])
         if not game.table.supply[game.table.to_move]:
             ours = ()
         assert {SPOT_OF_POS[letter, int(pos)] for pos in offered} == set(ours)
