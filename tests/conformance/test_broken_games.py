@@ -134,7 +134,7 @@ BROKEN = {
     "a move is listed twice": (listing(lambda turns, hidden: turns + turns[:1]), "listed twice"),
     "no move is listed": (listing(lambda turns, hidden: []), "has no legal move"),
     "a refusal changes a hand": (refusing(drop_a_card), "a refusal changed the match"),
-    "a refusal changes the deck": (refusing(turn_the_deck), "refused"),
+    "a refusal changes the deck": (refusing(turn_the_deck), "tried and refused|refusal changed"),
     "a bad move crashes": (refusing(lambda *_: {}["oops"]), "deciding .* raised KeyError"),
     "a refusal comes after an event": (with_rules(decide=refuse_late), "after its first event"),
     "the view is not made from events": (with_rules(view=view_with_a_memory), "replay differ"),

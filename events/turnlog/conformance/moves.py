@@ -23,6 +23,7 @@ class Position:
     def __init__(self, trial: Trial, dice: Dice) -> None:
         self._trial, self._dice = trial, dice
         self._legal = trial.legal()
+        self._as_found = self._snapshot()
         self._outcomes: dict[str, Any] = {}
 
     def check_listed(self) -> None:
@@ -54,9 +55,8 @@ class Position:
 
     def check_unlisted(self, strays: Sequence[Action]) -> None:
         trial = self._trial
-        before = trial.views(), plain(self._legal)
         accepted = [move for move in strays if trial.refusal(trial.mover, move) is None]
-        difference = first_difference([*before], [trial.views(), plain(trial.legal())])
+        difference = first_difference(self._as_found, self._snapshot())
         require(not difference, f"a refusal changed the match: {difference}")
         for move in accepted[:_MADE_IN_FULL]:
             outcome, alike = self._outcome(move), self._most_like(move)
@@ -66,6 +66,9 @@ class Position:
                     f"to the same views. Against {written(alike[0])}, "
                     f"{first_difference(outcome, self._outcome(alike[0]))}"
                 )
+
+    def _snapshot(self) -> dict[str, Any]:
+        return self._trial.views() | {"legal": plain(self._trial.legal())}
 
     def _most_like(self, move: Action) -> list[Action]:
         fields = plain(move)

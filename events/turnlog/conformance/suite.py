@@ -124,7 +124,9 @@ def _check_position(trial: Trial, strays: Strays, dice: Dice) -> bool:
     mover = trial.match.running
     waiting = [seat for seat in range(len(trial.match.players)) if seat != mover]
     onlookers = [None, mover, *dice.shuffle(waiting)[:1]]
-    swapped = [leaks.check_hidden_cards(trial, seat, probes, dice) for seat in onlookers]
+    # Had a refusal changed the hidden cards, `twin` would make that look like a leak.
+    untouched = trial.again()
+    swapped = [leaks.check_hidden_cards(untouched, seat, probes, dice) for seat in onlookers]
     return any(swapped)
 
 
