@@ -18,7 +18,7 @@ class TimeControl(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     move_seconds: Seconds | None = None
 
 
-class Create(Action, tag="create"):
+class Create(Action, tag="create", frozen=True):
     """Makes a match. It starts once all seats are filled and, with `check_in`, all have joined."""
 
     players: list[Name] = []
@@ -31,63 +31,63 @@ class Create(Action, tag="create"):
     imported_from: str | None = None
 
 
-class Join(Action, tag="join"):
+class Join(Action, tag="join", frozen=True):
     """Takes a seat or checks in. `entropy` goes into the shuffle."""
 
     entropy: str | None = None
     commitment: str | None = None
 
 
-class Leave(Action, tag="leave"):
+class Leave(Action, tag="leave", frozen=True):
     """Leaves a lobby. A seat reserved by `check_in` stays reserved."""
 
 
-class Resign(Action, tag="resign"):
+class Resign(Action, tag="resign", frozen=True):
     """Gives up, in or out of turn."""
 
 
-class Abort(Action, tag="abort"):
+class Abort(Action, tag="abort", frozen=True):
     """Calls the match off with no result."""
 
     reason: str | None = None
 
 
-class Look(Action, tag="view"):
+class Look(Action, tag="view", frozen=True):
     """Asks for the view. Appends nothing."""
 
     version: Annotated[int, Meta(ge=1, le=2**53 - 1)] | None = None
 
 
-class Help(Action, tag="help"):
+class Help(Action, tag="help", frozen=True):
     """Asks for the rules and the notation. Appends nothing, and the match need not exist."""
 
 
-class Say(Action, tag="say"):
+class Say(Action, tag="say", frozen=True):
     """A move in the game's notation."""
 
     text: str
 
 
-class Forfeit(Action, tag="forfeit"):
+class Forfeit(Action, tag="forfeit", frozen=True):
     """The operator takes a player out of a started match."""
 
     who: Name
     reason: str | None = None
 
 
-class Pause(Action, tag="pause"):
+class Pause(Action, tag="pause", frozen=True):
     """The operator stops the clocks. No move is accepted until `resume`."""
 
     reason: str | None = None
 
 
-class Resume(Action, tag="resume"):
+class Resume(Action, tag="resume", frozen=True):
     """The operator starts the clocks again."""
 
     reason: str | None = None
 
 
-class AddTime(Action, tag="add_time"):
+class AddTime(Action, tag="add_time", frozen=True):
     """The operator gives a player more time."""
 
     who: Name
@@ -95,11 +95,11 @@ class AddTime(Action, tag="add_time"):
     reason: str | None = None
 
 
-class Timeout(Action, tag="timeout"):
+class Timeout(Action, tag="timeout", frozen=True):
     """Sent by the worker when a deadline has passed."""
 
 
-class Outage(Action, tag="outage"):
+class Outage(Action, tag="outage", frozen=True):
     """Sent by the worker: the service was down in these spans (from, to; in milliseconds)."""
 
     spans: list[tuple[Version, Version]]

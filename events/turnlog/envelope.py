@@ -75,7 +75,9 @@ def salvage(raw: bytes) -> Address:
         # Broken JSON often still shows where its sender waits.
         ends = raw[:MAX_COMMAND_BYTES] + raw[MAX_COMMAND_BYTES:][-4096:]
         fields = {name.decode(): value for name, value in reversed(_ADDRESS.findall(ends))}
-    address = Address(*(_short_text(fields.get(name)) for name in Address.__struct_fields__[:4]))
+    names = ("id", "match_id", "player", "reply_to")
+    texts: dict[str, Any] = {name: _short_text(fields.get(name)) for name in names}
+    address = Address(**texts)
     with suppress(KeyError, *JSON_ERRORS):
         address.ref = msgspec.json.decode(fields["ref"], type=int)
     if address.reply_to is not None and not is_slug(address.reply_to):

@@ -8,7 +8,7 @@ from turnlog.messages import Event
 FORMAT_VERSION = 1
 
 
-class MatchCreated(Event, tag="match_created"):
+class MatchCreated(Event, tag="match_created", frozen=True):
     """The first event of every log. `options` has every option, defaults included."""
 
     format_version: int
@@ -25,20 +25,20 @@ class MatchCreated(Event, tag="match_created"):
     imported_from: str | None = None
 
 
-class PlayerJoined(Event, tag="player_joined"):
+class PlayerJoined(Event, tag="player_joined", frozen=True):
     player: str
     entropy: str | None
 
 
-class PlayerLeft(Event, tag="player_left"):
+class PlayerLeft(Event, tag="player_left", frozen=True):
     player: str
 
 
-class MatchStarted(Event, tag="match_started"):
+class MatchStarted(Event, tag="match_started", frozen=True):
     players: list[str]
 
 
-class PlayerRetired(Event, tag="player_retired"):
+class PlayerRetired(Event, tag="player_retired", frozen=True):
     """`reason` is `resigned`, `timeout` or `forfeit`."""
 
     seat: int
@@ -46,7 +46,7 @@ class PlayerRetired(Event, tag="player_retired"):
     reason: str
 
 
-class MatchEnded(Event, tag="match_ended"):
+class MatchEnded(Event, tag="match_ended", frozen=True):
     """The last event of every log, with the reveal. An aborted match has no ranks or winners.
 
     `reason` is `completed`, `resigned`, `timeout` or `forfeit` for a finished match, and
@@ -64,27 +64,27 @@ class MatchEnded(Event, tag="match_ended"):
     absent: list[str] = []
 
 
-class ClockPressed(Event, tag="clock_pressed"):
+class ClockPressed(Event, tag="clock_pressed", frozen=True):
     """What the seat has left after its move, increment included."""
 
     seat: int
     remaining_ms: int
 
 
-class ClockPaused(Event, tag="clock_paused"):
+class ClockPaused(Event, tag="clock_paused", frozen=True):
     pass
 
 
-class ClockResumed(Event, tag="clock_resumed"):
+class ClockResumed(Event, tag="clock_resumed", frozen=True):
     pass
 
 
-class TimeAdded(Event, tag="time_added"):
+class TimeAdded(Event, tag="time_added", frozen=True):
     seat: int
     ms: int
 
 
-class TimeCredited(Event, tag="time_credited"):
+class TimeCredited(Event, tag="time_credited", frozen=True):
     """Time given back for an outage: to a seat, or (null) to the check-in."""
 
     seat: int | None

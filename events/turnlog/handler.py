@@ -72,7 +72,7 @@ class Handler(ABC):
     ) -> None:
         self.name = name
         self.help = help
-        self.actions = (*actions, Look, Help, Timeout)
+        self.actions: tuple[type[Action], ...] = (*actions, Look, Help, Timeout)
         self.events = tuple(events)
         self._actions = msgspec.json.Decoder(_union(self.actions))
         self._events = msgspec.json.Decoder(_union(self.events))

@@ -88,7 +88,7 @@ class Address:
             )
         asking = {name: value for name, value in options.items() if name.startswith("ssl")}
         asking |= {"socket_timeout": 1, "socket_connect_timeout": 1, "protocol": 2}
-        sentinel = Sentinel(  # type: ignore[no-untyped-call]
+        sentinel = Sentinel(
             self.nodes,
             sentinel_kwargs={**asking, **self.sentinel_login, "retry": _once_more()},
             retry=_once_more(),
@@ -98,7 +98,9 @@ class Address:
 
     def connect_to(self, node: Node | None, connections: int = _UNBOUNDED) -> Redis:
         """A client for one server: the given node, or the URL's own."""
-        options = self.options | ({"host": node[0], "port": node[1]} if node else {})
+        options = dict(self.options)
+        if node:
+            options["host"], options["port"] = node
         pool = BlockingConnectionPool(
             max_connections=connections, timeout=10, retry=_once_more(), **options
         )

@@ -90,7 +90,7 @@ class EmbeddedRedis:
         self.port = port or free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.process: subprocess.Popen[bytes] | None = None
-        self._arguments = arguments
+        self.arguments = arguments
         self._program = program
         self._log = self.folder / "redis.log"
 
@@ -110,7 +110,7 @@ class EmbeddedRedis:
                     self._program or redis_program(),
                     *("--bind", "127.0.0.1", "--port", str(self.port), "--dir", self.folder),
                     *("--appendonly", "yes", "--appendfsync", "always", "--save", ""),
-                    *("--maxmemory-policy", "noeviction", *self._arguments),
+                    *("--maxmemory-policy", "noeviction", *self.arguments),
                 ],
                 stdin=subprocess.DEVNULL,
                 stdout=log,

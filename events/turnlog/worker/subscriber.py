@@ -38,7 +38,8 @@ class _Broker(RedisBroker):
 
     def __init__(self, address: Address) -> None:
         self._address = address
-        super().__init__(logger=None, apply_types=False, serializer=None, graceful_timeout=10)
+        bare: dict[str, Any] = {"logger": None, "serializer": None, "apply_types": False}
+        super().__init__(graceful_timeout=10, **bare)
 
     def _make_connection_state(self, *_: Any, **__: Any) -> _Connection:
         return _Connection(self._address)
