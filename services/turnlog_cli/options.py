@@ -55,3 +55,18 @@ def whole(least: int, most: int = 2**53 - 1) -> Callable[[str], int]:
         return int(text)
 
     return read
+
+
+def add_position(parser: ArgumentParser) -> None:
+    """The flags that choose a view of a match, and its form."""
+    parser.add_argument("--at", type=whole(1), metavar="N", help="the version; default: the last")
+    add_player(parser, "through this player's eyes, hand included")
+    add_json(parser, "the view as JSON")
+    parser.add_argument("--picture", type=_picture, metavar="FILE", help="write a .svg or .png")
+    parser.add_argument("--width", type=whole(16, 4000), metavar="N", help="of a PNG, in pixels")
+
+
+def _picture(text: str) -> str:
+    if not text.lower().endswith((".svg", ".png")):
+        raise ArgumentTypeError("the file's name must end in .svg or .png")
+    return text

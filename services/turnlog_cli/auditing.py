@@ -1,0 +1,52 @@
+"""Checks one file of any kind for `verify`: an export, or another program's log."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from turnlog import Log, Receipt, check_receipt, verify
+from turnlog.signing import Signer
+from turnlog_cli.files import open_log, read_input
+from turnlog_cli.naming import handler_for
+from turnlog_cli.terminal import Progress
+
+
+class Finding(NamedTuple):
+    ok: bool
+    lines: list[str]
+    facts: dict[str, Any]
+
+
+class Auditor:
+    def __init__(self, keys: list[str], receipts: list[Receipt], progress: Progress) -> None:
+        self._keys, self._receipts, self._progress = keys, receipts, progress
+        self.unused = list(receipts)
+        """The receipts that no log has been held against."""
+
+    def check(self, name: str) -> Finding:
+        log, _, difference = open_log(name, read_input(name))
+        verdict = verify(log, self._keys, handler_for(log.game))
+        lines, facts = verdict.describe(), msgspec.to_builtins(verdict)
+        held, objections = self._hold_against_receipts(log)
+        objections += [difference] if difference else []
+        if objections:
+            head = f"FAILED {log.game}/{log.match_id}: {objections[0]}"
+            lines = [head, *objections[1:]] if verdict.ok else [*lines, *objections]
+        elif held:
+            lines.append(f"It agrees with {held} receipt{'s' * (held > 1)}.")
+        if not verdict.ok and self._given_private_key(verdict.signer):
+            lines.append("You gave --key the secret signing key. Give it `turnlog key show`.")
+        facts |= {"receipts": held, "objections": objections}
+        return Finding(verdict.ok and not objections, lines, facts)
+
+    def _hold_against_receipts(self, log: Log) -> tuple[int, list[str]]:
+        """How many receipts are this log's, and what is wrong with them."""
+        name = log.game, log.match_id
+        mine = [each for each in self._receipts if (each.game, each.match_id) == name]
+        self.unused = [each for each in self.unused if each not in mine]
+        whys = ((each.version, check_receipt(log, each, self._keys)) for each in mine)
+        return len(mine), [f"Receipt for version {version}: {why}." for version, why in whys if why]
+
+    def _given_private_key(self, signer: str | None) -> bool:
+        # Both keys are 64 hex digits, and signing.key is the one that lies in a file.
+        return any(Signer(bytes.fromhex(key)).public_key == signer for key in self._keys)

@@ -1,0 +1,48 @@
+from argparse import ArgumentParser, Namespace
+
+from turnlog_cli.options import add_examples, add_position, add_settings
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("match", metavar="GAME/ID")
+    add_position(parser)
+    add_settings(parser)
+    add_examples(
+        parser,
+        "turnlog show lost_cities/m1 --as ann",
+        "turnlog show carcassonne/final --at 30 --picture move-30.png",
+    )
+
+
+def run(args: Namespace) -> None:
+    from turnlog import Client, load_game, words
+    from turnlog.actions import Look
+    from turnlog.bus.keys import TOURNAMENTS
+    from turnlog.messages import AnyView
+    from turnlog_cli.connect import with_client
+    from turnlog_cli.naming import match_name
+    from turnlog_cli.telling import require_player
+    from turnlog_cli.terminal import say, say_json
+
+    name = match_name(args.match)
+
+    async def look(client: Client) -> tuple[AnyView, str]:
+        # The stored view needs no worker, and shows at once that a match does not exist.
+        view = await client.public_view(*name)
+        if args.player is None and args.at is None and name.game != TOURNAMENTS:
+            return view, words.board(load_game(name.game), view)
+        require_player(view, args.player)
+        reply = await client.send(*name, Look(args.at), player=args.player, include=["text"])
+        reply.unwrap()
+        assert reply.view and reply.text
+        return reply.view, reply.text.board
+
+    view, board = with_client(args, look)
+    if args.picture:
+        from turnlog_cli.pictures import write_picture
+
+        write_picture(view, args.picture, args.width)
+    if args.json:
+        say_json(view)
+    elif not args.picture:
+        say(f"{name}, version {view.version}\n\n{board}")

@@ -1,0 +1,52 @@
+"""Reads GAME and GAME/ID as they are typed. A mistake in either is wrong use."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from turnlog.bus.keys import TOURNAMENTS
+from turnlog.checks import is_slug
+from turnlog.errors import Unreadable
+from turnlog.games import game_names
+
+if TYPE_CHECKING:
+    from turnlog.handler import Handler
+
+
+class MatchName(NamedTuple):
+    game: str
+    match_id: str
+
+    def __str__(self) -> str:
+        return f"{self.game}/{self.match_id}"
+
+
+def known_game(text: str) -> str | None:
+    """The game's name on the bus, forgiving `Lost-Cities`."""
+    names = [*game_names(), TOURNAMENTS]
+    tidied = text.lower().replace("-", "_").replace(" ", "_")
+    return next((name for name in (text, tidied) if name in names), None)
+
+
+def game_name(text: str) -> str:
+    if (name := known_game(text)) is None:
+        raise Unreadable(f"No game is called {text[:64]!r}. Installed: {', '.join(game_names())}.")
+    return name
+
+
+def match_name(text: str) -> MatchName:
+    game, slash, match_id = text.partition("/")
+    if not slash:
+        raise Unreadable(f"Name a match as GAME/ID, such as lost_cities/m1, not {text[:80]!r}.")
+    game = game_name(game)
+    if not is_slug(match_id):
+        raise Unreadable(
+            f"{match_id[:80]!r} is no match id. An id is 1 to 64 letters, digits, dots, dashes or "
+            "underscores, and starts with a letter or digit."
+        )
+    return MatchName(game, match_id)
+
+
+def handler_for(game: str) -> "Handler":
+    """What referees a game's matches, or tournaments."""
+    from turnlog.match import match_handler
+
+    return match_handler(game)

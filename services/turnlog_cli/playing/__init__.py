@@ -1,0 +1,1 @@
+"""One person's seat at a match, in a terminal."""

@@ -1,0 +1,173 @@
+"""From the flags of `play` to a seat in a match: a new one, an open one, or one left earlier."""
+
+import getpass
+import json
+import secrets
+import shlex
+from argparse import Namespace
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from turnlog import Client, Game, Malformed, Refusal, Unavailable, Unreadable, load_game
+from turnlog.actions import Create, Look, TimeControl
+from turnlog.checks import check_name
+from turnlog.messages import ENDED
+from turnlog_cli.connect import connect
+from turnlog_cli.naming import MatchName, game_name, match_name
+from turnlog_cli.options import settings_from
+from turnlog_cli.playing.seat import Seat
+from turnlog_cli.playing.venue import BusVenue, LocalVenue, Venue
+from turnlog_cli.terminal import say, warn, write
+
+_CHECK_IN_SECONDS = 24 * 3600
+
+
+async def play(args: Namespace) -> None:
+    named = "/" in args.match
+    name = (
+        match_name(args.match)
+        if named
+        else MatchName(game_name(args.match), f"play-{secrets.token_hex(3)}")
+    )
+    game, player = load_game(name.game), _player(args)
+    # A match with no name cannot be found by anyone else, so it is against bots.
+    against = args.against or ([] if named or args.seats else ["bot"] * (game.seats[0] - 1))
+    create = _create(game, args, [player, *_opponents(game, against)])
+    bots = create.players[1:]
+    solitary = len(create.players) == create.seats and all(b.startswith("bot:") for b in bots)
+    client = await _client(args, may_play_here=solitary and (args.local or not named))
+    venue: Venue
+    if client is None:
+        venue = LocalVenue(game, name, player, bots)
+    else:
+        venue = BusVenue(client, name, player, _command(args, name, player))
+    try:
+        await _sit(venue, create, args)
+        await _stay(game, venue, args.save)
+    finally:
+        if client:
+            await client.close()
+
+
+async def _client(args: Namespace, *, may_play_here: bool) -> Client | None:
+    if args.local and not may_play_here:
+        raise Unreadable("--local is for a match against bots only: add --against bot.")
+    if args.local or (may_play_here and args.clock is None and not settings_from(args).redis_url):
+        if not args.local:
+            with suppress(Unavailable):
+                return await connect(settings_from(args))
+        why = "" if args.local else "turnlog is not up, so "
+        kept = f"written to {args.save}" if args.save else "not stored (--save FILE keeps its log)"
+        notice = f"{why}this match is played in this process and {kept}."
+        say(notice if why else notice[0].upper() + notice[1:])
+        return None
+    return await connect(settings_from(args))
+
+
+async def _sit(venue: Venue, create: Create, args: Namespace) -> None:
+    created = await venue.send(create)
+    if created.error and created.error.code == "malformed":
+        raise Unreadable(created.error.message)
+    if created.error and created.error.code != "match_exists":
+        created.unwrap()
+    if not created.ok and (args.against or args.option or args.seats or args.clock):
+        warn(f"{venue.name} exists already, and keeps its own players and options.")
+    view = (await venue.send(Look())).unwrap().view
+    assert view is not None
+    seated = venue.player in view.players and venue.player not in view.awaiting
+    if view.status == "lobby" and not seated:
+        (await venue.join()).unwrap()
+    elif venue.player not in view.players:
+        how = "replay" if view.status in ENDED else "watch"
+        raise Refusal(
+            "not_a_player",
+            f"{venue.name} has no seat for {venue.player}. Give your name with --as "
+            f"({', '.join(view.players)}), or try `turnlog {how} {venue.name}`.",
+        )
+    say(f"You are {venue.player} in {venue.name}.")
+    others = [name for name in view.awaiting if name != venue.player]
+    people = [name for name in others if not name.startswith("bot:")]
+    if len({*view.players, venue.player}) < view.seats:
+        people.append("NAME")
+    for person in people if view.status == "lobby" else ():
+        say(f"In another terminal: {_command(args, venue.name, person)}")
+
+
+async def _stay(game: Game, venue: Venue, save: str | None) -> None:
+    if save:
+        # Now as well, to learn before the match and not after it that the file cannot be written.
+        write(save, (await venue.export()).dump())
+    seat = Seat(game, venue)
+    try:
+        await seat.play()
+    finally:
+        if not seat.ended:
+            say(f"\n{venue.farewell}")
+        if save:
+            write(save, (await venue.export()).dump())
+            say(f"Wrote {save}.")
+
+
+def _player(args: Namespace) -> str:
+    player: str | None = args.player
+    if player is None:
+        player = "you"
+        with suppress(KeyError, OSError):
+            player = getpass.getuser()
+    try:
+        check_name("--as", player)
+    except Malformed as error:
+        raise Unreadable(error.message) from None
+    if player.startswith("bot:"):
+        raise Unreadable("Names that start with bot: are the bots'. Choose another with --as.")
+    return player
+
+
+def _opponents(game: Game, against: list[str]) -> list[str]:
+    usual = "sensible" if "sensible" in game.bots else list(game.bots)[-1]
+    seats, seen = [], Counter[str]()
+    for name in against:
+        name = f"bot:{usual}" if name == "bot" else name
+        if name.startswith("bot:"):
+            if name.split(":")[1] not in game.bots:
+                known = ", ".join(f"bot:{bot}" for bot in game.bots)
+                raise Unreadable(f"{game.title} has no {name}. It has {known}.")
+            seen[name] += 1
+            name += f":{seen[name]}" if seen[name] > 1 else ""
+        seats.append(name)
+    return seats
+
+
+def _create(game: Game, args: Namespace, players: list[str]) -> Create:
+    # With check-in, nothing is dealt before the player has added entropy.
+    reserved = len(players) > 1
+    return Create(
+        players if reserved else [],
+        seats=args.seats or max(len(players), game.seats[0]),
+        check_in=_CHECK_IN_SECONDS if reserved else None,
+        options=dict(_option(game, text) for text in args.option),
+        clock=TimeControl(seconds=args.clock) if args.clock else None,
+    )
+
+
+def _option(game: Game, text: str) -> tuple[str, Any]:
+    types = {field.encode_name: field.type for field in msgspec.structs.fields(game.options)}
+    name, equals, value = text.partition("=")
+    if not equals or name not in types:
+        raise Unreadable(f"--option takes NAME=VALUE. {game.title} has: {', '.join(types)}.")
+    # `surveyors=2` means the text "2", and `rounds=2` the number.
+    with suppress(msgspec.ValidationError):
+        msgspec.convert(value, types[name])
+        return name, value
+    with suppress(ValueError, RecursionError):
+        return name, json.loads(value)
+    return name, value
+
+
+def _command(args: Namespace, name: MatchName, player: str) -> str:
+    folder = ["--data", args.data] if args.data else []
+    command = shlex.join(["turnlog", "play", str(name), "--as", player, *folder])
+    return command + (" --redis-url URL" if args.redis_url else "")

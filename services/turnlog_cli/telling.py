@@ -1,0 +1,29 @@
+"""Records in words, for commands that follow a match."""
+
+from collections.abc import Sequence
+
+from turnlog import words
+from turnlog.bus.keys import TOURNAMENTS
+from turnlog.errors import Refusal
+from turnlog.games import load_game
+from turnlog.messages import AnyView, Record
+
+
+def told(record: Record, players: Sequence[str]) -> list[str]:
+    """A record's sentences. A tournament's events go by their names."""
+    if record.game == TOURNAMENTS:
+        kinds = dict.fromkeys(str(event.get("type")) for event in record.events)
+        return [kind.replace("match_", "tournament ").replace("_", " ") for kind in kinds]
+    return words.sentences(load_game(record.game), record.events, players)
+
+
+def numbered(version: int, sentences: Sequence[str]) -> list[str]:
+    return [f"{'' if n else version:>4}  {sentence}" for n, sentence in enumerate(sentences)]
+
+
+def require_player(view: AnyView, player: str | None) -> None:
+    """A misspelt name would otherwise get the public view, with no word of why."""
+    if player is not None and player not in view.players:
+        seated = f"Its players: {words.listed(view.players[:10])}." if view.players else ""
+        where = f"{view.game}/{view.match_id}"
+        raise Refusal("not_a_player", f"{player} does not play in {where}. {seated}".strip())

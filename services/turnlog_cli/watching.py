@@ -1,0 +1,77 @@
+"""Prints records as they are committed."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import aclosing, suppress
+
+from turnlog import Client, Record, TurnlogError
+from turnlog.bus.connection import cancel
+from turnlog.bus.keys import TOURNAMENTS
+from turnlog_cli.naming import MatchName
+from turnlog_cli.telling import numbered, told
+from turnlog_cli.terminal import say_json, say_lines, warn
+
+_MATCHES_REMEMBERED = 10_000
+
+
+class _Teller:
+    """Events name seats, so each match's players are looked up once."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._players: dict[str, list[str]] = {}
+
+    async def sentences(self, record: Record) -> list[str]:
+        match_id = record.match_id
+        if started := record.event("match_started"):
+            self._players[match_id] = started.get("players", [])
+        elif match_id not in self._players and record.status != "lobby":
+            with suppress(TurnlogError):
+                view = await self._client.public_view(record.game, match_id)
+                self._players[match_id] = view.players
+        players = self._players.get(match_id) or [f"seat {seat}" for seat in range(64)]
+        if record.ended:
+            self._players.pop(match_id, None)
+        if len(self._players) > _MATCHES_REMEMBERED:
+            del self._players[next(iter(self._players))]
+        return told(record, players)
+
+
+async def watch_match(client: Client, name: MatchName, after: int, as_json: bool) -> None:
+    teller = _Teller(client)
+    async with aclosing(client.follow(*name, after)) as records:
+        async for record in records:
+            if as_json:
+                say_json(record)
+            else:
+                say_lines(numbered(record.version, await teller.sentences(record)))
+
+
+async def watch_games(
+    client: Client, games: Sequence[str], from_start: bool, as_json: bool
+) -> None:
+    starts = [{} if from_start else await client.feed_position(game) for game in games]
+    what = "tournaments" if games == [TOURNAMENTS] else f"matches of {', '.join(games)}"
+    warn(f"Watching all {what}. Ctrl-C stops.")
+    feeds = [
+        asyncio.create_task(_watch_feed(client, game, start, as_json))
+        for game, start in zip(games, starts, strict=True)
+    ]
+    try:
+        await asyncio.gather(*feeds)
+    finally:
+        await cancel(*feeds)
+
+
+async def _watch_feed(client: Client, game: str, start: Mapping[int, int], as_json: bool) -> None:
+    teller = _Teller(client)
+    async with aclosing(client.feed(game, start)) as feed:
+        async for entry in feed:
+            record = entry.record
+            if entry.missed:
+                warn(f"Earlier records of {game} have left the feed; the logs still hold them.")
+            if as_json:
+                say_json(record)
+            else:
+                where = f"{game}/{record.match_id} {record.version}"
+                say_lines(f"{where}: {sentence}" for sentence in await teller.sentences(record))
