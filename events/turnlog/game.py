@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, Union
 
 import msgspec
 from msgspec import Struct
@@ -159,3 +159,9 @@ class Game:
         hand = None if view.hand is None else msgspec.convert(view.hand, self.hand_view)
         table = msgspec.convert(view.table, self.table_view)
         return msgspec.structs.replace(view, table=table, hand=hand)
+
+    def typed_moves(self, legal: Sequence[Mapping[str, Any]]) -> list[Action]:
+        """A reply's `legal` as this game's own types, as a `Bot` takes them."""
+        kind: Any = list[Union[self.moves]]  # type: ignore[name-defined]  # noqa: UP007
+        moves: list[Action] = msgspec.convert(legal, kind)
+        return moves
