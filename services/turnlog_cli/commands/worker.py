@@ -5,24 +5,37 @@ from turnlog_cli.options import add_settings, settings_from
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME")
+    parser.add_argument("game", metavar="GAME", help="a game, or `tournaments`")
     add_settings(parser)
 
 
 def run(args: Namespace) -> None:
     from turnlog.bus.connection import Bus
+    from turnlog.bus.keys import TOURNAMENTS
+    from turnlog.handler import Handler
     from turnlog.match import match_handler
     from turnlog.signing import Signer
     from turnlog.worker import Worker
     from turnlog_cli.service import run_service
 
     settings = settings_from(args)
-    handler, signer = match_handler(args.game), Signer.load(settings.key_path)
+    handler: Handler
+    if args.game == TOURNAMENTS:
+        from turnlog_tournaments import HANDLER
+        from turnlog_tournaments.conductor import conduct
+
+        handler = HANDLER
+    else:
+        handler = match_handler(args.game)
+    signer = Signer.load(settings.key_path)
 
     async def serve(stop: asyncio.Event) -> None:
         bus = Bus(settings)
         try:
-            await Worker(handler, bus, signer).run(stop)
+            async with asyncio.TaskGroup() as group:
+                group.create_task(Worker(handler, bus, signer).run(stop))
+                if args.game == TOURNAMENTS:
+                    group.create_task(conduct(settings, stop))
         finally:
             await bus.close()
 

@@ -1,0 +1,51 @@
+"""What an auditor should know of a valid match, besides its result."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from turnlog.audit import Verdict
+from turnlog.logfile import Log
+from turnlog.tournament_messages import Attempt
+from turnlog.words import listed
+
+
+class Incident(Struct, frozen=True):
+    match_id: str
+    kind: Literal[
+        "aborted", "no_show", "not_counted", "forfeit", "pause", "resume", "add_time", "credit",
+        "unchecked",
+    ]  # fmt: skip
+    detail: str
+    ms: int = 0
+
+
+def incidents_in(log: Log, verdict: Verdict, attempt: Attempt) -> Iterator[Incident]:
+    id, players = attempt.match_id, verdict.result.players if verdict.result else []
+    for version, raw in enumerate(log.records[1:], 2):
+        if b'"player":null' not in raw or (record := log.record(version)).player is not None:
+            continue
+        command, kind = record.command, record.command["type"]
+        why = f" ({command['reason']})" if command.get("reason") else ""
+        if kind == "abort":
+            yield Incident(id, "aborted", f"aborted by the operator at version {version}{why}")
+        elif kind == "forfeit":
+            yield Incident(id, kind, f"the operator forfeited {command['who']}{why}")
+        elif kind in ("pause", "resume"):
+            yield Incident(id, kind, f"the operator {kind}d the clocks at version {version}{why}")
+        elif kind == "add_time":
+            detail = f"the operator gave {command['who']} {command['seconds']} s more{why}"
+            yield Incident(id, kind, detail, 1000 * command["seconds"])
+        elif credit := record.event("time_credited"):
+            who = "the check-in" if credit["seat"] is None else players[credit["seat"]]
+            detail = f"{who} got back {credit['ms'] / 1000:.1f} s for an outage"
+            yield Incident(id, "credit", detail, credit["ms"])
+    if verdict.result and verdict.result.absent:
+        yield Incident(id, "no_show", f"{listed(verdict.result.absent)} did not check in")
+    if attempt.called_off and verdict.result and verdict.result.ranks:
+        scores = " : ".join(map(str, verdict.result.scores))
+        yield Incident(id, "not_counted", f"it ended {scores}, but a ruling called it off")
+    if verdict.ignored:
+        detail = f"unknown fields or events were not checked, first in record {verdict.ignored[0]}"
+        yield Incident(id, "unchecked", detail)
