@@ -1,0 +1,66 @@
+# Each target sets up .venv first. To choose the interpreter: make PYTHON=/path/to/python3.13 demo
+BIN := .venv/bin
+READY := .venv/.ready
+PYTEST := $(BIN)/python -m pytest
+
+.PHONY: help setup demo test test-install lint schemas seeds bench chaos
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
+
+setup: $(READY) ## install turnlog and its development tools in .venv
+
+demo: $(BIN)/turnlog ## play every game over a real Redis, then export and verify
+	@$(BIN)/turnlog demo
+
+test: $(READY) ## run the tests; ARGS="-k seal" passes on to pytest
+	$(PYTEST) -n 2 --dist worksteal $(ARGS)
+
+test-install: $(READY) ## install from a wheel and from git, outside the checkout, and run the demo
+	$(PYTEST) -m install tests/cli/test_install.py
+
+lint: $(READY) ## check style, formatting, types and who imports whom
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+schemas: $(BIN)/turnlog ## remake events/schemas/
+	$(BIN)/python events/schemas/generate.py
+
+seeds: $(BIN)/turnlog ## remake the starter logs in seeds/
+	$(BIN)/python seeds/generate.py
+
+bench: $(READY) ## run the benchmarks
+	$(BIN)/python -m benchmarks
+
+chaos: $(READY) ## play under injected faults, and check that nothing was lost
+	$(BIN)/python -m tests.chaos
+
+$(BIN)/uv:
+	@for python in $(or $(PYTHON),python3 python3.13 python3.12 python3.11 python3.14 python); do \
+	    if $$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then \
+	        echo "Making .venv with $$($$python -V)..."; \
+	        $$python -m venv .venv && exit; \
+	        echo "That failed. On Debian and Ubuntu: apt install python3-venv" >&2; exit 1; \
+	    fi; \
+	done; \
+	echo "turnlog needs Python 3.11 or later. Install it, or name it: make PYTHON=/path/to/python" >&2; \
+	exit 1
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+# uv is many times quicker, but only pip reads pip's settings, such as a mirror.
+install = $(BIN)/uv pip install --quiet --python $(BIN)/python --editable $(1) \
+	|| $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable $(1)
+
+$(BIN)/turnlog: pyproject.toml | $(BIN)/uv
+	@echo "Installing turnlog in .venv..."
+	@$(call install,.)
+	@touch $@
+
+$(READY): pyproject.toml | $(BIN)/uv
+	@echo "Installing turnlog and its development tools in .venv..."
+	@$(call install,'.[dev$(comma)discord$(comma)telegram$(comma)cjk]')
+	@touch $@ $(BIN)/turnlog
+
+comma := ,
