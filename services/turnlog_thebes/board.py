@@ -76,13 +76,13 @@ def _cards(table: TableView) -> Iterator[str]:
     yield f"Display, with weeks+travel (pile {table.draw_pile}, reserve {table.reserve})"
     for number, card in enumerate(table.display, 1):
         if card:
-            yield f"  {number} {card.title:<21}{_cost(table, card.city, card.weeks)}"
-    yield f"    {'exchange':<21}{_cost(table, WARSAW, table.exchange_weeks)}"
+            yield f"  {number}) {card.title:<21}{_cost(table, card.city, card.weeks)}"
+    yield f"     {'exchange':<21}{_cost(table, WARSAW, table.exchange_weeks)}"
     for slot, show in zip(EXHIBITION_SLOTS, table.exhibitions, strict=True):
         if show:
             needs = ", ".join(f"{count} {site.title()}" for site, count in show.requires.items())
             name = f"exhibit, {show.points} points"
-            yield f"  {slot} {name:<21}{_cost(table, show.city, show.weeks)}  {needs}"
+            yield f"  {slot}) {name:<21}{_cost(table, show.city, show.weeks)}  {needs}"
 
 
 def _digs(table: TableView) -> Iterator[str]:

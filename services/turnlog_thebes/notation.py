@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import TypeVar
 
 from turnlog.errors import Ambiguous, IllegalMove, Malformed
@@ -27,10 +28,12 @@ Word = TypeVar("Word", bound=str)
 MAX_TEXT = 200
 EXAMPLES = "Try `take 2`, `exchange`, `dig crete 6 with rumor` or `exhibit paris`."
 
-_WORD = re.compile(r"-?\d+|[^\W\d_]+|[^\s,.!+&_]")
+_WORD = re.compile(r"-?\d+|[^\W\d_]+|[^\s,.:;!+&_#()`'\"]")
 _FILLERS = {"with", "and", "by", "using", "in", "at", "from", "for", "the", "slot", "card"}
 _FILLERS |= {"w", "week", "weeks", "display", "exhibition"}
 _SYNONYMS = {"excavate": "dig", "rumour": "rumor", "books": "book", "permit": "permission"}
+_SYNONYMS |= {"assistants": "assistant", "shovels": "shovel", "via": "by"}
+_MEANS = ("by", "with", "using")
 _VERBS = ("take", "exchange", "dig", "exhibit", "stop")
 
 
@@ -57,20 +60,24 @@ def parse(text: str, view: ThebesView) -> Move:
     if len(text) > MAX_TEXT:
         raise Malformed(f"A move has at most {MAX_TEXT} characters. {EXAMPLES}")
     typed = [_SYNONYMS.get(word, word) for word in _WORD.findall(text.lower())]
+    typed = _without_overland(typed, view.table)
     words = [word for word in typed if word not in _FILLERS]
     if typed[:1] == ["exhibition"]:
         words.insert(0, "exhibit")
     if not words:
         raise Malformed(f"That is no move. {EXAMPLES}")
     verb, words = _expand(words[0], _VERBS, EXAMPLES), words[1:]
-    if verb != "exhibit":  # There, "a" is a slot.
-        words = [word for word in words if word not in ("a", "an")]
+    # Before a word, "a" is the article. Elsewhere it is a slot, or short for "assistant".
+    words = [
+        word
+        for word, after in zip_longest(words, words[1:], fillvalue="")
+        if word not in ("a", "an") or verb == "exhibit" or (len(after) < 3 and not after.isdigit())
+    ]
     if verb == "dig":
         return _dig(words, view.table)
-    # "take zeppelin" names a card; "take 2 zeppelin" and "take car by zeppelin" name a journey.
-    zeppelin = bool(words) and len(words[-1]) > 2 and "zeppelin".startswith(words[-1])
-    if verb == "take" and zeppelin and typed[-2] not in ("by", "with", "using", "and"):
-        zeppelin = len(words) == 2 and words[0].isdecimal()
+    zeppelin = bool(words) and "zeppelin".startswith(words[-1])
+    if verb == "take" and zeppelin and _word_before(typed, -1) not in (*_MEANS, "and"):
+        zeppelin = _means_a_flight(words, view.table)
     rest = words[:-1] if zeppelin else words
     if verb == "take":
         return Take(_display_slot(rest, view.table), zeppelin)
@@ -83,6 +90,36 @@ def parse(text: str, view: ThebesView) -> Move:
     if words:
         raise Malformed("Say just `stop`.")
     return Stop()
+
+
+def _word_before(typed: Sequence[str], at: int) -> str:
+    return next((word for word in typed[:at][::-1] if word not in ("a", "the")), "")
+
+
+def _without_overland(typed: Sequence[str], table: TableView) -> list[str]:
+    """Drops "by car" and "by land": that journey needs no saying, and names no card."""
+    kept: list[str] = []
+    for at, word in enumerate(typed):
+        if word not in ("car", "land") or _word_before(typed, at) not in _MEANS:
+            kept.append(word)
+        elif word == "car" and not mover(table).cars:
+            raise IllegalMove("You hold no car.")
+        elif kept[-1] == "a":
+            kept.pop()
+    return kept
+
+
+def _means_a_flight(words: Sequence[str], table: TableView) -> bool:
+    """`take zeppelin` names a card. So may `take 2 zeppelin`, if that is what slot 2 shows."""
+    if len(words) != 2 or not words[0].isdecimal():
+        return False
+    slot = int(words[0])
+    card = dict(enumerate(table.display, 1)).get(slot)
+    if card is None or card.kind != "zeppelin":
+        return True
+    if mover(table).zeppelins and mover(table).place != card.city:
+        raise Ambiguous(f"That could be `take {slot}` or `take {slot} by zeppelin`.")
+    return False
 
 
 def _expand(word: str, known: Iterable[Word], advice: str) -> Word:
@@ -122,13 +159,23 @@ def _display_slot(words: Sequence[str], table: TableView) -> int:
     if len(words) == 1 and _is_number(words[0]):
         return int(words[0])
     known = sorted({word for card in CARDS.values() for word in _words(card)})
-    named = {word if _is_number(word) else _expand(word, known, advice) for word in words}
+    named = [word if _is_number(word) else _expand(word, known, advice) for word in words]
     fitting = {
-        slot: card for slot, card in enumerate(table.display, 1) if card and named <= _words(card)
+        slot: card
+        for slot, card in enumerate(table.display, 1)
+        if card and _names(named, slot, card)
     }
     if not fitting:
         raise IllegalMove("No such card is on display.")
     return _only(fitting, "take")
+
+
+def _names(named: Sequence[str], slot: int, card: Card) -> bool:
+    """A slot may come first, as on the board. But in `2 crete books` the 2 counts books."""
+    numbers = sum(map(_is_number, named))
+    if numbers > card.title[0].isdigit():
+        return named[0] == str(slot) and set(named[1:]) <= _words(card)
+    return set(named) <= _words(card)
 
 
 def _words(card: Card) -> set[str]:

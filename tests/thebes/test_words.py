@@ -33,6 +33,15 @@ def position():
         ("take the vienna zeppelin", Take(2)),
         ("take zeppelin by zeppelin", Take(2, zeppelin=True)),
         ("take a car", Take(4)),
+        ("take 4 car", Take(4)),
+        ("take 3) 1 Crete book", Take(3)),
+        ("`take #3`", Take(3)),
+        ("take 3 by land", Take(3)),
+        ("take 3 by z", Take(3, zeppelin=True)),
+        ("take a car with a zeppelin", Take(4, zeppelin=True)),
+        ("dig crete 6 with a", Dig("crete", 6, assistant=True)),
+        ("dig crete 6 r a sh", Dig("crete", 6, True, True, True)),
+        ("dig crete 6 with an assistant", Dig("crete", 6, assistant=True)),
         ("take 2 crete books", Take(1)),
         ("take crete book in berlin", Take(3)),
         ("exchange", Exchange()),
@@ -69,6 +78,10 @@ def test_a_move_can_be_typed_in_many_ways(text, move):
         ("ex", "ambiguous", "exchange or exhibit"),
         ("take crete", "ambiguous", "`take 1` (2 Crete books in Paris) or `take 3`"),
         ("exhibit london", "ambiguous", "`exhibit b` (large London exhibition) or `exhibit c`"),
+        ("take 2 zeppelin", "ambiguous", "`take 2` or `take 2 by zeppelin`"),
+        ("take 3 crete books", "illegal_move", "No such card is on display"),
+        ("take 1 car", "illegal_move", "No such card is on display"),
+        ("take moscow by car", "illegal_move", "You hold no car"),
         ("take shovel", "illegal_move", "No such card is on display"),
         ("exhibit berlin", "illegal_move", "No such exhibition is open"),
     ],
@@ -77,6 +90,14 @@ def test_text_that_is_not_one_move_is_refused_with_advice(text, code, message):
     refusal = position().refusal(text)
     assert refusal.code == code
     assert message in refusal.message
+
+
+def test_a_car_or_zeppelin_is_told_apart_as_a_card_and_as_a_way_to_travel():
+    view = alone("rome", "car").show("congress_moscow zeppelin_vienna car_moscow").view
+    assert GAME.parse("take 2 zeppelin", view) == Take(2)
+    assert GAME.parse("take congress by car", view) == Take(1)
+    assert GAME.parse("take car by car", view) == Take(3)
+    assert GAME.parse("dig crete 6 with a car", view) == Dig("crete", 6)
 
 
 WORDS = "take dig exhibit exchange stop by with a zeppelin crete london small 2 -1 ² ٣ special é"
@@ -174,8 +195,8 @@ def test_the_board_shows_what_a_player_needs_to_choose():
         "  Crete rumor, 1 assistant, 1 shovel, 1 zeppelin",
         "  Crete       3 books, knowledge 3",
     ]
-    assert "  1 2 Crete books        Paris  2+1" in board
-    assert "  a exhibit, 4 points    Paris  3+1  1 Palestine, 2 Mesopotamia" in board
+    assert "  1) 2 Crete books        Paris  2+1" in board
+    assert "  a) exhibit, 4 points    Paris  3+1  1 Palestine, 2 Mesopotamia" in board
     assert "Crete, 1 away         -  -  1  1  1  2  2  2  3  3  3  4  1.2 points a token" in board
 
 
