@@ -3,11 +3,11 @@
 HELP = """\
 Thebes, by Peter Prinz. Study in Europe, dig at five sites, and have the most points when 1903 ends.
 
-Everything costs weeks, and whoever is furthest back in time moves. A turn is a journey (1 week \
-for each road) and one action:
+Everything costs weeks, and whoever is furthest back in time moves; on a shared week, the last to \
+arrive. A turn is a journey (1 week for each road) and one action:
 
   take 2         take the card in display slot 2 (or: take crete book)
-  exchange       replace the display, in Warsaw: 1 week, and 1 more each time in a row
+  exchange       replace the display, in Warsaw: 1 week, then 2, 3 ... until a rival has a turn
   dig crete 6    dig for 1 to 12 weeks; add: with rumor, assistant, shovel
   exhibit paris  hold an exhibition whose artifacts you own (or: exhibit a)
   stop           give up your last weeks (only in 1903, with the option may_stop)

@@ -28,9 +28,9 @@ def sentence(event: Event, names: Sequence[str]) -> str:
             time = f" in {plural(weeks, 'week')}" if weeks else ""
             return f"{names[seat]} {verb} from {origin.title()} to {to.title()}{time}."
         case m.CardTaken(seat=seat, card=card, weeks=weeks):
-            return f"{names[seat]} takes {_a_card(card)} for {plural(weeks, 'week')}."
+            return f"{names[seat]} takes {_a_card(card)}, which costs {plural(weeks, 'week')}."
         case m.DisplayExchanged(seat=seat, weeks=weeks):
-            return f"{names[seat]} exchanges the display for {plural(weeks, 'week')}."
+            return f"{names[seat]} exchanges the display, which costs {plural(weeks, 'week')}."
         case m.SiteExcavated():
             return _dig(event, names[event.seat])
         case m.ExhibitionHeld(seat=seat, card=card, weeks=weeks, points=points):

@@ -161,7 +161,7 @@ def test_buttons_tell_the_cost_and_the_odds():
 @pytest.mark.parametrize(
     ("event", "words"),
     [
-        (m.CardTaken(1, "assistant_rome", 2, 2), "Bob takes an assistant for 2 weeks."),
+        (m.CardTaken(1, "assistant_rome", 2, 2), "Bob takes an assistant, which costs 2 weeks."),
         (m.CardSpent(0, "rumor_egypt_rome"), "Ann spends an Egypt rumor."),
         (m.Travelled(0, "rome", "egypt", 0, "zeppelin"), "Ann flies from Rome to Egypt."),
         (m.Stopped(1, 1, True), "Bob can do nothing more, and stops with 1 week unused."),
