@@ -48,6 +48,8 @@ def parse(text: str, view: AnyView) -> Turn:
     letter = _letter_in_hand(table)
     square = (int(found[1]), int(found[2]))
     words = [word for word in re.findall(r"[a-z]+|\d+|[^\s-]", found[4]) if word not in _FILLER]
+    if not words and "meeple" in found[4]:
+        raise Ambiguous(f"Where does the meeple go? {EXAMPLE}")
     wanted = None if words in _NO_MEEPLE else _read_spot(words)
     if found[3] is None:
         rotation = _only_rotation(table, square)

@@ -54,6 +54,8 @@ def test_every_spot_of_every_tile_has_a_name_of_its_own():
         ("1,0 r0 castle", "malformed", "A spot is"),
         ("1,0 r0 road sideways", "malformed", "A spot is"),
         ("1,0", "ambiguous", "add r0 or r1 or r2"),
+        ("1,0 r0 meeple", "ambiguous", "Where does the meeple go?"),
+        ("1,0 r0 with a meeple", "ambiguous", "Where does the meeple go?"),
         ("1,0 r0 road", "ambiguous", "say road east or road south or road west"),
         ("1,0 r0 field south", "ambiguous", "field southeast or field southwest"),
         ("1,0 r0 road north", "illegal_move", "has no road north. It has: road east"),
