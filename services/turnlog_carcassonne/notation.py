@@ -25,18 +25,21 @@ _DIRECTIONS = {
     **{name: name for name in SIDES + CORNERS},
     **dict(zip(("n", "e", "s", "w", "ne", "se", "sw", "nw"), SIDES + CORNERS, strict=True)),
     **dict(zip(("top", "right", "bottom", "left"), SIDES, strict=True)),
+    **dict(zip(("topright", "bottomright", "bottomleft", "topleft"), CORNERS, strict=True)),
 }
 _ROTATIONS = {0: 0, 1: 1, 2: 2, 3: 3, 90: 1, 180: 2, 270: 3}
-_NO_MEEPLE: tuple[list[str], ...] = ([], ["none"], ["no"], ["pass"])
+_NO_MEEPLE: tuple[list[str], ...] = ([], ["none"], ["no"], ["without"], ["pass"])
 _FILLER = {"meeple", "with", "on", "in", "the", "a", "and"}
 _MOVE = re.compile(
-    r"(?:(?:place|play|lay|turn|tile|at) )*"
-    r"([-+]?\d{1,6}) ([-+]?\d{1,6})"
-    r"(?: (?:(?:r|rot|rotate|rotation) ?)?(-?\d{1,6}))?"
-    r"((?: .*)?)"
+    r"(?:(?:place|play|lay|turn|tile|at) )*(?:(?P<tile>[a-x]) at )?"
+    r"(?:x ?)?(?P<x>[-+]?\d{1,6}) (?:y ?)?(?P<y>[-+]?\d{1,6})(?!\d)"
+    r"(?:(?: ?(?:r|rot|rotated?|rotation) ?| )(?P<rotation>-?\d{1,6})(?!\d))?"
+    r"(?P<spot>(?:[ a-z].*?)?)"
+    r"(?: r(?P<late_rotation>\d{1,6}))?"
 )
+_WORD = re.compile(r"[a-z]+|\d+|[^\s-]")
 # Phones and word processors swap a minus for a dash.
-_PLAIN = str.maketrans({**dict.fromkeys("−–—‐", "-"), **dict.fromkeys(",;:()[]°", " ")})
+_PLAIN = str.maketrans({**dict.fromkeys("−–—‐", "-"), **dict.fromkeys(",;:=()[]°`'\"", " ")})
 
 
 def parse(text: str, view: AnyView) -> Turn:
@@ -46,17 +49,21 @@ def parse(text: str, view: AnyView) -> Turn:
         raise Malformed(f"That is not a move. {EXAMPLE}")
     table: TableView = view.table
     letter = _letter_in_hand(table)
-    square = (int(found[1]), int(found[2]))
-    words = [word for word in re.findall(r"[a-z]+|\d+|[^\s-]", found[4]) if word not in _FILLER]
-    if not words and "meeple" in found[4]:
+    if found["tile"] not in (None, letter.lower()):
+        raise IllegalMove(f"The tile in hand is {letter}, not {found['tile'].upper()}.")
+    if found["rotation"] and found["late_rotation"]:
+        raise Malformed(f"That gives two rotations. {EXAMPLE}")
+    square, turned = (int(found["x"]), int(found["y"])), found["rotation"] or found["late_rotation"]
+    words = [word for word in _WORD.findall(found["spot"]) if word not in _FILLER]
+    if not words and "meeple" in found["spot"]:
         raise Ambiguous(f"Where does the meeple go? {EXAMPLE}")
     wanted = None if words in _NO_MEEPLE else _read_spot(words)
-    if found[3] is None:
+    if turned is None:
         rotation = _only_rotation(table, square)
-    elif int(found[3]) in _ROTATIONS:
-        rotation = _ROTATIONS[int(found[3])]
+    elif int(turned) in _ROTATIONS:
+        rotation = _ROTATIONS[int(turned)]
     else:
-        raise Malformed(f"A rotation is r0, r1, r2 or r3 (clockwise), not {found[3]}.")
+        raise Malformed(f"A rotation is r0, r1, r2 or r3 (clockwise), not {turned}.")
     if wanted is None:
         return Turn(*square, rotation)
     # A tile that does not fit is the first thing to mend, whatever is wrong with the spot.

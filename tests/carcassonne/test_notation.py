@@ -22,13 +22,20 @@ def parsed(tile, text):
         "0,-1 180° meeple in the south city.",
         "0,-1 city0",
         "0,-1 c",
+        "0,-1r2city",
+        "`0,-1 r2 city`",
+        "x=0 y=-1 rotated 180 city",
+        "lay E at 0,-1 r2 city",
+        "0,-1 city south r2",
     ],
 )
 def test_a_move_can_be_typed_in_many_ways(text):
     assert parsed("E", text) == Turn(0, -1, 2, ("city", 0))
 
 
-@pytest.mark.parametrize("text", ["0,-1", "0,-1 r2", "0,-1 r2 none", "0,-1 r2 no meeple"])
+@pytest.mark.parametrize(
+    "text", ["0,-1", "0,-1 r2", "0,-1 r2 none", "0,-1 r2 no meeple", "0,-1 without a meeple"]
+)
 def test_no_spot_means_no_meeple(text):
     assert parsed("E", text) == Turn(0, -1, 2)
 
@@ -36,6 +43,7 @@ def test_no_spot_means_no_meeple(text):
 def test_directions_go_by_the_tile_as_it_lies():
     assert parsed("W", "1,0 r1 road north").meeple == ("road", 2)
     assert parsed("W", "1,0 r1 field south-west").meeple == ("field", 1)
+    assert parsed("W", "1,0 r1 field bottom left").meeple == ("field", 1)
 
 
 def test_every_spot_of_every_tile_has_a_name_of_its_own():
@@ -50,6 +58,8 @@ def test_every_spot_of_every_tile_has_a_name_of_its_own():
         ("", "malformed", ""),
         ("hello", "malformed", "That is not a move"),
         ("9" * 400 + ",0", "malformed", "That is not a move"),
+        ("1,0 r0 road east r1", "malformed", "two rotations"),
+        ("lay E at 1,0 r0", "illegal_move", "The tile in hand is W, not E"),
         ("1,0 r7", "malformed", "not 7"),
         ("1,0 r0 castle", "malformed", "A spot is"),
         ("1,0 r0 road sideways", "malformed", "A spot is"),
