@@ -60,6 +60,9 @@ def _scored(
     points, seats = value, majority(feature.meeples)
     if tile is not None:
         points = tile.applied_to(value, _count(tile.per, feature, table.landscape))
+        if tile.per == "cap_only_tile":
+            # Caps go uncounted, so they never cost more than they paid, even in a 2-point city.
+            points = max(points, 0)
         if tile.op == "no_majority":
             seats = sorted({meeple.seat for meeple in feature.meeples})
     return FeatureScored(

@@ -138,6 +138,13 @@ def test_the_early_editions_city_of_two_tiles_pays_two_and_larger_ones_do_not_ch
     assert match.view.scores == [8, 2]
 
 
+def test_bad_neighbourhood_leaves_nothing_of_a_two_point_city_and_takes_no_more():
+    match = Match("E", active=["city_bad_neighbourhood"], two_tile_city=2)
+    match.play("0,-1 r2 city")
+    (scored,) = match.all("feature_scored")
+    assert (scored["value"], scored["points"]) == (2, 0)
+
+
 def test_who_resigns_leaves_their_meeples_and_passes_the_tile_on():
     match = Match("U B E A A", players=3)
     match.play("1,0 r1 road", "0,1", "0,-1 r2")
