@@ -6,7 +6,7 @@ from textwrap import fill
 
 from turnlog.messages import AnyView
 from turnlog_carcassonne.sentences import counted, tile_in_words
-from turnlog_carcassonne.tiles import FACES, KINDS, Face, Segment, Square
+from turnlog_carcassonne.tiles import FACES, KINDS, SHEDS, Face, Segment, Square
 from turnlog_carcassonne.view import TableView, Tile
 
 WIDTH, HEIGHT = 5, 3
@@ -125,6 +125,20 @@ def _scoring_tiles(table: TableView) -> list[str]:
         coming = ", ".join(tile.name for tile in (pile.next, *pile.rest) if tile)
         line = f"{pile.feature.capitalize()}: {pile.active.name} ({pile.active.effect})"
         lines.append(f"{line}, then {coming}" if coming else line)
+    return lines + _farm_buildings(table) if lines else []
+
+
+def _farm_buildings(table: TableView) -> list[str]:
+    """Two scoring tiles count these along a road, and the map has no room to draw them."""
+    lines = []
+    for name, shown in (("farmhouse", {"farmhouse"}), ("shed", SHEDS)):
+        squares = " ".join(
+            f"{laid.x},{laid.y}"
+            for laid in table.tiles
+            if laid.illustration in shown and KINDS[laid.tile].roads
+        )
+        if squares:
+            lines.append(f"Road tiles with a {name}: {squares}")
     return lines
 
 

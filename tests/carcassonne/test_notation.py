@@ -105,6 +105,14 @@ def test_the_text_map_has_coordinates_meeples_and_the_open_squares():
     assert "Ann to lay" in board
 
 
+def test_with_surveyors_the_board_says_which_road_tiles_have_farmhouses_and_sheds():
+    tiles, moves = "U6 U7 B2", ("1,0 r1", "-1,0 r1", "0,1")
+    board = Match(tiles, surveyors="2").play(*moves).text.board.splitlines()
+    assert "Road tiles with a farmhouse: 1,0" in board
+    assert "Road tiles with a shed: -1,0" in board
+    assert "Road tiles" not in Match(tiles).play(*moves).text.board
+
+
 def test_help_fits_in_a_chat_message():
     assert len(GAME.help) < 1900
 
