@@ -1,0 +1,105 @@
+"""The load, and a note of everything that was acknowledged."""
+
+import asyncio
+import json
+import random
+from itertools import count
+
+from tests.bus.support import CREATE, GAME, TURNS, turn
+from turnlog import load_game
+from turnlog.bus.connection import BUS_ERRORS, RETRY_SECONDS
+
+RESENT = 0.05
+PROBE_EVERY = 20
+"""A probe sends one command for each this many that the tables get through."""
+
+
+class Load:
+    def __init__(self, client, seed):
+        self.client = client
+        self.seed = seed
+        self.stopping = False
+        self.acknowledged = []
+        """(game, match id, player, command id, version, head) for each `ok` reply."""
+        self.queued = {}
+        """For each probe's match, the ids of the commands that Redis took, in order."""
+        self.surprises = []
+        self.commands = 0
+        self.progress = asyncio.Condition()
+
+    async def reached(self, commands):
+        async with self.progress:
+            await self.progress.wait_for(lambda: self.commands >= commands or self.stopping)
+
+    async def stop(self):
+        self.stopping = True
+        async with self.progress:
+            self.progress.notify_all()
+
+    async def table(self, game, number):
+        """Plays random matches through our client, sending some commands twice."""
+        for serial in count():
+            match_id = f"table-{number}-{serial}"
+            dice = random.Random(f"{self.seed}/{game}/{match_id}")
+            players = [f"p{seat}" for seat in range(dice.choice(load_game(game).seats))]
+            create = {
+                "type": "create",
+                "players": players,
+                "options": {"rounds": 1} if game == GAME else {},
+                "clock": dice.choice([None, {"seconds": 86_400}]),
+            }
+            reply = await self.send(game, match_id, create, dice, id="create")
+            while reply and reply.view.to_move and not self.stopping:
+                player = reply.view.to_move
+                look = await self.client.send(
+                    game, match_id, {"type": "view"}, player=player, include=["legal"]
+                )
+                if not look.legal or look.version < reply.version:
+                    self.surprises.append(f"{game}/{match_id} went back after {reply.version}")
+                    break
+                move = dice.choice(look.legal)
+                envelope = {"id": f"move-{look.version}", "expect_version": look.version}
+                reply = await self.send(game, match_id, move, dice, player=player, **envelope)
+            if self.stopping:
+                return
+
+    async def send(self, game, match_id, command, dice, **envelope):
+        sends = [
+            self.client.send(game, match_id, command, include=["view"], **envelope)
+            for _ in range(1 + (dice.random() < RESENT))
+        ]
+        for reply in await asyncio.gather(*sends):
+            if not reply.ok:
+                self.surprises.append(f"{game}/{match_id} {reply.id}: {reply.error}")
+                return None
+            self.acknowledged.append(
+                (game, match_id, reply.player, reply.id, reply.version, reply.head)
+            )
+        self.commands += 1
+        if self.commands % PROBE_EVERY == 0:
+            async with self.progress:
+                self.progress.notify_all()
+        return reply
+
+    async def probe(self, number):
+        """Queues whole matches without waiting for replies, and never sends again what Redis
+        took. A client that waits for each reply could not see a command skipped or overtaken."""
+        for serial in count():
+            match_id = f"probe-{number}-{serial}"
+            for player, command in [(None, CREATE), *map(turn, range(TURNS))]:
+                await self.reached(self.commands + 1)
+                if self.stopping:
+                    return
+                queued = self.queued.setdefault(match_id, [])
+                envelope = {"id": str(len(queued)), "match_id": match_id, "player": player}
+                await self.queue(match_id, json.dumps(envelope | {"command": command}))
+                queued.append(envelope["id"])
+
+    async def queue(self, match_id, command):
+        bus = self.client.bus
+        while True:
+            try:
+                keys = await bus.partition(GAME, match_id)
+                return await bus.read(keys, "XADD", keys.commands, "*", "__data__", command)
+            except BUS_ERRORS:
+                await asyncio.sleep(RETRY_SECONDS)

@@ -1,0 +1,42 @@
+"""The short form of `make chaos`."""
+
+import pytest
+
+from tests.bus.support import GAME
+from tests.chaos.run import chaos
+
+
+async def test_nothing_is_lost_doubled_or_reordered_under_each_kind_of_fault(tmp_path):
+    problems, counts = await chaos(tmp_path, commands=3000, faults=12, tables=5)
+    assert problems == []
+    assert counts["verified"] > 10
+
+
+@pytest.mark.parametrize(
+    ("topology", "faults"),
+    [("cluster", ["migrate_slot", "fail_over"]), ("sentinel", ["fail_over"])],
+)
+async def test_in_wait_mode_no_acknowledged_move_is_lost_in_a_failover(tmp_path, topology, faults):
+    problems, counts = await chaos(
+        tmp_path,
+        topology=topology,
+        commands=1200,
+        faults=len(faults),
+        only=faults,
+        games=[GAME],
+        tables=4,
+    )
+    assert problems == []
+    assert counts["verified"] > 0
+
+
+async def test_the_checker_fails_when_the_order_guard_is_taken_out(tmp_path):
+    problems, _ = await chaos(
+        tmp_path,
+        commands=3000,
+        faults=10,
+        only=["take_lease"],
+        games=[GAME],
+        without_guard="order",
+    )
+    assert any("skipped or overtaken" in problem for problem in problems)
