@@ -37,6 +37,8 @@ def check_options(options: Options) -> None:
                 f"leave_out names {name[:40]!r}, which is no scoring tile. "
                 f"They are: {', '.join(SCORING_TILES)}."
             )
+        if options.leave_out.count(name) > 1:
+            raise Malformed(f"leave_out names {name} more than once.")
     for feature in SURVEYED:
         if not candidates(options.surveyors, feature, options.leave_out):
             raise Malformed(f"leave_out must keep at least one {feature} scoring tile.")

@@ -1,6 +1,7 @@
 """A turn of Carcassonne: lay the tile, perhaps a meeple, score, and draw for the next player."""
 
 from collections.abc import Iterator
+from reprlib import repr as brief
 
 from turnlog.errors import IllegalMove
 from turnlog.game import Rules
@@ -118,7 +119,9 @@ def check_square(landscape: Landscape, square: Square) -> None:
     if square in landscape.tiles:
         raise IllegalMove(f"There is already a tile at {x},{y}.")
     if square not in landscape.gaps:
-        raise IllegalMove(f"A tile must share an edge with the map, and {x},{y} touches no tile.")
+        raise IllegalMove(
+            f"A tile must share an edge with the map, and {brief(x)},{brief(y)} touches no tile."
+        )
 
 
 def check_placement(landscape: Landscape, letter: str, square: Square, rotation: int) -> Face:
@@ -144,7 +147,7 @@ def check_spot(face: Face, spot: Spot) -> None:
     if not indexes:
         raise IllegalMove(f"Tile {letter} has no {feature}.")
     raise IllegalMove(
-        f"Tile {letter} has no {feature} {spot[1]}, only {feature} {' and '.join(indexes)}."
+        f"Tile {letter} has no {feature} {brief(spot[1])}, only {feature} {' and '.join(indexes)}."
     )
 
 

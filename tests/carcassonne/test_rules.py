@@ -164,3 +164,10 @@ def test_resigning_out_of_turn_leaves_the_turn_where_it_is():
     assert match.view.to_move == "Ann"
     match.play("1,0 r1")
     assert match.view.to_move == "Cy"
+
+
+def test_a_huge_number_gets_a_refusal_of_ordinary_length():
+    for move in (turn(10**4000, 0, 0), turn(0, 1, 0, ["field", 10**4000])):
+        error = Match("B").refusal(move)
+        assert error.code == "illegal_move"
+        assert len(error.message) < 200

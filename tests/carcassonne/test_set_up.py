@@ -101,3 +101,8 @@ def test_bad_options_and_deals_are_refused_by_cause(options, deal, why):
     error = create(options=options, deal=deal)[1].error
     assert error.code == "malformed"
     assert why in error.message
+
+
+def test_a_scoring_tile_is_left_out_only_once():
+    _, reply = create(options={"surveyors": "2", "leave_out": ["city_siege"] * 3000})
+    assert reply.error.message == "leave_out names city_siege more than once."
