@@ -11,15 +11,17 @@ from turnlog_lost_cities.view import LostCitiesView
 
 _BY_INITIAL = {colour[0]: colour for colour in SIX_COLOURS}
 _COLOUR = "|".join([*SIX_COLOURS, *_BY_INITIAL])
-_VALUE = "[0-9]{1,3}|investment|wager|handshake|i"
+_VALUE = "[0-9]{1,3}|investment|wager|handshake|invest|inv|i"
 
 # Matched against the text without its spaces and punctuation.
 _TURN = re.compile(
-    f"(?P<action>play|discard|p|d)(?P<colour>{_COLOUR})(?P<value>{_VALUE})"
-    "(?:(?:and)?(?:then)?(?:draw|take|d)?(?:from)?(?:the)?"
+    "(?P<action>play|discard|p|d)(?:the|my|an?)?"
+    f"(?:(?P<colour>{_COLOUR})(?P<value>{_VALUE})"
+    f"|(?P<value_first>{_VALUE})(?:of)?(?P<colour_last>{_COLOUR}))"
+    "(?:(?:and)?(?:then)?(?:draw|take|d)?(?:acard)?(?:from)?(?:the|a)?"
     f"(?:(?P<deck>deck|drawpile|d)|(?P<pile>{_COLOUR})(?P<top>{_VALUE})?(?:discard)?(?:pile)?))?"
 )
-_FILLER = re.compile(r"[\s,;.!]+")
+_FILLER = re.compile(r"[\s,;:.!&/`'\"]+")
 
 
 def parse(text: str, view: LostCitiesView) -> Turn:
@@ -30,13 +32,13 @@ def parse(text: str, view: LostCitiesView) -> Turn:
             'such as "play r5 draw deck" or "discard bi draw green".'
         )
     action: PutDown = "play" if words["action"][0] == "p" else "discard"
-    card = _card(words["colour"], words["value"])
+    card = _card(words["colour"] or words["colour_last"], words["value"] or words["value_first"])
     if words["deck"]:
         return Turn(action, card, "deck")
     if not words["pile"]:
         return Turn(action, card, _only_source(action, card, view))
     pile = _BY_INITIAL[words["pile"][0]]
-    if words["top"]:
+    if words["top"] and pile in view.table.discards:
         wanted = _card(pile, words["top"])
         if view.table.discards.get(pile, [])[-1:] != [wanted]:
             raise IllegalMove(f"{spoken(wanted).capitalize()} is not on top of the {pile} pile.")
@@ -53,7 +55,8 @@ def _only_source(action: PutDown, card: Card, view: LostCitiesView) -> Source:
     """The draw may go unsaid only while there is no choice."""
     barred = COLOUR[card] if action == "discard" else None
     piles = [colour for colour, pile in view.table.discards.items() if pile and colour != barred]
-    if piles:
+    # A card that is not held is the first thing to mend, and the rules will say so.
+    if piles and card in (view.hand or ()):
         draws = " or ".join(f'"draw {source}"' for source in ("deck", *piles))
         raise Ambiguous(f'Where do you draw? After "{action} {card}", add {draws}.')
     return "deck"

@@ -31,8 +31,9 @@ numbers less 20, times 2, 3 or 4 with one, two or three investments, even if tha
 is a loss. With 8 or more cards it gains another 20. One never begun scores 0.
 Whoever leads starts the next round, and the higher total after the last wins.
 
-A card is its colour's initial (Yellow, Blue, White, Green, Red, Purple) and its
-number, or I for an investment. Case and spaces do not matter:
+A card is its colour's initial (Yellow, Blue, White, Green, Red, or Purple in a
+match with six) and its number, or I for an investment. Case and spaces do not
+matter:
 
   play r5 draw deck
   discard bi draw green

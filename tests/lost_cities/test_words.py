@@ -23,6 +23,10 @@ def view():
         ("playr5drawdeck", "play R5 deck"),
         ("play red 10, draw from the deck.", "play R10 deck"),
         ("discard w wager and take w", "discard WI white"),
+        ("play a red investment, take the blue 9", "play RI blue"),
+        ("play the 5 of red & draw a card from the deck", "play R5 deck"),
+        ("d 10r d", "discard R10 deck"),
+        ('play red inv "draw deck"', "play RI deck"),
         ("p p2 p", "play P2 purple"),
         ("d b3 d d", "discard B3 deck"),
         ("discard b3", "discard B3 deck"),
@@ -53,13 +57,19 @@ def test_the_documented_notation_means_what_the_docs_say(view):
         ("play r0 draw deck", "malformed", "No card has the value 0"),
         ("play r5", "ambiguous", '"draw deck" or "draw blue"'),
         ("play r5 take b8", "illegal_move", "Blue 8 is not on top"),
-        ("play r5 take p8", "illegal_move", "Purple 8 is not on top"),
     ],
 )
 def test_malformed_ambiguous_and_illegal_text_are_told_apart(view, text, code, cause):
     with pytest.raises(Refusal, match=cause) as refused:
         GAME.parse(text, view)
     assert refused.value.code == code
+
+
+def test_the_first_refusal_of_typed_text_gives_the_real_obstacle():
+    match = dealt(ann="B9", bob="R5")
+    match.turns("discard B9 draw deck")
+    assert match.refusal("play r6").message == "You hold no red 6."
+    assert match.refusal("play r5 take p8").message == "This match is played without purple."
 
 
 def test_a_turn_is_clicked_as_card_action_and_draw(view):
