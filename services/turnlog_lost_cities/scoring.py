@@ -10,9 +10,10 @@ LONG_EXPEDITION_BONUS = 20
 
 
 def expedition_score(cards: Sequence[Card]) -> int:
-    if not cards:
-        return 0
+    """Each investment earns the profit, or bears the loss, once more."""
     values = [VALUE[card] for card in cards]
-    multiplier = 1 + values.count(INVESTMENT)
-    bonus = LONG_EXPEDITION_BONUS if len(cards) >= LONG_EXPEDITION else 0
-    return (sum(values) - EXPEDITION_COST) * multiplier + bonus
+    profit = sum(values) - EXPEDITION_COST if values else 0
+    score = profit + profit * values.count(INVESTMENT)
+    if len(values) >= LONG_EXPEDITION:
+        score += LONG_EXPEDITION_BONUS
+    return score
