@@ -24,6 +24,7 @@ COMMANDS = {
     "key": ("key", "make the signing key, or print the public key"),
     "worker": ("worker", "run one game's worker"),
     "bots": ("bots", "play every seat named bot:NAME"),
+    "rebuild": ("rebuild", "remake views, lists and results from the logs"),
 }
 
 _START_HERE = """start here:

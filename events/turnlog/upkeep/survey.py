@@ -1,0 +1,88 @@
+"""Finds what Redis holds, a chunk at a time and without writing: it may be full."""
+
+import asyncio
+import re
+import time
+from collections.abc import AsyncIterator, Sequence
+from importlib.resources import files
+from typing import Any
+
+from redis.exceptions import ClusterError, TryAgainError
+
+from turnlog.bus.connection import RETRY_SECONDS, Bus, Entry, Script
+from turnlog.bus.keys import PARTITIONS, Partition
+from turnlog.checks import is_slug
+from turnlog.errors import Unreadable
+
+CHUNK = 25
+"""Matches to a script. Play waits while one runs, so each is kept short."""
+
+PAGE = 500
+_MIGRATION_SECONDS = 60
+_PARTITION_KEY = re.compile(r"turnlog:\{[^{}]+:(\d{1,4})\}:(.*)", re.DOTALL)
+
+
+def lua(name: str) -> str:
+    return files(__package__).joinpath(f"{name}.lua").read_text()
+
+
+async def run(bus: Bus, script: Script, keys: Sequence[str], *args: Any) -> Any:
+    """Waits out a slot migration, in which a Cluster refuses a script of several keys whole."""
+    deadline = time.monotonic() + _MIGRATION_SECONDS
+    while True:
+        try:
+            return await bus.run(script, keys, *args)
+        except (TryAgainError, ClusterError):
+            if time.monotonic() > deadline:
+                raise
+            await asyncio.sleep(RETRY_SECONDS)
+
+
+async def stored_games(bus: Bus) -> dict[str, list[Partition]]:
+    """The partitions of each game that has ever been served here."""
+    games = {}
+    for name, count in sorted((await bus.redis.hgetall(PARTITIONS)).items()):
+        game = name.decode(errors="replace")
+        if not (count.isdigit() and 1 <= int(count) <= 1024):
+            raise Unreadable(f"{PARTITIONS} holds no usable count for {game}.")
+        if is_slug(game):
+            games[game] = [Partition(game, number) for number in range(int(count))]
+    return games
+
+
+async def now(bus: Bus) -> int:
+    """Redis's time, which records and deadlines go by."""
+    seconds, micros = await bus.redis.time()
+    return int(seconds * 1000 + micros // 1000)
+
+
+async def scan(
+    bus: Bus, partitions: Sequence[Partition], kind: str
+) -> AsyncIterator[tuple[Partition, list[str]]]:
+    """What follows `kind:` in the names of a game's keys. A key may come twice."""
+    found: dict[int, dict[str, None]] = {}
+    pattern = f"turnlog:{{{partitions[0].game}:*}}:{kind}:*"
+    async for key in bus.redis.scan_iter(match=pattern, count=2000):
+        parts = _PARTITION_KEY.fullmatch(key.decode(errors="replace"))
+        if parts and (number := int(parts[1])) < len(partitions):
+            names = found.setdefault(number, {})
+            names[parts[2].removeprefix(f"{kind}:")] = None
+            if len(names) == CHUNK:
+                yield partitions[number], list(found.pop(number))
+    for number, names in found.items():
+        yield partitions[number], list(names)
+
+
+async def pages(bus: Bus, stream: str, after: bytes = b"0-0") -> AsyncIterator[list[Entry]]:
+    while entries := await bus.redis.xrange(stream, b"(" + after, "+", count=PAGE):
+        yield entries
+        after = entries[-1][0]
+
+
+async def is_a(bus: Bus, key: str, kind: str) -> bool:
+    """Whether a key is of this type, or absent."""
+    return (await bus.redis.type(key)).decode() in (kind, "none")
+
+
+def chunks(names: Sequence[str]) -> list[list[str]]:
+    return [list(names[start : start + CHUNK]) for start in range(0, len(names), CHUNK)]
