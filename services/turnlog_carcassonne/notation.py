@@ -34,7 +34,7 @@ _MOVE = re.compile(
     r"(?:(?:place|play|lay|turn|tile|at) )*(?:(?P<tile>[a-x]) at )?"
     r"(?:x ?)?(?P<x>[-+]?\d{1,6}) (?:y ?)?(?P<y>[-+]?\d{1,6})(?!\d)"
     r"(?:(?: ?(?:r|rot|rotated?|rotation) ?| )(?P<rotation>-?\d{1,6})(?!\d))?"
-    r"(?P<spot>(?:[ a-z].*?)?)"
+    r"(?P<spot>(?:[- a-z].*?)?)"
     r"(?: r(?P<late_rotation>\d{1,6}))?"
 )
 _WORD = re.compile(r"[a-z]+|\d+|[^\s-]")

@@ -23,6 +23,7 @@ def parsed(tile, text):
         "0,-1 city0",
         "0,-1 c",
         "0,-1r2city",
+        "0,-1 r2-city",
         "`0,-1 r2 city`",
         "x=0 y=-1 rotated 180 city",
         "lay E at 0,-1 r2 city",
