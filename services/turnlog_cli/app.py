@@ -24,6 +24,8 @@ COMMANDS = {
     "key": ("key", "make the signing key, or print the public key"),
     "worker": ("worker", "run one game's worker"),
     "bots": ("bots", "play every seat named bot:NAME"),
+    "gateway": ("gateway", "serve HTTP, event streams and the web page"),
+    "token": ("token", "make, list and revoke the gateway's tokens"),
     "rebuild": ("rebuild", "remake views, lists and results from the logs"),
 }
 

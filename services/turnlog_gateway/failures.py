@@ -1,0 +1,59 @@
+"""Refusals and failures as HTTP statuses, in the shape of a refused reply."""
+
+from msgspec import Struct
+
+from turnlog.errors import Refusal, Unavailable, Unreadable
+from turnlog.messages import Error
+from turnlog.referee import log_bug
+
+_CODES = {
+    400: "malformed",
+    401: "unauthorized",
+    403: "forbidden not_a_player",
+    404: "not_found no_hand unknown_game unknown_match unknown_token unknown_version",
+    405: "method_not_allowed",
+    408: "too_slow",
+    410: "archived",
+    413: "too_large",
+    422: "illegal_move ambiguous",
+    429: "rate_limited too_many_streams",
+    500: "internal damaged",
+    503: "unavailable busy wrong_partition",
+    504: "unknown_outcome",
+}
+_STATUSES = {code: status for status, codes in _CODES.items() for code in codes.split()}
+_HEADERS = {
+    401: {"www-authenticate": "Bearer"},
+    408: {"connection": "close"},
+    413: {"connection": "close"},
+    429: {"retry-after": "1"},
+    503: {"retry-after": "1"},
+}
+
+
+class Failure(Struct):
+    """Any refusal or failure. A command's also has the other fields of a reply."""
+
+    ok: bool
+    error: Error
+
+
+def status_of(code: str) -> int:
+    """Any other refusal says that the command does not fit the state of the match."""
+    return _STATUSES.get(code, 409)
+
+
+def headers_of(status: int) -> dict[str, str]:
+    return dict(_HEADERS.get(status, {}))
+
+
+def error_of(failure: Exception) -> Error:
+    if isinstance(failure, Refusal):
+        return Error(failure.code, failure.message)
+    if isinstance(failure, Unavailable):
+        # Its own text names Redis's address, which is not the public's business.
+        return Error("unavailable", "The bus is down or full, so nothing was done. Try again soon.")
+    if isinstance(failure, Unreadable):
+        return Error("damaged", str(failure))
+    log_bug("gateway", failure)
+    return Error("internal", "The gateway failed on this request; its log says where.")

@@ -1,0 +1,102 @@
+"""What all requests share. None of it is lost by a restart."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from turnlog.bus.client import Client
+from turnlog.bus.connection import cancel
+from turnlog.bus.keys import TOURNAMENTS
+from turnlog.errors import TurnlogError, Unavailable
+from turnlog.games import game_names
+from turnlog.settings import Settings
+from turnlog_gateway import jobs
+from turnlog_gateway.limits import Limits, RateLimit, StreamLimit
+from turnlog_gateway.memo import Memo
+from turnlog_gateway.metrics import Metrics
+from turnlog_gateway.studio import Studio
+from turnlog_gateway.tokens import Tokens
+from turnlog_gateway.turns import Switchboard
+
+T = TypeVar("T")
+
+Bundler = Callable[[Client, str], Awaitable[bytes]]
+"""(a client, a tournament's id) -> its bundle."""
+
+REVOCATION_SECONDS = 0.5
+
+logger = logging.getLogger("turnlog.gateway")
+
+
+class Gateway:
+    def __init__(self, settings: Settings, limits: Limits, bundler: Bundler | None = None) -> None:
+        self.limits = limits
+        self.bundler = bundler
+        self.games = game_names()
+        self.client = Client(settings, patient=False, timeout=limits.reply_seconds)
+        self.tokens = Tokens(self.client.bus)
+        self.rate = RateLimit(limits)
+        self.streams = StreamLimit(limits)
+        self.switchboard = Switchboard(self.client, [*self.games, TOURNAMENTS])
+        self.memo = Memo()
+        # Apart, so that a run on pictures does not hold up the pages of live matches.
+        self.replays, self.pictures = Studio(), Studio()
+        self.metrics = Metrics(lambda: self.streams.open)
+        self.endings: dict[asyncio.Future[None], str | None] = {}
+        """For each open stream: the future that ends it, and its token's id."""
+        self._tasks: list[asyncio.Task[None]] = []
+        self._trouble: str | None = None
+
+    def start(self) -> None:
+        self._tasks = [asyncio.create_task(job) for job in (self._watch_tokens(), self._warm_up())]
+
+    def end_streams(self) -> None:
+        for ending in self.endings:
+            _end(ending)
+
+    async def close(self) -> None:
+        await cancel(*self._tasks)
+        await self.switchboard.close()
+        await self.client.close()
+        self.replays.close()
+        self.pictures.close()
+
+    async def read(self, reading: Awaitable[T]) -> T:
+        """Gives up soon on a Redis that hangs, and logs the cause that callers are not told."""
+        try:
+            try:
+                async with asyncio.timeout(self.limits.read_seconds):
+                    result = await reading
+            except TimeoutError:
+                raise Unavailable("Redis does not answer in time.") from None
+        except Unavailable as error:
+            self.complain(error)
+            raise
+        return result
+
+    def complain(self, error: Unavailable) -> None:
+        if self._trouble != str(error):
+            logger.warning("%s", error)
+        self._trouble = str(error)
+
+    async def _warm_up(self) -> None:
+        with suppress(TurnlogError):
+            await self.pictures.run(jobs.warm_up, self.games)
+
+    async def _watch_tokens(self) -> None:
+        """Asks Redis, since another gateway or the command line may be the one that revokes."""
+        while True:
+            await asyncio.sleep(REVOCATION_SECONDS)
+            if ids := list({id for id in self.endings.values() if id}):
+                with suppress(Unavailable):
+                    revoked = set(await self.tokens.revoked_among(ids))
+                    for ending, id in self.endings.items():
+                        if id in revoked:
+                            _end(ending)
+
+
+def _end(ending: asyncio.Future[None]) -> None:
+    if not ending.done():
+        ending.set_result(None)

@@ -1,0 +1,1 @@
+"""The routes. `takes` names a route's body and `media` its answer, for the OpenAPI document."""

@@ -1,0 +1,65 @@
+// A match's page: live while it lasts, and a replay at any time.
+import { api, follow, isOver } from "./api.js";
+import { Clocks } from "./clocks.js";
+import { coalesced, h, put } from "./dom.js";
+import { Seat } from "./seat.js";
+import { Theatre } from "./theatre.js";
+
+export async function open(main, me, game, matchId) {
+  const path = `/v1/${game}/matches/${matchId}`;
+  const [view, story, games] = await Promise.all([api(path), api(`${path}/story`), me && api("/v1/games")]);
+  const clocks = new Clocks();
+  let latest = view;
+
+  async function fetchFrame(version, viewer) {
+    const scene = await api(`${path}/scene`, { query: { version, player: theatre.story.hands ? viewer : null } });
+    return { ...scene, version: scene.view.version, live: version === null };
+  }
+
+  function onFrame(frame) {
+    clocks.set(frame.view, frame.live ? frame.now : null);
+    seat?.show(frame, frame.live);
+    toLive.hidden = frame.live || isOver(latest);
+  }
+
+  function announce() {
+    const due = me !== null && latest.to_move === me;
+    document.title = `${due ? "● Your move · " : ""}${story.title} · ${matchId}`;
+    const { tournament } = view.labels ?? {};
+    put(theatre.tags,
+      !isOver(latest) && h("span.tag.playing", "Live"),
+      view.imported_from && h("span.tag", "Imported"),
+      matchId.startsWith("t.") && tournament && h("a.tag", { href: `/tournaments/${encodeURIComponent(tournament)}` }, "Tournament"));
+  }
+
+  async function offerLog() {
+    const audit = isOver(latest) ? await api(`${path}/verdict`) : null;
+    theatre.offerLog(`${path}/log`, `${game}-${matchId}.jsonl`, audit, "this server");
+  }
+
+  const readOn = coalesced(async () => {
+    theatre.tell(await api(`${path}/story`, { query: { after: theatre.story.beats.length } }));
+    if (!theatre.story.hands) return;
+    theatre.revealHands(me);
+    theatre.refresh();
+  });
+
+  const theatre = new Theatre(main, matchId, fetchFrame, onFrame);
+  const toLive = h("button.primary", { hidden: true, onclick: () => theatre.seek(Infinity) }, "Back to the live match");
+  theatre.controls.append(clocks.element, toLive);
+  const seat = me && new Seat(theatre, path, me, games.find(({ name }) => name === game).help, theatre.refresh);
+  theatre.tell(story);
+  theatre.revealHands(me);
+  theatre.refresh();
+  announce();
+  offerLog();
+  if (isOver(view)) return;
+  // The story may be the older of the two.
+  follow(path, Math.min(view.version, story.beats.length), (record) => {
+    latest = record;
+    announce();
+    if (theatre.wanted === null && theatre.shown < record.version) theatre.refresh();
+    readOn();
+    if (isOver(record)) offerLog();
+  }, () => theatre.story.players.includes(me));
+}

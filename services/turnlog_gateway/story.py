@@ -1,0 +1,105 @@
+"""A match as a page shows it: each version's sentences and scores, and one version's scene."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from turnlog import words
+from turnlog.checks import plain
+from turnlog.drawing import seat_colours, svg_of
+from turnlog.game import Game, Step
+from turnlog.logfile import Log
+from turnlog.messages import AnyView
+from turnlog.replay import Replay
+
+
+class Beat(Struct):
+    """One version in words, and the scores after it."""
+
+    version: int
+    at: int
+    player: str | None
+    sentences: list[str]
+    scores: list[int]
+
+
+class Story(Struct):
+    """`colours` are those of the seats in the pictures. `hands` is true once anyone may see any
+    player's hand."""
+
+    title: str
+    players: list[str]
+    colours: list[str]
+    hands: bool
+    beats: list[Beat]
+
+
+class Pick(Struct):
+    """One click on the way to a move. A picture marks it with `data-pick="<key>"`."""
+
+    prompt: str
+    key: str
+    label: str
+
+
+class Choice(Struct):
+    command: Any
+    steps: list[Pick]
+
+
+class Scene(Struct):
+    """A view with its picture, its status in words, and the viewer's moves as clicks."""
+
+    view: AnyView
+    status: str
+    svg: str
+    moves: list[Choice]
+    now: int = 0
+    """The gateway's time in milliseconds, to run the clocks by."""
+
+
+def story_of(game: Game, log: Log, replay: Replay, after: int = 0) -> Story:
+    beats = list(_beats(game, log, replay, after))
+    players = replay.view().players
+    colours = [seat_colours(seat)[0] for seat in range(len(players))]
+    hands = replay.shows_hands and any(replay.view(None, each).hand is not None for each in players)
+    return Story(game.title, players, colours, hands, beats)
+
+
+def _beats(game: Game, log: Log, replay: Replay, after: int) -> Iterator[Beat]:
+    for version in range(after + 1, len(replay) + 1):
+        view, record = replay.view(version), log.record(version)
+        said = words.sentences(game, record.events, view.players, _apart)
+        yield Beat(version, record.at, record.player, said, view.scores)
+
+
+def scene_of(game: Game, view: AnyView, legal: Sequence[dict[str, Any]] = ()) -> Scene:
+    typed = game.typed(view)
+    moves = [
+        Choice(command, [Pick(*step) for step in _steps(game, move, typed, number)])
+        for number, (command, move) in enumerate(zip(legal, _typed(game, legal), strict=True))
+    ]
+    return Scene(view, words.status_line(words.renamed(view, _apart)), svg_of(game, typed), moves)
+
+
+def notation_of(game: Game, view: AnyView, legal: Sequence[dict[str, Any]]) -> list[str]:
+    typed = game.typed(view)
+    return [game.notate(move, typed) for move in _typed(game, legal)]
+
+
+def _apart(name: str) -> str:
+    """Keeps a right-to-left name from reordering the sentence around it."""
+    return name if name.isascii() else f"\u2068{plain(name)}\u2069"
+
+
+def _typed(game: Game, legal: Sequence[dict[str, Any]]) -> list[Any]:
+    kinds = {kind.__struct_config__.tag: kind for kind in game.moves}
+    return [msgspec.convert(move, kinds[move["type"]]) for move in legal]
+
+
+def _steps(game: Game, move: Any, view: AnyView, number: int) -> Sequence[Step]:
+    if game.steps is None:
+        return [Step("Which move?", f"move-{number}", game.notate(move, view))]
+    return game.steps(move, view)
