@@ -21,6 +21,7 @@ COMMANDS = {
     "export": ("export", "write a match's log"),
     "replay": ("replay", "step through a log or a match"),
     "verify": ("verify", "check exported logs, offline"),
+    "tournament": ("tournament", "run a tournament, or audit one"),
     "key": ("key", "make the signing key, or print the public key"),
     "worker": ("worker", "run one game's worker"),
     "bots": ("bots", "play every seat named bot:NAME"),

@@ -148,6 +148,14 @@ def _state_of(table: Table, names: dict[str, str]) -> str:
     return prefix + ("called off" if table.matches[-1].called_off else "aborted: needs a ruling")
 
 
+def rulings(tournament: Tournament) -> Sheet:
+    rows: list[list[Cell]] = [
+        [ruling.kind, " ".join(ruling.match_ids), ruling.detail, ruling.reason]
+        for ruling in tournament.rulings
+    ]
+    return Sheet(["kind", "matches", "ruling", "reason"], rows)
+
+
 def status_line(view: AnyView) -> str:
     tournament = tournament_in(view)
     if tournament.waiting_for:
