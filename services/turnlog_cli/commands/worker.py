@@ -1,21 +1,25 @@
 import asyncio
 from argparse import ArgumentParser, Namespace
 
-from turnlog_cli.options import add_settings, settings_from
+from turnlog_cli.options import add_examples, add_settings, settings_from
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help="a game, or `tournaments`")
     add_settings(parser)
+    add_examples(
+        parser, "turnlog worker thebes --redis-url redis://HOST:6379 --key-file signing.key"
+    )
 
 
 def run(args: Namespace) -> None:
-    from turnlog.bus.connection import Bus
+    from turnlog.bus.connection import Bus, cancel
     from turnlog.bus.keys import TOURNAMENTS
     from turnlog.handler import Handler
     from turnlog.match import match_handler
     from turnlog.signing import Signer
     from turnlog.worker import Worker
+    from turnlog_cli.redis_check import log_cautions
     from turnlog_cli.service import run_service
 
     settings = settings_from(args)
@@ -31,12 +35,14 @@ def run(args: Namespace) -> None:
 
     async def serve(stop: asyncio.Event) -> None:
         bus = Bus(settings)
+        cautions = asyncio.create_task(log_cautions(bus))
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(Worker(handler, bus, signer).run(stop))
                 if args.game == TOURNAMENTS:
                     group.create_task(conduct(settings, stop))
         finally:
+            await cancel(cautions)
             await bus.close()
 
     run_service(serve)
