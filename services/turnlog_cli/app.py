@@ -24,6 +24,7 @@ COMMANDS = {
     "tournament": ("tournament", "run a tournament, or audit one"),
     "key": ("key", "make the signing key, or print the public key"),
     "worker": ("worker", "run one game's worker"),
+    "chat": ("chat", "play in Discord, Telegram or a console chat"),
     "bots": ("bots", "play every seat named bot:NAME"),
     "gateway": ("gateway", "serve HTTP, event streams and the web page"),
     "token": ("token", "make, list and revoke the gateway's tokens"),

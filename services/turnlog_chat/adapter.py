@@ -1,0 +1,64 @@
+"""What a platform must give the chat layer."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from turnlog import TurnlogError
+from turnlog_chat.messages import Incoming, Outgoing
+
+if TYPE_CHECKING:
+    from turnlog_chat.chat import Chat
+
+
+class Unreachable(TurnlogError):
+    """The bot may not write to that person or channel. After any other error, a notice is sent
+    again."""
+
+
+class Adapter(ABC):
+    """Write `listen`, `send` and `send_private`, and set what differs from these defaults."""
+
+    name: str
+    """Players' ids are `<name>:<Person.id>`. Two bots on one Redis need two names."""
+    prefix: str = "!"
+    """In a channel, only text that starts with this is meant for the bot."""
+    max_text: int = 2000
+    """A longer message is split. Text and board count together, by `measure`; pings do not."""
+    max_caption: int | None = None
+    """The limit for a message with a picture, where that is lower."""
+    max_choices: int = 0
+    """Choices on one page of a menu. With 0 there are no buttons at all."""
+    pictures: bool = False
+    ephemeral: bool = False
+    """Whether an answer in a channel can be shown to one person alone. A turn then needs no
+    private notice, since the public one has a button."""
+    reach_hint: str = ""
+    """What someone must do before the bot can write to them."""
+
+    async def connect(self) -> None:  # noqa: B027
+        """Gets ready to send."""
+
+    @abstractmethod
+    async def listen(self, chat: "Chat") -> None:
+        """Hands each message to `chat.receive`. The bot stops when this returns."""
+
+    async def close(self) -> None:  # noqa: B027
+        """Called last, even if `connect` failed."""
+
+    @abstractmethod
+    async def send(self, channel: str, message: Outgoing) -> None:
+        """Returns once the platform has the message."""
+
+    @abstractmethod
+    async def send_private(self, user: str, message: Outgoing) -> None:
+        """The same, to one person."""
+
+    async def answer(self, incoming: Incoming, message: Outgoing) -> None:
+        if message.private or incoming.channel is None:
+            await self.send_private(incoming.sender.id, message)
+        else:
+            await self.send(incoming.channel, message)
+
+    def measure(self, text: str) -> int:
+        """The length of text as it will be sent. Most platforms count UTF-16 units."""
+        return len(text.encode("utf-16-le", "replace")) // 2

@@ -1,0 +1,1 @@
+"""The adapters that come with turnlog. Discord's and Telegram's each need an extra."""

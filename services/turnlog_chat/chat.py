@@ -1,0 +1,183 @@
+"""The bot: takes messages from an adapter, and announces what happens on the bus."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from turnlog import Client, Game, NoReply, Refusal, TurnlogError, game_names, load_game
+from turnlog.bus.connection import BUS_ERRORS, REDIS_ERRORS, RETRY_SECONDS, cancel
+from turnlog.bus.keys import TOURNAMENTS
+from turnlog.referee import log_bug
+from turnlog_chat.adapter import Adapter, Unreachable
+from turnlog_chat.announcer import Announcer
+from turnlog_chat.buttons import digest
+from turnlog_chat.commands import MAX_TEXT, dispatch
+from turnlog_chat.desk import Desk
+from turnlog_chat.feed import Feed
+from turnlog_chat.messages import Incoming, Outgoing, Person
+from turnlog_chat.names import chosen_name
+from turnlog_chat.request import Hint, Request
+
+MOST_WAITING = 20
+"""Messages of one person that wait their turn. More are dropped."""
+
+_RIVAL_CHECK_SECONDS = 2.0
+_DOWN = "I cannot reach the referee just now. Please try again in a moment."
+_UNKNOWN = "The referee did not answer in time. That may still go through: check before you retry."
+
+logger = logging.getLogger("turnlog.chat")
+
+
+class Chat:
+    """`games` defaults to all that are installed."""
+
+    def __init__(self, client: Client, adapter: Adapter, games: Iterable[Game] | None = None):
+        self._desk = Desk(client, adapter, map(load_game, game_names()) if games is None else games)
+        self._announcer = Announcer(self._desk)
+        self._waiting: dict[str, dict[str, asyncio.Task[None]]] = {}
+        """By sender, then by message, the oldest first."""
+        self._admitting = asyncio.Lock()
+
+    async def run(self, stop: asyncio.Event | None = None) -> None:
+        """Serves until `stop` is set or the adapter's `listen` returns."""
+        desk, tasks, token = self._desk, [], secrets.token_hex(8)
+        try:
+            with desk.client.bus.errors():
+                feeds = [
+                    Feed(desk, self._announcer, partition)
+                    for game in (*desk.games, TOURNAMENTS)
+                    for partition in await desk.client.bus.partitions(game)
+                ]
+                for feed in feeds:
+                    await feed.join_group()
+                unfinished = await desk.store.unfinished()
+            await desk.adapter.connect()
+            with desk.client.bus.errors():
+                await desk.store.set_state("running", token)
+            for incoming in unfinished:
+                await self.receive(incoming)
+            work = [desk.adapter.listen(self), self._yield_to_rival(token)]
+            tasks = [asyncio.create_task(each) for each in (*work, *(f.follow() for f in feeds))]
+            stopped = asyncio.create_task((stop or asyncio.Event()).wait())
+            try:
+                done, _ = await asyncio.wait([stopped, *tasks], return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                await cancel(stopped)
+            for task in done:
+                task.result()
+        finally:
+            await cancel(*tasks)
+            await cancel(*self._handlers())
+            await self._announcer.close()
+            desk.painter.close()
+            await desk.adapter.close()
+
+    async def receive(self, incoming: Incoming) -> asyncio.Future[None]:
+        """Returns once the message is safe in Redis, with a future for its having been answered.
+
+        One person's messages are handled in order, and different people's side by side.
+        """
+        sender, text = incoming.sender, incoming.text[: MAX_TEXT + 1]
+        key = digest(self._desk.adapter.name, sender.id, incoming.channel, incoming.id, length=26)
+        incoming = replace(
+            incoming,
+            sender=_tidied(sender),
+            mentioned=tuple(map(_tidied, incoming.mentioned)),
+            text=text.encode(errors="replace").decode(),
+        )
+        addressed = incoming.channel is None or text.startswith(self._desk.adapter.prefix)
+        if incoming.button is not None or (addressed and text.strip()):
+            async with self._admitting:
+                request = Request(self._desk, incoming, key, self._announcer.wake)
+                if task := await self._admit(request):
+                    return task
+        nothing: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        nothing.set_result(None)
+        return nothing
+
+    async def idle(self) -> None:
+        """Returns when each message so far is answered, and the news that it made is told."""
+        while tasks := [*self._handlers(), *self._announcer.tasks]:
+            await asyncio.wait(tasks)
+
+    def _handlers(self) -> list[asyncio.Task[None]]:
+        return [task for queue in self._waiting.values() for task in queue.values()]
+
+    async def _admit(self, request: Request) -> asyncio.Task[None] | None:
+        user = request.incoming.sender.id
+        queue = self._waiting.get(user, {})
+        if request.key in queue or len(queue) >= MOST_WAITING:
+            return queue.get(request.key)
+        try:
+            if not await self._desk.store.accept(request.key, request.incoming):
+                return None
+            stored = True
+        except REDIS_ERRORS:
+            stored = False
+        queue = self._waiting.setdefault(user, {})
+        task = asyncio.create_task(self._in_turn(request, list(queue.values()), stored))
+        queue[request.key] = task
+        return task
+
+    async def _in_turn(
+        self, request: Request, earlier: list[asyncio.Task[None]], stored: bool
+    ) -> None:
+        user = request.incoming.sender.id
+        try:
+            if earlier:
+                await asyncio.wait(earlier)
+            try:
+                await (self._handle(request) if stored else request.say(_DOWN))
+            except Unreachable:
+                pass
+            except Exception as error:
+                log_bug("answering a message", error)
+            while stored:
+                # Or a restart would take up a message that its sender was told had failed.
+                with suppress(*REDIS_ERRORS):
+                    return await self._desk.store.finish(request.key)
+                await asyncio.sleep(RETRY_SECONDS)
+        finally:
+            del self._waiting[user][request.key]
+            if not self._waiting[user]:
+                del self._waiting[user]
+
+    async def _handle(self, request: Request) -> None:
+        incoming, store = request.incoming, self._desk.store
+        try:
+            await store.meet(incoming.sender, incoming.channel)
+            for person in incoming.mentioned:
+                await store.meet(person, None)
+            await dispatch(request)
+        except Hint as hint:
+            await request.say(hint.message, hint.choices)
+        except Refusal as refusal:
+            await request.answer(Outgoing(text=refusal.message, private=True))
+        except BUS_ERRORS as error:
+            # The cause names hosts, so it is for the operator alone.
+            logger.warning("%s", self._desk.client.bus.explain(error))
+            await request.say(_UNKNOWN if isinstance(error, NoReply) else _DOWN)
+        except Unreachable:
+            raise
+        except Exception as error:
+            log_bug(f"the command {request.command}", error)
+            await request.say("Something went wrong on my side. Check the board before you retry.")
+
+    async def _yield_to_rival(self, token: str) -> None:
+        """Two copies would each announce everything. The newer wins, so a restart never waits."""
+        while True:
+            await asyncio.sleep(_RIVAL_CHECK_SECONDS)
+            with suppress(*REDIS_ERRORS):
+                if (await self._desk.store.state()).get("running", token) != token:
+                    raise TurnlogError(
+                        f"A newer bot named {self._desk.adapter.name} has started on this Redis, "
+                        "so this one stops. To run both, give each its own name."
+                    )
+
+
+def _tidied(person: Person) -> Person:
+    return replace(person, name=chosen_name(person.name))

@@ -1,0 +1,73 @@
+"""What every part of the bot works with: the bus, the platform, the games and the store."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from turnlog import Client, Game, Unreadable
+from turnlog_chat.adapter import Adapter
+from turnlog_chat.fitting import fitted
+from turnlog_chat.messages import Outgoing, Person
+from turnlog_chat.names import Names, one_line
+from turnlog_chat.pictures import Painter
+from turnlog_chat.store import Store
+
+BOT = "bot:"
+
+
+class Desk:
+    def __init__(self, client: Client, adapter: Adapter, games: Iterable[Game]) -> None:
+        if adapter.name == "bot" or not re.fullmatch("[a-z][a-z0-9_-]{0,23}", adapter.name):
+            raise Unreadable(
+                "A chat's name is 1 to 24 lower-case letters, digits, dashes or underscores, "
+                'starts with a letter, and is not "bot".'
+            )
+        self.client = client
+        self.adapter = adapter
+        self.games = {game.name: game for game in games}
+        self.store = Store(client.bus, adapter.name)
+        self.painter = Painter()
+        self.player_prefix = f"{adapter.name}:"
+
+    def player(self, user: str) -> str:
+        """The only source of the ids that the bot speaks for: never a bot's, or the operator."""
+        return self.player_prefix + user
+
+    def user(self, player: str | None) -> str | None:
+        """None for a player who is not on this platform."""
+        if player is None or not player.startswith(self.player_prefix):
+            return None
+        return player.removeprefix(self.player_prefix)
+
+    def typed(self, command: str) -> str:
+        """A command as one types it here."""
+        return self.adapter.prefix + command
+
+    async def names(self, players: Iterable[str], known: Mapping[str, str] = {}) -> Names:
+        """Our own users by their current names, and others by `known` or else by their ids."""
+        names = {player: one_line(known.get(player, player)) for player in players}
+        users = {player: user for player in names if (user := self.user(player))}
+        for player, name in zip(users, await self.store.names(list(users.values())), strict=True):
+            names[player] = name or names[player]
+        return Names(names)
+
+    def people(self, players: Iterable[str | None], names: Names) -> tuple[Person, ...]:
+        return tuple(
+            Person(user, names(player))
+            for player in players
+            if player and (user := self.user(player))
+        )
+
+    async def post(self, channel: str, message: Outgoing) -> None:
+        if message.private:
+            raise RuntimeError("a private message was addressed to a channel")
+        for part in fitted(message, self.adapter):
+            await self.adapter.send(channel, part)
+
+    async def whisper(self, user: str, message: Outgoing) -> None:
+        for part in fitted(replace(message, private=True), self.adapter):
+            await self.adapter.send_private(user, part)
+
+    def out_of_reach(self, name: str) -> str:
+        return f"I cannot write to {name} in private. {self.adapter.reach_hint}".rstrip()

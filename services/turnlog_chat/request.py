@@ -1,0 +1,105 @@
+"""One message from one person, on its way through a command."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnlog import Action, Refusal, Reply
+from turnlog_chat.adapter import Unreachable
+from turnlog_chat.buttons import Press
+from turnlog_chat.desk import Desk
+from turnlog_chat.fitting import fitted
+from turnlog_chat.messages import Button, Incoming, Outgoing
+from turnlog_chat.names import inert
+from turnlog_chat.store import Match
+
+
+class Hint(Refusal):
+    """A refusal that gives nothing away, so it may be shown in a channel. Any other is private."""
+
+    def __init__(self, message: str, choices: tuple[Button, ...] = ()) -> None:
+        super().__init__("chat", message)
+        self.choices = choices
+
+
+@dataclass
+class Request:
+    desk: Desk
+    incoming: Incoming
+    key: str
+    """Stands for the message, however often it is delivered."""
+    changed: Callable[[Match], None]
+    command: str = ""
+    text: str = ""
+    """What follows the command, without the `#id`."""
+    named: str | None = None
+    """The start of a match's id, typed after `#`."""
+    press: Press | None = None
+
+    @property
+    def player(self) -> str:
+        return self.desk.player(self.incoming.sender.id)
+
+    @property
+    def channel(self) -> str | None:
+        return self.incoming.channel
+
+    @property
+    def command_id(self) -> str:
+        return f"chat-{self.key}"
+
+    async def answer(self, message: Outgoing) -> None:
+        desk = self.desk
+        try:
+            for part in fitted(message, desk.adapter):
+                await desk.adapter.answer(self.incoming, part)
+        except Unreachable:
+            if message.private and self.channel is not None:
+                name = inert(self.incoming.sender.name)
+                await desk.post(self.channel, Outgoing(text=desk.out_of_reach(name)))
+
+    async def say(self, text: str, choices: tuple[Button, ...] = ()) -> None:
+        """Something that anyone may read. Only the one who pressed a button need read it."""
+        choices = choices[: self.desk.adapter.max_choices]
+        private = self.incoming.button is not None and not choices
+        await self.answer(Outgoing(text=text, choices=choices, private=private))
+
+    async def confirm(self, match: Match, text: str, *, replaces: bool = False) -> None:
+        """Says that a command worked, unless the announcement in this channel will."""
+        here = self.channel and (await self.desk.store.notes(match)).get("channel") == self.channel
+        if self.desk.adapter.ephemeral or self.press or not here:
+            message = Outgoing(text=text, private=bool(self.press))
+            await self.answer(replace(message, replaces=replaces and bool(self.press)))
+
+    async def send(
+        self,
+        match: Match,
+        action: Action | Mapping[str, Any],
+        *,
+        id: str | None = None,
+        expect_version: int | None = None,
+    ) -> Reply:
+        """Sends a command as this player, which is all that the bot ever does."""
+        reply = await self.desk.client.send(
+            *match,
+            action,
+            player=self.player,
+            id=id or self.command_id,
+            expect_version=expect_version,
+        )
+        if reply.ok:
+            self.changed(match)
+        return reply
+
+    async def insist(self, match: Match, reply: Reply, *, secret: bool = False) -> None:
+        """Raises a reply's refusal, with names for ids. `secret` if it could name a card."""
+        if reply.error is None:
+            return
+        try:
+            players = (await self.desk.client.public_view(*match)).players
+        except Refusal:
+            players = []
+        message = (await self.desk.names([*players, self.player])).within(reply.error.message)
+        raise Refusal(reply.error.code, message) if secret else Hint(message)

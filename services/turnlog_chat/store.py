@@ -1,0 +1,180 @@
+"""What the bot keeps in Redis, under `turnlog:chat:<platform>:`. All of it expires.
+
+Users' text reaches a key only as a digest, and no command touches two keys.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from turnlog.bus.connection import Bus
+from turnlog.checks import JSON_ERRORS
+from turnlog_chat.buttons import digest
+from turnlog_chat.messages import Incoming, Person
+
+DAY = 24 * 3600
+KEPT_SECONDS = 400 * DAY
+"""Since last use. Longer than the longest clock."""
+MESSAGE_SECONDS = 7 * DAY
+RESUME_SECONDS = 600
+"""After that, whoever sent an unanswered message no longer expects it to take effect."""
+MATCHES_PER_CHANNEL = 50
+
+_DONE = b"done"
+
+
+class Match(NamedTuple):
+    """A match, or with `tournaments` for the game, a tournament."""
+
+    game: str
+    id: str
+
+    @property
+    def digest(self) -> str:
+        return digest(*self)
+
+
+class Store:
+    def __init__(self, bus: Bus, platform: str) -> None:
+        self._redis = bus.redis
+        self._prefix = f"turnlog:chat:{platform}:"
+        self._inbox = self._prefix + "inbox"
+        self._open = self._prefix + "open"
+        self._state = self._prefix + "state"
+
+    def _key(self, kind: str, name: str) -> str:
+        return f"{self._prefix}{kind}:{digest(name, length=26)}"
+
+    async def _write(self, key: str, *commands: Sequence[Any], life: int = KEPT_SECONDS) -> None:
+        pipeline = self._redis.pipeline(transaction=False)
+        for name, *arguments in commands:
+            pipeline.execute_command(name, key, *arguments)
+        await pipeline.expire(key, life).execute()
+
+    async def _fields(self, key: str) -> dict[str, str]:
+        found = await self._redis.hgetall(key)
+        return {name.decode(): value.decode() for name, value in found.items()}
+
+    # People
+
+    async def meet(self, person: Person, channel: str | None) -> None:
+        seen_in = () if channel is None else ("channel", channel)
+        await self._write(self._key("user", person.id), ("HSET", "name", person.name, *seen_in))
+        if person.handle:
+            key = self._key("handle", person.handle.casefold())
+            await self._redis.set(key, person.id, ex=KEPT_SECONDS)
+
+    async def names(self, users: Sequence[str]) -> list[str | None]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for user in users:
+            pipeline.hget(self._key("user", user), "name")
+        return [name and name.decode() for name in await pipeline.execute()]
+
+    async def last_channel(self, user: str) -> str | None:
+        return (await self._fields(self._key("user", user))).get("channel")
+
+    async def user_called(self, handle: str) -> str | None:
+        user = await self._redis.get(self._key("handle", handle.casefold()))
+        return user.decode() if user else None
+
+    # Messages: each is in the inbox until it has been dealt with, and then known as done.
+
+    async def accept(self, key: str, incoming: Incoming) -> bool:
+        """False if that message has been dealt with."""
+        if await self._redis.get(self._key("message", key)) == _DONE:
+            return False
+        stored = msgspec.json.encode((time.time(), msgspec.structs.replace(incoming, context=None)))
+        await self._write(self._inbox, ("HSETNX", key, stored), life=DAY)
+        return True
+
+    async def pin(self, key: str, match: Match, version: int) -> None:
+        """Ties a message to the position that it was first taken to mean."""
+        pinned = msgspec.json.encode((match, version))
+        await self._redis.set(self._key("message", key), pinned, nx=True, ex=MESSAGE_SECONDS)
+
+    async def pinned(self, key: str) -> tuple[Match, int] | None:
+        pinned = await self._redis.get(self._key("message", key))
+        if pinned in (None, _DONE):
+            return None
+        return msgspec.json.decode(pinned, type=tuple[Match, int])
+
+    async def finish(self, key: str) -> None:
+        await self._redis.set(self._key("message", key), _DONE, ex=MESSAGE_SECONDS)
+        await self._redis.hdel(self._inbox, key)
+
+    async def unfinished(self) -> list[Incoming]:
+        """What the last run accepted lately and did not finish, oldest first."""
+        found = []
+        for key, stored in (await self._redis.hgetall(self._inbox)).items():
+            try:
+                at, incoming = msgspec.json.decode(stored, type=tuple[float, Incoming])
+                done = await self._redis.get(self._key("message", key.decode())) == _DONE
+                if at > time.time() - RESUME_SECONDS and not done:
+                    found.append((at, incoming))
+                    continue
+            except JSON_ERRORS:
+                pass
+            await self._redis.hdel(self._inbox, key)
+        return [incoming for _, incoming in sorted(found, key=lambda pair: pair[0])]
+
+    # Matches
+
+    async def notes(self, match: Match) -> dict[str, str]:
+        """`channel` is where it is played. The other fields say who has been told how much."""
+        return await self._fields(self._key("match", match.digest))
+
+    async def note(self, match: Match, name: str = "id", value: str | int | None = None) -> None:
+        """With no field, only makes the match known, so that a button can name it."""
+        fields = ("game", match.game, "id", match.id, *(() if value is None else (name, value)))
+        await self._write(self._key("match", match.digest), ("HSET", *fields))
+
+    async def find(self, subject: str) -> Match | None:
+        notes = await self._fields(self._key("match", subject))
+        return Match(notes["game"], notes["id"]) if "id" in notes else None
+
+    async def settle(self, match: Match, channel: str | None) -> None:
+        """Gives a match its channel ("" for none), unless it has one."""
+        await self._write(
+            self._key("match", match.digest),
+            ("HSET", "game", match.game, "id", match.id),
+            ("HSETNX", "channel", channel or ""),
+        )
+        if channel and (await self.notes(match)).get("channel") == channel:
+            await self._write(
+                self._key("channel", channel),
+                ("ZADD", "NX", time.time(), "/".join(match)),
+                ("ZREMRANGEBYRANK", 0, -MATCHES_PER_CHANNEL - 1),
+            )
+
+    async def forget(self, match: Match, channel: str | None) -> None:
+        await self._redis.delete(self._key("match", match.digest))
+        if channel:
+            await self._redis.zrem(self._key("channel", channel), "/".join(match))
+
+    async def played_in(self, channel: str) -> list[Match]:
+        """The newest first."""
+        return _matches(await self._redis.zrevrange(self._key("channel", channel), 0, -1))
+
+    async def watch(self, match: Match) -> None:
+        await self._write(self._open, ("SADD", "/".join(match)))
+
+    async def unwatch(self, match: Match) -> None:
+        await self._redis.srem(self._open, "/".join(match))
+
+    async def watched(self) -> list[Match]:
+        """The matches whose end has not been announced."""
+        return _matches(await self._redis.smembers(self._open))
+
+    # The bot itself
+
+    async def state(self) -> dict[str, str]:
+        return await self._fields(self._state)
+
+    async def set_state(self, name: str, value: str | int) -> None:
+        await self._write(self._state, ("HSET", name, value))
+
+
+def _matches(members: Sequence[bytes]) -> list[Match]:
+    return [Match(*member.decode().split("/", 1)) for member in members]

@@ -1,0 +1,98 @@
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from turnlog.errors import Unreadable
+from turnlog_cli.options import add_examples, add_player, add_settings, settings_from
+
+if TYPE_CHECKING:
+    from turnlog import Game
+    from turnlog_chat import Adapter
+
+_LIBRARIES = {"discord": "hikari", "telegram": "aiogram"}
+_LONGEST_TOKEN_FILE = 4096
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("platform", choices=["discord", "telegram", "console"])
+    parser.add_argument(
+        "--token-file",
+        type=Path,
+        metavar="FILE",
+        help="holds the bot's token; default: TURNLOG_DISCORD_TOKEN or TURNLOG_TELEGRAM_TOKEN",
+    )
+    parser.add_argument("--name", help="what players' ids start with; default: the platform")
+    parser.add_argument("--no-pictures", action="store_true", help="send text boards instead")
+    parser.add_argument("--api-url", metavar="URL", help="another server for the platform's API")
+    add_player(parser, "who you are in the console; default: you")
+    add_settings(parser, "redis_url", "data", "partitions", "wait_replicas", "max_backlog")
+    add_examples(
+        parser,
+        "turnlog chat console --as ann",
+        "turnlog chat discord --token-file discord.token",
+        "TURNLOG_TELEGRAM_TOKEN=123456:AbC turnlog chat telegram",
+    )
+
+
+def run(args: Namespace) -> None:
+    import asyncio
+
+    from turnlog import Client, game_names, load_game
+    from turnlog_chat import Chat
+    from turnlog_cli.service import run_service
+
+    settings, games = settings_from(args), [load_game(name) for name in game_names()]
+    adapter = _adapter(args, games)
+    adapter.name = args.name or adapter.name
+    adapter.pictures &= not args.no_pictures
+
+    async def serve(stop: asyncio.Event) -> None:
+        async with Client(settings) as client:
+            await Chat(client, adapter, games).run(stop)
+
+    run_service(serve)
+
+
+def _adapter(args: Namespace, games: list["Game"]) -> "Adapter":
+    from importlib.util import find_spec
+
+    platform = args.platform
+    if platform == "console":
+        from turnlog_chat.adapters.console import Console
+
+        return Console(args.player or "you")
+    if find_spec(_LIBRARIES[platform]) is None:
+        raise Unreadable(
+            f"The {platform.title()} adapter is an extra, and is not installed. "
+            f'In turnlog\'s source folder, run: pip install ".[{platform}]"'
+        )
+    token = _token(platform, args.token_file)
+    if platform == "discord":
+        from turnlog_chat.adapters.discord import Discord
+
+        return Discord(token, games, args.api_url)
+    from turnlog_chat.adapters.telegram import Telegram
+
+    return Telegram(token, args.api_url)
+
+
+def _token(platform: str, path: Path | None) -> str:
+    """Never from a flag, which other users of the machine could read, and never in a message."""
+    variable = f"TURNLOG_{platform.upper()}_TOKEN"
+    text = os.environ.get(variable, "")
+    if path:
+        try:
+            with path.open("rb") as file:
+                raw = file.read(_LONGEST_TOKEN_FILE)
+        except OSError as error:
+            # Not the path: someone may have given the token in its place.
+            raise Unreadable(f"Cannot read the --token-file: {error.strerror}.") from None
+        utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
+        text = raw.decode("utf-16" if utf16 else "utf-8-sig", "replace")
+    token = text.strip().strip("\"'")
+    if not (token or path):
+        raise Unreadable(f"Give the bot's token in {variable}, or in a file with --token-file.")
+    if len(token.split()) != 1 or not (token.isascii() and token.isprintable()):
+        raise Unreadable(f"{'The --token-file' if path else variable} must hold the token alone.")
+    return token
