@@ -1,46 +1,36 @@
 """The Litestar application."""
 
-from importlib.metadata import version
 from typing import Any
 
 from litestar import Litestar, Response
 from litestar.config.compression import CompressionConfig
 from litestar.exceptions import HTTPException, ValidationException
-from litestar.openapi import OpenAPIConfig
 
 from turnlog.checks import plain
 from turnlog.errors import Malformed, Refusal
 from turnlog_gateway.call import Call
 from turnlog_gateway.failures import Failure, error_of, headers_of, status_of
-from turnlog_gateway.routes import commands, health, matches, pages, streams, tokens, tournaments
-
-_MODULES = (matches, commands, streams, tournaments, tokens, health, pages)
+from turnlog_gateway.routes import api, pages
 
 
 def make_app() -> Litestar:
-    app = Litestar(
-        [route for module in _MODULES for route in module.ROUTES],
+    return Litestar(
+        [*api.ROUTES, *pages.ROUTES],
         request_class=Call,
         exception_handlers={Exception: _answer},
         compression_config=CompressionConfig(
             "gzip", minimum_size=2048, gzip_compress_level=2, exclude_opt_key="uncompressed"
         ),
         logging_config=None,
+        # Litestar's own pages load scripts from elsewhere.
         openapi_config=None,
     )
-    # Set afterwards, or Litestar would add pages of its own that load scripts from elsewhere.
-    app.openapi_config = OpenAPIConfig(
-        "turnlog",
-        version("turnlog"),
-        description="Anyone may read. Commands and hands need a bearer token.",
-    )
-    return app
 
 
 def _answer(_: Any, failure: Exception) -> Response[Failure]:
-    headers = {}
+    headers: dict[str, str] = {}
     if isinstance(failure, HTTPException) and failure.status_code < 500:
-        failure, headers = _refusal(failure), failure.headers or {}
+        headers, failure = failure.headers or {}, _refusal(failure)
     error = error_of(failure)
     status = status_of(error.code)
     return Response(Failure(False, error), status_code=status, headers=headers_of(status) | headers)

@@ -41,7 +41,8 @@ class Call(Request[Any, Any, Any]):
             raise malformed(error) from None
 
     async def _limited_body(self) -> bytes:
-        body, announced = b"", int(self.headers.get("content-length", 0))
+        body: bytes = b""
+        announced = int(self.headers.get("content-length", 0))
         while max(len(body), announced) <= MAX_COMMAND_BYTES:
             message: Any = await self.receive()
             if message["type"] != "http.request":

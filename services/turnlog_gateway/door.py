@@ -31,6 +31,9 @@ class Door:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         began = time.perf_counter()
+        if scope["method"] == "HEAD" and not scope["path"].startswith("/v1/"):
+            # For monitors and link previews. The server leaves the body out.
+            scope = scope | {"method": "GET"}
 
         async def send_safely(message: Any) -> None:
             if message["type"] == "http.response.start":

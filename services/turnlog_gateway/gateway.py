@@ -22,8 +22,8 @@ from turnlog_gateway.turns import Switchboard
 
 T = TypeVar("T")
 
-Bundler = Callable[[Client, str], Awaitable[bytes]]
-"""(a client, a tournament's id) -> its bundle."""
+Bundler = Callable[[Settings, str], bytes]
+"""(settings, a tournament's id) -> its bundle. It runs in another process, so it must pickle."""
 
 REVOCATION_SECONDS = 0.5
 
@@ -41,8 +41,8 @@ class Gateway:
         self.streams = StreamLimit(limits)
         self.switchboard = Switchboard(self.client, [*self.games, TOURNAMENTS])
         self.memo = Memo()
-        # Apart, so that a run on pictures does not hold up the pages of live matches.
-        self.replays, self.pictures = Studio(), Studio()
+        # Apart, so that PNGs, audits and bundles do not hold up the replays that pages need.
+        self.quick, self.slow = Studio(), Studio()
         self.metrics = Metrics(lambda: self.streams.open)
         self.endings: dict[asyncio.Future[None], str | None] = {}
         """For each open stream: the future that ends it, and its token's id."""
@@ -60,8 +60,8 @@ class Gateway:
         await cancel(*self._tasks)
         await self.switchboard.close()
         await self.client.close()
-        self.replays.close()
-        self.pictures.close()
+        self.quick.close()
+        self.slow.close()
 
     async def read(self, reading: Awaitable[T]) -> T:
         """Gives up soon on a Redis that hangs, and logs the cause that callers are not told."""
@@ -83,7 +83,7 @@ class Gateway:
 
     async def _warm_up(self) -> None:
         with suppress(TurnlogError):
-            await self.pictures.run(jobs.warm_up, self.games)
+            await self.slow.run(jobs.warm_up, self.games)
 
     async def _watch_tokens(self) -> None:
         """Asks Redis, since another gateway or the command line may be the one that revokes."""

@@ -1,12 +1,13 @@
 """Completes Litestar's OpenAPI document with what it cannot see: bodies, tokens and failures."""
 
 from collections.abc import Iterator
-from copy import deepcopy
+from importlib.metadata import version
 from typing import Any
 
 import msgspec
 from litestar import Litestar
 from litestar.handlers import HTTPRouteHandler
+from litestar.openapi import OpenAPIConfig
 from litestar.routes import HTTPRoute
 
 from turnlog.actions import Outage, Timeout
@@ -15,6 +16,7 @@ from turnlog.match import match_handler
 from turnlog.messages import SLUG
 from turnlog.tournament_messages import ACTIONS
 from turnlog_gateway.failures import Failure
+from turnlog_gateway.routes import api
 from turnlog_gateway.routes.commands import Envelope
 from turnlog_gateway.routes.tournaments import TournamentEnvelope
 
@@ -25,8 +27,11 @@ _NEEDS = {
 }
 
 
-def document(app: Litestar) -> dict[str, Any]:
-    spec = deepcopy(app.openapi_schema.to_schema())
+def document() -> dict[str, Any]:
+    about = "Anyone may read. Commands and hands need a bearer token."
+    config = OpenAPIConfig("turnlog", version("turnlog"), description=about)
+    app = Litestar(api.ROUTES, openapi_config=config, logging_config=None)
+    spec = app.openapi_schema.to_schema()
     operations = list(_operations(app, spec))
     actions = [action for name in game_names() for action in match_handler(name).actions]
     commands = {
@@ -35,7 +40,7 @@ def document(app: Litestar) -> dict[str, Any]:
     }
     bodies = [handler.opt["takes"] for handler, _ in operations if "takes" in handler.opt]
     kinds = [Failure, *bodies, *commands[Envelope], *ACTIONS]
-    found, components = msgspec.json.schema_components(kinds, "#/components/schemas/{name}")
+    found, components = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     refs = dict(zip(kinds, found, strict=True))
     for envelope, each in commands.items():
         any_of = [refs[action] for action in each]
@@ -53,7 +58,7 @@ def _operations(
     for route in app.routes:
         if isinstance(route, HTTPRoute):
             for method, operation in spec["paths"].get(route.path_format, {}).items():
-                yield route.route_handler_map[method.upper()][0], operation  # type: ignore[index]
+                yield route.route_handler_map[method.upper()][0], operation
 
 
 def _complete(operation: dict[str, Any], handler: HTTPRouteHandler, refs: dict[Any, Any]) -> None:

@@ -49,7 +49,7 @@ class Sight:
             return await self._ask_worker(player, version, legal)
         if player is None and version in (None, public.version):
             return public, []
-        encoded = await self.from_log(self._gateway.replays, jobs.view, version, player)
+        encoded = await self.from_log(self._gateway.quick, jobs.view, version, player)
         return msgspec.json.decode(encoded, type=AnyView), []
 
     async def log(self) -> Log:

@@ -1,7 +1,11 @@
 import os
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from turnlog_cli.options import add_examples, add_settings, settings_from, whole
+
+if TYPE_CHECKING:
+    from turnlog.settings import Settings
 
 USUAL_PORT = 8000
 
@@ -41,4 +45,19 @@ def run(args: Namespace) -> None:
 
     settings = settings_from(args)
     limits = Limits(**{name: value for name in _LIMITS if (value := getattr(args, name))})
-    run_service(lambda stop: serve(Gateway(settings, limits), args.host, args.http_port, stop))
+    run_service(
+        lambda stop: serve(Gateway(settings, limits, _bundle), args.host, args.http_port, stop)
+    )
+
+
+def _bundle(settings: "Settings", tournament: str) -> bytes:
+    import asyncio
+
+    from turnlog.bus.client import Client
+    from turnlog_tournaments.export import export
+
+    async def gather() -> bytes:
+        async with Client(settings) as client:
+            return (await export(client, tournament)).dump()
+
+    return asyncio.run(gather())

@@ -144,13 +144,13 @@ async def story(
     request: Call, game: p.GameName, match_id: p.MatchId, after: p.AfterVersion = 0
 ) -> Response[Story]:
     sight = await Sight.of(request, game, match_id)
-    return encoded(await sight.from_log(request.gateway.replays, jobs.story, after))
+    return encoded(await sight.from_log(request.gateway.quick, jobs.story, after))
 
 
 @get(MATCH + "/verdict", summary="Verify the log")
 async def verdict(request: Call, game: p.GameName, match_id: p.MatchId) -> Response[jobs.Audit]:
     sight = await Sight.of(request, game, match_id)
-    return encoded(await sight.from_log(request.gateway.pictures, jobs.audit))
+    return encoded(await sight.from_log(request.gateway.slow, jobs.audit))
 
 
 @get(MATCH + "/log", summary="Download the log, as `turnlog export` writes it", media=LINES)
@@ -191,7 +191,7 @@ async def picture_png(
     view, _ = await (await Sight.of(request, game, match_id)).look(player, version)
 
     async def make() -> bytes:
-        return await gateway.pictures.run(jobs.png, msgspec.json.encode(view), picks, width)
+        return await gateway.slow.run(jobs.png, msgspec.json.encode(view), picks, width)
 
     return encoded(await gateway.memo.get((fingerprint(view), PNG, width, *picks), make), PNG)
 

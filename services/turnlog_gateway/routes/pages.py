@@ -1,9 +1,10 @@
 """The web page. It is one file for every address; its script fetches the rest."""
 
+import asyncio
 from functools import cache
 
 import msgspec
-from litestar import Litestar, Response, get
+from litestar import Response, get
 from litestar.params import FromPath
 
 from turnlog.errors import Refusal
@@ -27,13 +28,13 @@ async def static_file(request: Call, name: FromPath[str]) -> Response[bytes]:
 
 
 @get("/openapi.json", include_in_schema=False)
-async def openapi(request: Call) -> Response[bytes]:
-    return Response(_document(request.app), media_type="application/json")
+async def openapi() -> Response[bytes]:
+    return Response(await asyncio.to_thread(_document), media_type="application/json")
 
 
 @cache
-def _document(app: Litestar) -> bytes:
-    return msgspec.json.encode(document(app))
+def _document() -> bytes:
+    return msgspec.json.encode(document())
 
 
 def _file(call: Call, name: str) -> Response[bytes]:

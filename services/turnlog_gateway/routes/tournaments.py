@@ -1,5 +1,7 @@
 """Reading and running tournaments."""
 
+from functools import partial
+
 from litestar import Response, get, post
 from litestar.types import ASGIApp
 
@@ -72,9 +74,8 @@ async def tournament_bundle(request: Call, match_id: p.MatchId) -> Response[byte
     if (bundler := gateway.bundler) is None:
         raise Refusal("not_found", "This gateway offers no bundles.")
     view = await gateway.read(gateway.client.public_view(TOURNAMENTS, match_id))
-    bundle = await gateway.memo.get(
-        (fingerprint(view), "bundle"), lambda: bundler(gateway.client, match_id)
-    )
+    make = partial(gateway.slow.run, bundler, gateway.client.bus.settings, match_id)
+    bundle = await gateway.memo.get((fingerprint(view), bundler), make)
     return download(bundle, f"{match_id}.bundle.jsonl")
 
 

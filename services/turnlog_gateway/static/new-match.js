@@ -40,7 +40,8 @@ export function newMatch(games, me) {
 
   function layOut() {
     const { seats, bots, options: schema } = game.read();
-    const kinds = [...bots.toReversed().map((bot) => [`Bot: ${bot}`, `bot:${bot}`]), ["Anyone who joins", ""]];
+    const sensibleFirst = bots.toSorted((a, b) => (b === "sensible") - (a === "sensible"));
+    const kinds = [...sensibleFirst.map((bot) => [`Bot: ${bot}`, `bot:${bot}`]), ["Anyone who joins", ""]];
     put(opponents, Array.from({ length: seats.at(-1) - 1 }, (_, index) =>
       menu(`Seat ${index + 2}`, index + 1 < seats[0] ? kinds : [["Nobody", null], ...kinds])));
     const { properties = {} } = schema.$defs?.[schema.$ref?.split("/").at(-1)] ?? schema;

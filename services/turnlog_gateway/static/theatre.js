@@ -79,7 +79,7 @@ export class Theatre {
         event.preventDefault();
         this.seek(version);
       };
-      const words = h("span", sentences.join(" "));
+      const words = h("div", sentences.map((sentence) => h("p", sentence)));
       this.moves.append(h("li", { hidden: !sentences.length }, h("a", { href: `#at=${version}`, onclick }, h("span.number", version), words)));
     }
     if (!story.players.includes(this.viewer)) this.viewer = null;
@@ -164,7 +164,7 @@ export class Theatre {
     this.moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const item = this.moves.children[this.shown - 1];
     item?.setAttribute("aria-current", "step");
-    if (item && !item.hidden) this.moves.scrollTop = item.offsetTop - (this.moves.clientHeight - item.clientHeight) / 2;
+    if (item && !item.hidden) this.moves.scrollTop = item.offsetTop - Math.max(0, this.moves.clientHeight - item.clientHeight) / 2;
   }
 
   /** The download, and what `verify` made of the log if the match has ended. */
