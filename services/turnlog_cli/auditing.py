@@ -1,12 +1,14 @@
-"""Checks one file of any kind for `verify`: an export, or another program's log."""
+"""Checks one file for `verify`: an export, a tournament's bundle, or another program's log."""
 
 from typing import Any, NamedTuple
 
 import msgspec
 
 from turnlog import Log, Receipt, check_receipt, verify
+from turnlog.bus.keys import TOURNAMENTS
+from turnlog.logfile import as_utf8
 from turnlog.signing import Signer
-from turnlog_cli.files import open_log, read_input
+from turnlog_cli.files import open_log, read_input, shown
 from turnlog_cli.naming import handler_for
 from turnlog_cli.terminal import Progress
 
@@ -24,7 +26,11 @@ class Auditor:
         """The receipts that no log has been held against."""
 
     def check(self, name: str) -> Finding:
-        log, _, difference = open_log(name, read_input(name))
+        data = read_input(name)
+        # A cheap look first, so that checking matches never loads the tournament's code.
+        if TOURNAMENTS.encode() in as_utf8(data) and (finding := self._check_bundle(name, data)):
+            return finding
+        log, _, difference = open_log(name, data)
         verdict = verify(log, self._keys, handler_for(log.game))
         lines, facts = verdict.describe(), msgspec.to_builtins(verdict)
         held, objections = self._hold_against_receipts(log)
@@ -38,6 +44,37 @@ class Auditor:
             lines.append("You gave --key the secret signing key. Give it `turnlog key show`.")
         facts |= {"receipts": held, "objections": objections}
         return Finding(verdict.ok and not objections, lines, facts)
+
+    def _check_bundle(self, name: str, data: bytes) -> Finding | None:
+        from turnlog_tournaments import Bundle, audit, is_bundle
+
+        if not is_bundle(data):
+            return None
+        bundle = Bundle.parse(data)
+        tournament = bundle.tournament.match_id
+        mine = [
+            each
+            for each in self._receipts
+            if (each.game, each.match_id) == (TOURNAMENTS, tournament)
+            or each.match_id.rsplit(".", 3)[0] == f"t.{tournament}"
+        ]
+        self.unused = [each for each in self.unused if each not in mine]
+
+        def progress(done: int, total: int) -> None:
+            self._progress.show(f"Checking match {done} of {total} in {shown(name)}")
+
+        if not bundle.matches:
+            # As `turnlog export` gives it. The audit would only name each match as missing.
+            alone = verify(bundle.tournament, self._keys, handler_for(TOURNAMENTS))
+            if alone.ok and not audit(bundle, self._keys).ok:
+                why = (
+                    "its own log holds, but its matches are missing, so no result was checked. "
+                    f"`turnlog tournament export {tournament}` writes the whole bundle."
+                )
+                lines = [f"FAILED {TOURNAMENTS}/{tournament}: {why}"]
+                return Finding(False, lines, {"tournament": tournament, "objections": [why]})
+        found = audit(bundle, self._keys, mine, progress)
+        return Finding(found.ok, found.describe(), msgspec.to_builtins(found))
 
     def _hold_against_receipts(self, log: Log) -> tuple[int, list[str]]:
         """How many receipts are this log's, and what is wrong with them."""

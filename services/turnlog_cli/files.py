@@ -33,13 +33,13 @@ def read_input(name: str) -> bytes:
     return data
 
 
-def open_log(name: str, data: bytes) -> Opened:
+def open_log(name: str, data: bytes, match_id: str | None = None) -> Opened:
     """An export, or another program's log played through our rules."""
     try:
         try:
             return Opened(Log.parse(data))
         except Unreadable:
-            if (imported := read_foreign(data)) is None:
+            if (imported := read_foreign(data, match_id)) is None:
                 raise
         return Opened(imported.log, imported.source, imported.difference)
     except Unreadable as error:

@@ -49,4 +49,8 @@ def handler_for(game: str) -> "Handler":
     """What referees a game's matches, or tournaments."""
     from turnlog.match import match_handler
 
+    if game == TOURNAMENTS:
+        from turnlog_tournaments import HANDLER
+
+        return HANDLER
     return match_handler(game)

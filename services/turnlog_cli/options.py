@@ -32,6 +32,15 @@ def settings_from(args: Namespace) -> "Settings":
     return Settings.read(**{name: getattr(args, name, None) for name in _FLAGS})
 
 
+def add_monitoring(parser: ArgumentParser) -> None:
+    """For a long-lived service. `run_service` reads them."""
+    group = parser.add_argument_group("monitoring (also as TURNLOG_HEALTH_PORT and so on)")
+    group.add_argument("--health-port", metavar="N", help="serve /healthz, /readyz and /metrics")
+    group.add_argument("--health-host", metavar="HOST", help="default: 127.0.0.1")
+    group.add_argument("--log-format", metavar="FORMAT", help="text (the default) or json")
+    group.add_argument("--log-level", metavar="LEVEL", help="info (the default), warning or error")
+
+
 def add_json(parser: ArgumentParser, what: str = "JSON") -> None:
     parser.add_argument("--json", action="store_true", help=f"print {what}")
 

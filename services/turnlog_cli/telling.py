@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import msgspec
+
 from turnlog import words
 from turnlog.bus.keys import TOURNAMENTS
 from turnlog.errors import Refusal
@@ -9,11 +11,19 @@ from turnlog.games import load_game
 from turnlog.messages import AnyView, Record
 
 
+class _OwnNames(dict[str, str]):
+    def __missing__(self, player: str) -> str:
+        return player
+
+
 def told(record: Record, players: Sequence[str]) -> list[str]:
-    """A record's sentences. A tournament's events go by their names."""
+    """A record's sentences. A tournament's entrants go by their player ids."""
     if record.game == TOURNAMENTS:
-        kinds = dict.fromkeys(str(event.get("type")) for event in record.events)
-        return [kind.replace("match_", "tournament ").replace("_", " ") for kind in kinds]
+        from turnlog_tournaments import HANDLER
+        from turnlog_tournaments.sentences import sentences
+
+        raw = (msgspec.Raw(msgspec.json.encode(event)) for event in record.events)
+        return sentences(HANDLER.read_events(raw), _OwnNames())
     return words.sentences(load_game(record.game), record.events, players)
 
 

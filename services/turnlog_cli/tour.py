@@ -11,9 +11,11 @@ from turnlog import Chance, Client, Command, Game, Log, Replay, TurnlogError, Un
 from turnlog.actions import Create, Look
 from turnlog.bus.connection import cancel
 from turnlog.hashing import canonical, new_secret
+from turnlog_cli.commands.tournament import demo_event
 from turnlog_cli.supervisor import Supervisor
 from turnlog_cli.telling import numbered
 from turnlog_cli.terminal import heading, say, say_lines
+from turnlog_tournaments import HANDLER, Bundle, audit
 
 _MATCH = "demo"
 _GUEST = "ann"
@@ -24,7 +26,7 @@ _RECORDS_TOLD = 3
 class Tour:
     def __init__(self, supervisor: Supervisor, games: list[Game], folder: Path) -> None:
         self._supervisor, self._folder = supervisor, folder
-        self._games = sorted(games, key=lambda game: game.name != "lost_cities")
+        self._games = games
         self._client = Client(supervisor.settings, timeout=_SECONDS)
         self._key = supervisor.public_key
 
@@ -54,6 +56,8 @@ class Tour:
             logs.append(await self._audit(game))
         heading("A forged result")
         self._forge(logs[0])
+        heading("A tournament")
+        await self._tournament(self._games[0])
 
     async def _play(self, game: Game, *, first: bool) -> None:
         """One seat is played from here, as any client would; the bots service plays the rest."""
@@ -93,7 +97,7 @@ class Tour:
         for version in range(max(1, len(replay) // 2), len(replay))[:_RECORDS_TOLD]:
             say_lines(numbered(version, replay.text(version).sentences))
         say(f"      ...\n\n{indent(replay.text().board, '  ')}\n")
-        say(f"$ turnlog verify {path.name} --key server.pub")
+        say(f"Exported to {path.name}, then checked from that file and the public key alone:")
         verdict = verify(log, [self._key])
         say_lines(f"  {line}" for line in verdict.describe())
         if not verdict.ok:
@@ -105,12 +109,23 @@ class Tour:
         ending = last["events"][-1]
         seat = ending["scores"].index(min(ending["scores"]))
         ending["scores"][seat] += 100
-        say(f"Someone gives {ending['players'][seat]} 100 more points in a copy of the first log.")
-        say("$ turnlog verify forged.jsonl --key server.pub")
+        say(f"Someone gives {ending['players'][seat]} 100 more points in a copy of the first log:")
         verdict = verify(Log([*log.records[:-1], canonical(last)], log.seal), [self._key])
         say_lines(f"  {line}" for line in verdict.describe())
         if verdict.ok:
             raise TurnlogError("The forged log was not caught.")
+
+    async def _tournament(self, game: Game) -> None:
+        say(f"Bots play Swiss rounds of {game.title}, then a final.\n")
+        path = self._folder / "tournament.jsonl"
+        path.write_bytes(await demo_event(self._client, game.name))
+        bundle = Bundle.parse(path.read_bytes())
+        say(indent(Replay(bundle.tournament, HANDLER).text().board, "  "))
+        say(f"\nExported to {path.name}, then audited in the same way:")
+        found = audit(bundle, [self._key])
+        say_lines(f"  {line}" for line in found.describe())
+        if not found.ok:
+            raise TurnlogError("The demo's own tournament failed its audit.")
 
 
 def _show_json(arrow: str, value: object) -> None:

@@ -1,11 +1,12 @@
 from argparse import ArgumentParser, Namespace
 
-from turnlog_cli.options import add_examples, add_settings, settings_from
+from turnlog_cli.options import add_examples, add_monitoring, add_settings, settings_from
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("games", metavar="GAME", nargs="*", help="default: every installed game")
     add_settings(parser)
+    add_monitoring(parser)
     add_examples(parser, "turnlog bots", "turnlog bots lost_cities --redis-url redis://HOST:6379")
 
 
@@ -23,4 +24,4 @@ def run(args: Namespace) -> None:
         async with Client(settings) as client:
             await turnlog_bots.serve(client, games, stop)
 
-    run_service(serve)
+    run_service(serve, "bots", args)

@@ -28,6 +28,7 @@ def run(args: Namespace) -> None:
     from turnlog_cli.tour import Tour
 
     games = [load_game(name) for name in dict.fromkeys(map(game_name, args.games or game_names()))]
+    games.sort(key=lambda game: game.name != "lost_cities")  # The quickest to take in.
     without = ["gateway", *(set(game_names()) - {game.name for game in games})]
     # The demo must never reach the user's own Redis, key or data.
     for variable in [name for name in os.environ if name.upper().startswith("TURNLOG_")]:

@@ -1,11 +1,14 @@
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from turnlog.bus.keys import TOURNAMENTS
 from turnlog.errors import Refusal, TurnlogError, Unreadable
 from turnlog_cli.options import add_examples, add_position, add_settings
 
 if TYPE_CHECKING:
     from turnlog import Log
+    from turnlog_tournaments import Bundle
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
         help="an export or another program's log (- is standard input), or a match on the bus",
     )
     add_position(parser)
+    parser.add_argument("--match", metavar="ID", help="one match of a tournament's bundle")
     parser.add_argument(
         "--html",
         nargs="?",
@@ -36,7 +40,11 @@ def run(args: Namespace) -> None:
 
     if args.html and (args.json or args.at or args.player):
         raise Unreadable("--html writes the whole match: leave out --json, --at and --as.")
+    if args.html not in (None, "-") and Path(args.html).resolve() == Path(args.source).resolve():
+        raise Unreadable(f"--html would overwrite {args.source}, the log itself.")
     log = _log(args)
+    if args.html and log.game == TOURNAMENTS:
+        raise Unreadable("A replay page is for one match. Pick one from a bundle with --match.")
     try:
         if args.html:
             from turnlog_gateway import replay_page
@@ -60,6 +68,7 @@ def run(args: Namespace) -> None:
 def _log(args: Namespace) -> "Log":
     import os
 
+    from turnlog.logfile import as_utf8
     from turnlog_cli.files import open_log, read_input
     from turnlog_cli.naming import known_game, match_name
     from turnlog_cli.terminal import warn
@@ -70,16 +79,32 @@ def _log(args: Namespace) -> "Log":
 
         name = match_name(args.source)
         return with_client(args, lambda client: client.export(*name))
-    log, source, difference = open_log(args.source, read_input(args.source))
+    data = read_input(args.source)
+    if TOURNAMENTS.encode() in as_utf8(data):
+        from turnlog_tournaments import Bundle, is_bundle
+
+        if is_bundle(data):
+            return _from_bundle(Bundle.parse(data), args.match)
+    if args.match:
+        raise Unreadable("--match picks a match from a tournament's bundle, and this is none.")
+    log, source, difference = open_log(args.source, data)
     if source:
         warn(f"Read as a {source} file and played through the rules. {difference or ''}".strip())
     return log
 
 
+def _from_bundle(bundle: "Bundle", match_id: str | None) -> "Log":
+    logs = {log.match_id: log for log in bundle.matches}
+    if match_id and match_id not in logs:
+        some = ", ".join([*logs][:5]) + ", ..." * (len(logs) > 5)
+        raise Unreadable(f"The bundle has no match {match_id[:80]}. It has: {some or 'none'}.")
+    return logs[match_id] if match_id else bundle.tournament
+
+
 def _show(log: "Log", args: Namespace) -> None:
     from turnlog import Replay
     from turnlog_cli.naming import handler_for
-    from turnlog_cli.telling import numbered, require_player
+    from turnlog_cli.telling import numbered, require_player, told
     from turnlog_cli.terminal import say, say_json, say_lines, warn
 
     replay = Replay(log, handler_for(log.game))
@@ -97,7 +122,8 @@ def _show(log: "Log", args: Namespace) -> None:
     if args.json:
         say_json(replay.view(at, args.player))
     elif not args.picture:
+        board, players = replay.text(at, args.player).board, replay.view(at).players
         say_lines([f"{log.game}/{log.match_id}, version {at} of {len(replay)}", ""])
         for version in range(args.at or 1, at + 1):
-            say_lines(numbered(version, replay.text(version).sentences))
-        say(f"\n{replay.text(at, args.player).board}")
+            say_lines(numbered(version, told(log.record(version), players)))
+        say(f"\n{board}")

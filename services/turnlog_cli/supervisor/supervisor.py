@@ -158,6 +158,7 @@ class Supervisor:
         given = self.settings.model_dump(exclude_unset=True, exclude_none=True)
         env = os.environ | {f"TURNLOG_{key.upper()}": str(value) for key, value in given.items()}
         env[redis_check.SKIP] = "1"
+        env.pop("TURNLOG_HEALTH_PORT", None)  # They could not all listen on it.
 
         def launch(options: dict[str, Any]) -> Process:
             return subprocess.Popen(

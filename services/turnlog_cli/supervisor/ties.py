@@ -61,7 +61,9 @@ def stop_orphans(paths: list[Path]) -> None:
     for number in (signal.SIGTERM, signal.SIGKILL):
         for path in filter(_held, paths):
             with suppress(ValueError, OSError):
-                os.kill(int(path.read_bytes()), number)
+                pid = int(path.read_bytes())
+                os.kill(pid, number)
+                os.kill(pid, signal.SIGCONT)
         deadline = time.monotonic() + _ORPHAN_SECONDS
         while (paths := list(filter(_held, paths))) and time.monotonic() < deadline:
             time.sleep(0.05)
