@@ -1,6 +1,7 @@
 """Checks a bundle offline: the tournament's log, each match, and that the two agree."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +16,7 @@ from turnlog.ledger import Ledger, creation, read_line
 from turnlog.logfile import Log
 from turnlog.match import match_handler
 from turnlog.messages import AnyView, Receipt
+from turnlog.replay import Replay
 from turnlog.signing import receipt_is_genuine
 from turnlog.tournament_messages import Outcome, Pair, Ruling, Standing, tournament_in
 from turnlog.words import duration, listed
@@ -108,7 +110,7 @@ def audit(
         view = _follow(log, found)
         _check_matches(bundle, view, signers, found, progress)
     else:
-        found.problems.append(Problem(_name(log), str(verdict.fault)))
+        found.problems.append(Problem(_name(log), _cause(log, verdict)))
     for receipt in receipts:
         if reason := _against(bundle, receipt, signers):
             found.problems.append(Problem(f"{receipt.game}/{receipt.match_id}", reason))
@@ -121,6 +123,22 @@ def audit(
 
 def _name(log: Log) -> str:
     return f"{log.game}/{log.match_id}"
+
+
+def _cause(log: Log, verdict: Verdict) -> str:
+    """The fault. Standings are too long to quote, so of those it names the first wrong cell."""
+    fault = verdict.fault
+    if fault and fault.record == len(log.records) and "`standings_settled` has" in fault.reason:
+        claimed = (log.record(-1).event("standings_settled") or {})["standings"]
+        due = Replay(log, HANDLER).view().table["standings"]
+        for number, (has, needs) in enumerate(zip_longest(claimed, due, fillvalue={}), 1):
+            for cell in needs or has:
+                if has.get(cell) != needs.get(cell):
+                    return (
+                        f"record {fault.record}: the standings are wrong: row {number} has {cell} "
+                        f"{_json(has.get(cell))}, where the results give {_json(needs.get(cell))}"
+                    )
+    return str(fault)
 
 
 def _follow(log: Log, found: Audit) -> AnyView:

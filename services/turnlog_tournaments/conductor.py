@@ -130,9 +130,9 @@ class Desk:
     async def _pair(self, view: AnyView) -> None:
         tournament, tables = tournament_in(view), []
         number = len(tournament.rounds) + 1
-        if tournament.settings.format == "swiss" and number <= (tournament.planned_rounds or 0):
+        if pairing.swiss_is_next(tournament):
             field = pairing.field_of(tournament)
-            tables = [[field.seeds[place] for place in table] for table in await _best(field)]
+            tables = field.by_seed(await _best(field))
         reply = await self._client.send(
             TOURNAMENTS, self._id, Pair(number, tables), expect_version=view.version
         )

@@ -1,7 +1,7 @@
 """The tie between a tournament and its matches: the conductor follows it, the audit checks it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -50,7 +50,9 @@ def outcome_of(last_record: bytes) -> Outcome | None:
     record = Log([last_record]).record(1)
     if (end := record.event("match_ended")) is None:
         return None
-    facts = {name: end[name] for name in ("reason", "ranks", "scores", "absent") if name in end}
+    facts: dict[str, Any] = {
+        name: end[name] for name in ("reason", "ranks", "scores", "absent") if name in end
+    }
     return msgspec.convert(
         {"match_id": record.match_id, "head": digest(last_record), **facts}, Outcome
     )

@@ -34,8 +34,11 @@ class Sheet(NamedTuple):
         kept = [index for index, name in enumerate(self.header) if name not in columns]
         return Sheet([self.header[i] for i in kept], [[row[i] for i in kept] for row in self.rows])
 
+    def _lines(self) -> list[Sequence[Cell]]:
+        return [self.header, *self.rows]
+
     def text(self) -> str:
-        lines = [[plain(str(cell)) for cell in row] for row in (self.header, *self.rows)]
+        lines = [[plain(str(cell)) for cell in row] for row in self._lines()]
         for index in range(len(self.header)):
             width = max(_width(line[index]) for line in lines)
             numbers = all(isinstance(row[index], int) for row in self.rows)
@@ -48,7 +51,7 @@ class Sheet(NamedTuple):
         """With a byte order mark, without which Excel misreads accents."""
         output = io.StringIO()
         csv.writer(output, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            [_inert(cell) for cell in row] for row in (self.header, *self.rows)
+            [_inert(cell) for cell in row] for row in self._lines()
         )
         return output.getvalue().encode("utf-8-sig")
 
@@ -78,13 +81,10 @@ def standings(tournament: Tournament) -> Sheet:
     header = ["rank", "name", "player", "points"]
     header += ["wins_tie_break" if name == "wins" else name for name in tie_breaks]
     header += ["wins", "draws", "losses", "byes", "note"]
-    rows: list[list[Cell]] = [
-        [
-            *(row.rank, row.name, row.player, row.points, *row.tie_breaks),
-            *(row.wins, row.draws, row.losses, row.byes, "withdrawn" if row.withdrawn else ""),
-        ]
-        for row in tournament.standings
-    ]
+    rows: list[list[Cell]] = []
+    for row in tournament.standings:
+        numbers = [row.points, *row.tie_breaks, row.wins, row.draws, row.losses, row.byes]
+        rows.append([row.rank, row.name, row.player, *numbers, "withdrawn" * row.withdrawn])
     return Sheet(header, rows)
 
 

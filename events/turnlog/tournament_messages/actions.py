@@ -18,7 +18,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     player: Name | None = None
 
 
-class Create(Action, tag="create"):
+class Create(Action, tag="create", frozen=True):
     """Opens a tournament for entries. `labels` (at most 12) pass on to each match."""
 
     settings: Settings
@@ -26,7 +26,7 @@ class Create(Action, tag="create"):
     labels: dict[str, str] = {}
 
 
-class SignUp(Action, tag="sign_up"):
+class SignUp(Action, tag="sign_up", frozen=True):
     """A player enters an `open` tournament, by default under their id. `entropy` goes into the
     drawing of lots. Once it has started, only Swiss rounds take entries."""
 
@@ -34,40 +34,40 @@ class SignUp(Action, tag="sign_up"):
     entropy: str | None = None
 
 
-class Enter(Action, tag="enter"):
+class Enter(Action, tag="enter", frozen=True):
     """The operator enters players, or brings back some who withdrew: all of them, or none."""
 
     entrants: list[Entry]
 
 
-class Withdraw(Action, tag="withdraw"):
+class Withdraw(Action, tag="withdraw", frozen=True):
     """A player leaves, or the operator takes out `who`. A match under way is not touched."""
 
     who: Name | None = None
     reason: str | None = None
 
 
-class Start(Action, tag="start"):
+class Start(Action, tag="start", frozen=True):
     """Draws lots and calls the first round."""
 
 
-class NextRound(Action, tag="next_round"):
+class NextRound(Action, tag="next_round", frozen=True):
     """Calls the next round, where `auto_rounds` is off."""
 
 
-class Close(Action, tag="close"):
+class Close(Action, tag="close", frozen=True):
     """Makes the standings final and seals the log. Before the last result it needs a `reason`."""
 
     reason: str | None = None
 
 
-class Abort(Action, tag="abort"):
+class Abort(Action, tag="abort", frozen=True):
     """Calls the tournament and its matches off, with no winner."""
 
     reason: str
 
 
-class SetResult(Action, tag="set_result"):
+class SetResult(Action, tag="set_result", frozen=True):
     """A ruling: overrides a result, or enters one from a real table. Both lists are in seat
     order. Without `ranks`, the higher score is the better."""
 
@@ -77,7 +77,7 @@ class SetResult(Action, tag="set_result"):
     ranks: list[int] = []
 
 
-class Forfeit(Action, tag="forfeit"):
+class Forfeit(Action, tag="forfeit", frozen=True):
     """A ruling: `who` loses at that table. If two or more are left, they play on."""
 
     match: str
@@ -85,21 +85,21 @@ class Forfeit(Action, tag="forfeit"):
     reason: str
 
 
-class Rematch(Action, tag="replay"):
+class Rematch(Action, tag="replay", frozen=True):
     """A ruling: a table of the current round plays again, with a new deal."""
 
     match: str
     reason: str
 
 
-class Reseat(Action, tag="reseat"):
+class Reseat(Action, tag="reseat", frozen=True):
     """A ruling: new tables, in seat order, for everyone at the current tables of these players."""
 
     tables: list[list[Name]]
     reason: str
 
 
-class Pair(Action, tag="pair"):
+class Pair(Action, tag="pair", frozen=True):
     """Sent by the service. For a Swiss round, `tables` groups the entrants by `seed`; the other
     formats' tables follow from the rules."""
 
@@ -107,7 +107,7 @@ class Pair(Action, tag="pair"):
     tables: list[list[int]] = []
 
 
-class Report(Action, tag="report"):
+class Report(Action, tag="report", frozen=True):
     """Sent by the service: these matches have ended."""
 
     outcomes: list[Outcome]

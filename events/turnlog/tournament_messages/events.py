@@ -7,11 +7,11 @@ from turnlog.tournament_messages.settings import Settings
 from turnlog.tournament_messages.view import Outcome, Result, Ruling, Stage, Standing
 
 
-class TournamentCreated(Event, tag="tournament_created"):
+class TournamentCreated(Event, tag="tournament_created", frozen=True):
     settings: Settings
 
 
-class Entered(Event, tag="entered"):
+class Entered(Event, tag="entered", frozen=True):
     """A new entrant, or one who comes back."""
 
     player: str
@@ -19,30 +19,30 @@ class Entered(Event, tag="entered"):
     entropy: str | None = None
 
 
-class Withdrew(Event, tag="withdrew"):
+class Withdrew(Event, tag="withdrew", frozen=True):
     """Before the start, this takes them off the list."""
 
     player: str
 
 
-class LotsDrawn(Event, tag="lots_drawn"):
+class LotsDrawn(Event, tag="lots_drawn", frozen=True):
     """The start. `order` gives the seeds, and `rounds` how many come before any knockout."""
 
     order: list[str]
     rounds: int
 
 
-class RoundCalled(Event, tag="round_called"):
+class RoundCalled(Event, tag="round_called", frozen=True):
     round: int
 
 
-class CutMade(Event, tag="cut_made"):
+class CutMade(Event, tag="cut_made", frozen=True):
     """Who is in the knockout, the best first."""
 
     seeds: list[str]
 
 
-class RoundPaired(Event, tag="round_paired"):
+class RoundPaired(Event, tag="round_paired", frozen=True):
     """A new round. Its tables follow in the same record."""
 
     round: int
@@ -50,7 +50,7 @@ class RoundPaired(Event, tag="round_paired"):
     title: str
 
 
-class TableSeated(Event, tag="table_seated"):
+class TableSeated(Event, tag="table_seated", frozen=True):
     """`players` are in seat order. It clears any result that the table had."""
 
     round: int
@@ -60,7 +60,7 @@ class TableSeated(Event, tag="table_seated"):
     third_place: bool = False
 
 
-class MatchOrdered(Event, tag="match_ordered"):
+class MatchOrdered(Event, tag="match_ordered", frozen=True):
     """The service will now create this match, so it may not exist for a moment."""
 
     round: int
@@ -69,23 +69,23 @@ class MatchOrdered(Event, tag="match_ordered"):
     players: list[str]
 
 
-class MatchCalledOff(Event, tag="match_called_off"):
+class MatchCalledOff(Event, tag="match_called_off", frozen=True):
     """It no longer counts. The service aborts it, if it has not ended."""
 
     match_id: str
 
 
-class MatchReported(Event, tag="match_reported"):
+class MatchReported(Event, tag="match_reported", frozen=True):
     outcome: Outcome
 
 
-class PlayerForfeited(Event, tag="player_forfeited"):
+class PlayerForfeited(Event, tag="player_forfeited", frozen=True):
     round: int
     table: int
     player: str
 
 
-class TableDecided(Event, tag="table_decided"):
+class TableDecided(Event, tag="table_decided", frozen=True):
     """A later one for the same table stands in its place. `players` are in seat order."""
 
     round: int
@@ -94,25 +94,25 @@ class TableDecided(Event, tag="table_decided"):
     result: Result
 
 
-class RoundFinished(Event, tag="round_finished"):
+class RoundFinished(Event, tag="round_finished", frozen=True):
     """Every table has a result. A ruling can reopen the round, so it may come again."""
 
     round: int
 
 
-class RulingMade(Event, tag="ruling_made"):
+class RulingMade(Event, tag="ruling_made", frozen=True):
     """What it brings about follows in the same record."""
 
     ruling: Ruling
 
 
-class EndCalled(Event, tag="end_called"):
+class EndCalled(Event, tag="end_called", frozen=True):
     """No ruling can follow. The log ends as soon as every match ordered has been reported."""
 
     aborted: bool
 
 
-class StandingsSettled(Event, tag="standings_settled"):
+class StandingsSettled(Event, tag="standings_settled", frozen=True):
     standings: list[Standing]
 
 

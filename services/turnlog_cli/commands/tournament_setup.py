@@ -148,7 +148,8 @@ def _settings(args: Namespace) -> messages.Settings:
     given |= (args.clock or {}) | (args.check_in or {})
     if args.cut is not None:
         given["cut"] = args.cut or None
-        given["third_place"] = given.get("third_place", False) if args.cut else False
+        if not args.cut and args.third_place is None:
+            given["third_place"] = False  # A preset's goes with its cut.
     if args.tie_breaks is not None:
         names = [name.strip() for name in args.tie_breaks.split(",")]
         given["tie_breaks"] = [] if names == ["none"] else names
@@ -168,7 +169,7 @@ def _entries(args: Namespace, game: str, taken: set[str]) -> list[messages.Entry
     from turnlog_cli.terminal import warn
     from turnlog_tournaments.roster import read_roster
 
-    entries = []
+    entries: list[messages.Entry] = []
     if args.roster is not None:
         data = read_input(args.roster)
         try:

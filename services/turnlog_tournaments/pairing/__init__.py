@@ -6,9 +6,9 @@ What is fixed for ever is the cost of a pairing, not the way to find a cheap one
 from collections.abc import Sequence
 
 from turnlog_tournaments.pairing import pairs, tables
-from turnlog_tournaments.pairing.field import Field, Pairing, field_of, table_sizes
+from turnlog_tournaments.pairing.field import Field, Pairing, field_of, swiss_is_next, table_sizes
 
-__all__ = ["QUICK", "Field", "Pairing", "best", "field_of", "flaw", "table_sizes"]
+__all__ = ["QUICK", "Field", "Pairing", "best", "field_of", "flaw", "swiss_is_next", "table_sizes"]
 
 QUICK = 128
 """A field up to this size is paired or checked in far less time than a worker's lease."""

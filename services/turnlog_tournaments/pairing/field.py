@@ -73,11 +73,20 @@ class Field(Struct):
                     return f"its {name} come to {has}, where {needs} is possible"
         return None
 
+    def by_seed(self, pairing: Pairing) -> list[list[int]]:
+        """A pairing as the `pair` command carries it."""
+        return [[self.seeds[place] for place in table] for table in pairing]
+
     def seated(self, table: Iterable[int]) -> list[str]:
         """Who is most owed a start sits first; then who has waited longest for one."""
         owed = self.lead if self.balanced else self.starts
         order = sorted(table, key=lambda place: (owed[place], self.last_start[place], place))
         return [self.players[place] for place in order]
+
+
+def swiss_is_next(tournament: Tournament) -> bool:
+    left = (tournament.planned_rounds or 0) - len(tournament.rounds)
+    return tournament.settings.format == "swiss" and left > 0
 
 
 def field_of(tournament: Tournament) -> Field:
