@@ -70,7 +70,7 @@ class Table:
             self._clear()
             self.round, self.to_move, self.draw_pile = event.round, event.first, event.draw_pile
         elif type(event) is RoundEnded:
-            self.past_rounds.append(PastRound(event.expedition_scores, event.scores))
+            self.past_rounds.append(PastRound(self._in_board_order(event), event.scores))
             self.scores = list(event.totals)
             if self.round == self.options.rounds:
                 self.to_move = None
@@ -83,6 +83,11 @@ class Table:
         score = expedition_score(expedition)
         self.round_scores[seat] += score - scores[colour]
         scores[colour] = score
+
+    def _in_board_order(self, event: RoundEnded) -> list[dict[Colour, int]]:
+        # An event read back from the log has its colours in alphabetical order.
+        colours = self.options.colours
+        return [{colour: seat[colour] for colour in colours} for seat in event.expedition_scores]
 
     def _note_open_piles(self) -> None:
         self.open_piles = tuple([colour for colour, pile in self.discards.items() if pile])

@@ -93,6 +93,11 @@ def _check_replay(trial: Trial, seen: list[tuple[str | None, AnyView]]) -> None:
         if replayed != live:
             difference = first_difference(plain(live), plain(replayed))
             require(False, f"live play and replay differ at version {live.version}: {difference}")
+        require(
+            msgspec.json.encode(replayed) == msgspec.json.encode(live),
+            f"live play and replay order a mapping differently at version {live.version}: "
+            "a stored event has its keys sorted",
+        )
 
 
 def _check_export(trial: Trial) -> None:

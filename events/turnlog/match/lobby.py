@@ -9,6 +9,7 @@ from turnlog.checks import check_labels, check_name, check_slug, check_text, con
 from turnlog.clock import check_time_control
 from turnlog.errors import Malformed, Refusal
 from turnlog.events import FORMAT_VERSION, MatchCreated, MatchStarted, PlayerJoined, PlayerLeft
+from turnlog.hashing import canonical
 from turnlog.match.state import MatchState
 from turnlog.messages import Event
 
@@ -34,12 +35,13 @@ def create(match: MatchState, player: str | None, action: Create) -> Iterator[Ev
             raise Malformed(f"{game.title} takes no `deal`.")
         deal = convert(secret.deal, game.deal, "deal")
         match.rules.hide(options, seats, secret.chance([]), deal)
+    # Mappings are sorted as a replay will find them, so that views come out the same.
     yield MatchCreated(
         format_version=FORMAT_VERSION,
         rules_version=match.rules_version,
-        options=msgspec.json.decode(msgspec.json.encode(options)),
+        options=msgspec.json.decode(canonical(options)),
         commitment=secret.commitment(game.name, match.match_id),
-        labels=action.labels,
+        labels=dict(sorted(action.labels.items())),
         players=action.players,
         seats=seats,
         creator=player,
