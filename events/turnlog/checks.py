@@ -1,9 +1,12 @@
 """Limits on what users send, and refusals that name the field at fault."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import inspect
 
 from turnlog.errors import Malformed
 from turnlog.messages import MAX_NAME, PRINTABLE, SLUG
@@ -58,8 +61,9 @@ def plain(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
-def malformed(error: Exception, within: str = "") -> Malformed:
-    """A decoding error as a refusal. `within` is the path of the part that was decoded."""
+def malformed(error: Exception, within: str = "", kind: Any = None) -> Malformed:
+    """A decoding error as a refusal. `within` is the path of the part that was decoded, and
+    `kind` its type, so that the refusal can list the values that a field takes."""
     if isinstance(error, RecursionError):
         return Malformed("The JSON is nested too deeply.")
     if isinstance(error, UnicodeError):
@@ -69,13 +73,40 @@ def malformed(error: Exception, within: str = "") -> Malformed:
     cause, _, path = str(error).rpartition(" - at `")
     if not cause:
         cause, path = path, ""
-    path = (within + path.rstrip("`").rpartition("$")[2]).lstrip(".")
-    cause = plain(cause if len(cause) <= 160 else cause[:160] + "…")
-    return Malformed(f"{cause} in `{plain(path[:100])}`." if path else f"{cause}.")
+    path = path.rstrip("`").rpartition("$")[2]
+    choices = []
+    if kind is not None and cause.startswith(("Invalid enum value", "Invalid value")):
+        choices = sorted(set(_choices(_describe(kind), re.findall(r"\.(\w+)", path))))
+    where = plain((within + path).lstrip(".")[:100])
+    message = plain(cause if len(cause) <= 160 else cause[:160] + "…")
+    message += f" in `{where}`." if where else "."
+    if 0 < len(choices) <= 30:
+        message += f" It takes: {', '.join(choices)}."
+    return Malformed(message)
+
+
+_describe = cache(inspect.type_info)
+
+
+def _choices(kind: inspect.Type, path: list[str]) -> Iterator[str]:
+    match kind:
+        case inspect.LiteralType(values=values) if not path:
+            yield from map(str, values)
+        case inspect.StructType(tag_field=tag_field, tag=tag) if path == [tag_field]:
+            yield str(tag)
+        case inspect.StructType(fields=fields):
+            for field in fields:
+                if path[:1] == [field.encode_name]:
+                    yield from _choices(field.type, path[1:])
+        case inspect.UnionType(types=types):
+            for member in types:
+                yield from _choices(member, path)
+        case inspect.CollectionType(item_type=inner) | inspect.Metadata(type=inner):
+            yield from _choices(inner, path)
 
 
 def convert(value: Any, kind: type[T], field: str) -> T:
     try:
         return msgspec.convert(value, kind)
     except JSON_ERRORS as error:
-        raise malformed(error, field) from None
+        raise malformed(error, field, kind) from None

@@ -30,7 +30,7 @@ def read_command(handler: Handler, raw: bytes) -> Command:
     try:
         command: Command = _decode(raw)
     except JSON_ERRORS as error:
-        raise malformed(error) from None
+        raise malformed(error, kind=Command) from None
     check_name("id", command.id)
     check_slug("match_id", command.match_id)
     if command.player is not None:
@@ -95,4 +95,6 @@ def _short_text(raw: Raw | bytes | None) -> str | None:
 
 def refusing(game: str, sender: Command | Address, refusal: Refusal | Error) -> Reply:
     error = Error(refusal.code, refusal.message)
-    return Reply(sender.id, game, sender.match_id, sender.player, False, error=error, ref=sender.ref)
+    return Reply(
+        sender.id, game, sender.match_id, sender.player, False, error=error, ref=sender.ref
+    )

@@ -91,11 +91,7 @@ class Handler(ABC):
         try:
             action: Action = self._actions.decode(raw)
         except JSON_ERRORS as error:
-            if str(error).endswith("at `$.type`"):
-                known = ", ".join(sorted(map(type_of, self.actions)))
-                message = malformed(error, "command").message
-                raise Malformed(f"{message} The types are: {known}.") from None
-            raise malformed(error, "command") from None
+            raise malformed(error, "command", self._actions.type) from None
         return action
 
     def read_events(self, raws: Iterable[msgspec.Raw]) -> list[Event]:
