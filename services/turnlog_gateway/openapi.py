@@ -40,7 +40,9 @@ def document() -> dict[str, Any]:
     }
     bodies = [handler.opt["takes"] for handler, _ in operations if "takes" in handler.opt]
     kinds = [Failure, *bodies, *commands[Envelope], *ACTIONS]
-    found, components = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
+    found, components = msgspec.json.schema_components(
+        kinds, ref_template="#/components/schemas/{name}"
+    )
     refs = dict(zip(kinds, found, strict=True))
     for envelope, each in commands.items():
         any_of = [refs[action] for action in each]

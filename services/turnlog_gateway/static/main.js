@@ -22,7 +22,8 @@ addEventListener("hashchange", () => location.hash.includes("token=") && locatio
 addEventListener("unhandledrejection", (event) => {
   if (!event.reason?.code) return;
   event.preventDefault();
-  trouble(event.reason.message);
+  if (event.reason.code === "unauthorized" && token) location.reload();
+  else trouble(event.reason.message);
 });
 
 const main = document.querySelector("main");
