@@ -10,6 +10,7 @@ from faststream.redis import RedisBroker
 
 from turnlog.bus.connection import BUS_ERRORS, Bus, Entry, Script, cancel
 from turnlog.bus.keys import Partition
+from turnlog.bus.lease import OUTAGE_MS, RELEASE
 from turnlog.handler import Handler, Span
 from turnlog.referee import log_bug
 from turnlog.signing import Signer
@@ -21,13 +22,8 @@ from turnlog.worker.subscriber import BATCH, subscriber
 
 TICK_SECONDS = 0.4
 LEASE_MS = 2000
-OUTAGE_MS = 1500
-"""A gap between ticks that is longer than this is given back to the clocks."""
 
 _TICK = Script(files(__package__).joinpath("tick.lua").read_text())
-_RELEASE = Script("""#!lua flags=allow-oom
-if redis.pcall('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end
-""")
 
 logger = logging.getLogger("turnlog.worker")
 
@@ -74,7 +70,7 @@ class Shift:
             await cancel(self._keeper, self._sweeper)
         await self._unsubscribe()
         with suppress(*BUS_ERRORS):
-            await self._bus.run(_RELEASE, [self.partition.lease], self._worker)
+            await self._bus.run(RELEASE, [self.partition.lease], self._worker)
 
     async def _keep(self) -> None:
         while True:
