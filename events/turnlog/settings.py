@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import platformdirs
 from pydantic import Field, ValidationError
@@ -25,7 +25,7 @@ class Settings(BaseSettings):
     feed_length: int = Field(default=50_000, ge=1)
 
     @classmethod
-    def read(cls, **flags: Any) -> "Settings":
+    def read(cls, **flags: Any) -> Self:
         """Flags that are not None win over the environment. Raises `Unreadable`."""
         try:
             return cls(**{name: value for name, value in flags.items() if value is not None})

@@ -22,12 +22,17 @@ COMMANDS = {
     "replay": ("replay", "step through a log or a match"),
     "verify": ("verify", "check exported logs, offline"),
     "tournament": ("tournament", "run a tournament, or audit one"),
-    "key": ("key", "make the signing key, or print the public key"),
+    "key": ("key", "make or rotate the signing key, or print the public key"),
     "worker": ("worker", "run one game's worker"),
     "chat": ("chat", "play in Discord, Telegram or a console chat"),
     "bots": ("bots", "play every seat named bot:NAME"),
     "gateway": ("gateway", "serve HTTP, event streams and the web page"),
     "token": ("token", "make, list and revoke the gateway's tokens"),
+    "status": ("status", "show workers, leases, lag, dead letters and memory"),
+    "import": ("import_", "load finished matches from files"),
+    "archive": ("archive", "move ended matches from Redis to files"),
+    "backup": ("backup", "copy everything to one file, during play"),
+    "restore": ("restore", "load a backup into an empty Redis"),
     "rebuild": ("rebuild", "remake views, lists and results from the logs"),
 }
 
@@ -40,6 +45,9 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed, as by `>&-`.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

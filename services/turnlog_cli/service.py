@@ -2,23 +2,50 @@
 
 import asyncio
 import gc
-import logging
 import signal
-from collections.abc import Awaitable, Callable
+from argparse import Namespace
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING
 
 import uvloop
 
+from turnlog.monitoring import logs
+from turnlog.monitoring.settings import ServiceSettings
 
-def run_service(serve: Callable[[asyncio.Event], Awaitable[None]]) -> None:
-    """`serve` gets an event that SIGINT and SIGTERM set, and returns once it has stopped."""
+if TYPE_CHECKING:
+    from turnlog.worker import Worker
+
+
+def run_service(
+    serve: Callable[[asyncio.Event], Awaitable[None]],
+    name: str = "turnlog",
+    args: Namespace | None = None,
+    workers: Sequence["Worker"] = (),
+) -> None:
+    """`serve` gets an event that SIGINT and SIGTERM set, and returns once it has stopped. The
+    workers that it adds to `workers` count towards readiness and metrics."""
+    flags = {field: getattr(args, field, None) for field in ServiceSettings.model_fields}
+    settings = ServiceSettings.read(**flags)
 
     async def until_signal() -> None:
-        stop = asyncio.Event()
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        loop.set_exception_handler(logs.log_stray)
         for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        await serve(stop)
+            loop.add_signal_handler(number, stop.set)
+        async with AsyncExitStack() as stack:
+            if settings.health_port is not None:
+                from turnlog.bus.connection import Bus
+                from turnlog.monitoring.health import Health, serving
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+                bus = Bus(settings)
+                stack.push_async_callback(bus.close)
+                await stack.enter_async_context(
+                    serving(settings.health_host, settings.health_port, Health(bus, workers, stop))
+                )
+            await serve(stop)
+
+    logs.set_up(name, settings.log_format, settings.log_level)
     # A batch makes many short-lived objects and no cycles, so collecting often only costs time.
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)

@@ -6,24 +6,16 @@ from collections.abc import Iterable
 from turnlog.bus.keys import TOURNAMENTS
 from turnlog.games import game_names
 from turnlog.handler import Handler
-from turnlog.match import match_handler
+from turnlog.upkeep.backing_up import Copied
 from turnlog.upkeep.report import Report
-from turnlog_cli.naming import game_name
+from turnlog_cli.naming import game_name, handler_for
 from turnlog_cli.terminal import say, say_json, warn
 
 
 def handlers(games: Iterable[str] = ()) -> list[Handler]:
     """Those of the games as typed, or of all that are installed."""
     names = dict.fromkeys(map(game_name, games)) or [*game_names(), TOURNAMENTS]
-    return [handler_of(name) for name in names]
-
-
-def handler_of(game: str) -> Handler:
-    if game != TOURNAMENTS:
-        return match_handler(game)
-    from turnlog_tournaments import HANDLER
-
-    return HANDLER
+    return [handler_for(name) for name in names]
 
 
 def tell(args: Namespace, report: Report, summary: str) -> int:
@@ -39,3 +31,11 @@ def tell(args: Namespace, report: Report, summary: str) -> int:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def contents(report: Copied) -> str:
+    return (
+        f"{counted(report.matches, 'match', 'matches')} ({report.unfinished:,} unfinished), "
+        f"{counted(report.results, 'result')}, {counted(report.archived_ids, 'archived id')} "
+        f"and {counted(report.service_keys, 'service key')}"
+    )

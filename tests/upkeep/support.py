@@ -1,12 +1,15 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from tests.bus.support import GAME, created, play
+from tests.bus.support import GAME, TURNS, created, play
 from tests.library.support import Table, finished
+from turnlog import verify
 from turnlog.bus.connection import Bus
 from turnlog.bus.keys import Partition
+from turnlog.bus.reader import read_record
 from turnlog.match import match_handler
 from turnlog.worker import Worker
+from turnlog_cli import main
 
 HANDLERS = [match_handler(GAME)]
 KEYS = Partition(GAME, 0)
@@ -55,8 +58,22 @@ async def contents(client, *kinds):
 
 async def result_ids(client):
     """The matches in all results streams, each stream in its order."""
-    from turnlog.bus.reader import read_record
-
     streams = await contents(client, "results")
     entries = [entry for key in sorted(streams) for entry in streams[key]]
     return [read_record(fields[b"__data__"]).match_id for _, fields in entries]
+
+
+async def cli(stack, capsys, *words):
+    """Runs a command in this process. Gives its exit code, output and errors."""
+    where = ("--redis-url", stack.url) if words[0] != "key" else ("--data", stack.settings.data)
+    capsys.readouterr()
+    code = await asyncio.to_thread(main, [*map(str, (*words, *where))])
+    return code, *capsys.readouterr()
+
+
+async def finish(client, match_id):
+    """Plays on from where a match of `CREATE` stands, and checks its log."""
+    records = await client.records(GAME, match_id)
+    played = sum(record.command["type"] == "turn" for record in records)
+    await play(client, match_id, range(played, TURNS))
+    return verify(await client.export(GAME, match_id))

@@ -71,7 +71,9 @@ async def commit(bus: Bus, changes: Sequence[Change], *, freeing: bool = False) 
         ]
         writes = [(command, index(key), *map(_text, args)) for command, key, *args in change.writes]
         log = indexes[change.partition.log(change.match_id)]
-        types |= {i: _TYPES[command] for command, i, *_ in writes if command in _TYPES and i != log}
+        for command, key, *_ in change.writes:
+            if command in _TYPES and indexes[key] != log:
+                types[indexes[key]] = _TYPES[command]
         packed.append((checks, writes))
     argument = msgspec.msgpack.encode((list(types.items()), packed))
     while True:

@@ -18,6 +18,9 @@ CHUNK = 25
 """Matches to a script. Play waits while one runs, so each is kept short."""
 
 PAGE = 500
+RESTORING = "turnlog:restoring"
+"""Exists while a restore is unfinished, and says which."""
+
 _MIGRATION_SECONDS = 60
 _PARTITION_KEY = re.compile(r"turnlog:\{[^{}]+:(\d{1,4})\}:(.*)", re.DOTALL)
 
@@ -73,8 +76,10 @@ async def scan(
         yield partitions[number], list(names)
 
 
-async def pages(bus: Bus, stream: str, after: bytes = b"0-0") -> AsyncIterator[list[Entry]]:
-    while entries := await bus.redis.xrange(stream, b"(" + after, "+", count=PAGE):
+async def pages(
+    bus: Bus, stream: str, after: bytes = b"0-0", size: int = PAGE
+) -> AsyncIterator[list[Entry]]:
+    while entries := await bus.redis.xrange(stream, b"(" + after, "+", count=size):
         yield entries
         after = entries[-1][0]
 

@@ -4,7 +4,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turnlog.errors import Unreadable
-from turnlog_cli.options import add_examples, add_player, add_settings, settings_from
+from turnlog_cli.options import (
+    add_examples,
+    add_monitoring,
+    add_player,
+    add_settings,
+    settings_from,
+)
 
 if TYPE_CHECKING:
     from turnlog import Game
@@ -27,6 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--api-url", metavar="URL", help="another server for the platform's API")
     add_player(parser, "who you are in the console; default: you")
     add_settings(parser, "redis_url", "data", "partitions", "wait_replicas", "max_backlog")
+    add_monitoring(parser)
     add_examples(
         parser,
         "turnlog chat console --as ann",
@@ -51,7 +58,7 @@ def run(args: Namespace) -> None:
         async with Client(settings) as client:
             await Chat(client, adapter, games).run(stop)
 
-    run_service(serve)
+    run_service(serve, "chat", args)
 
 
 def _adapter(args: Namespace, games: list["Game"]) -> "Adapter":

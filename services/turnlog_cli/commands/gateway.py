@@ -2,7 +2,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from turnlog_cli.options import add_examples, add_settings, settings_from, whole
+from turnlog_cli.options import add_examples, add_monitoring, add_settings, settings_from, whole
 
 if TYPE_CHECKING:
     from turnlog.settings import Settings
@@ -34,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
             help=text,
         )
     add_settings(parser, "redis_url", "data", "partitions", "wait_replicas", "max_backlog")
+    add_monitoring(parser)
     add_examples(parser, "turnlog gateway --http-port 8080")
 
 
@@ -46,7 +47,9 @@ def run(args: Namespace) -> None:
     settings = settings_from(args)
     limits = Limits(**{name: value for name in _LIMITS if (value := getattr(args, name))})
     run_service(
-        lambda stop: serve(Gateway(settings, limits, _bundle), args.host, args.http_port, stop)
+        lambda stop: serve(Gateway(settings, limits, _bundle), args.host, args.http_port, stop),
+        "gateway",
+        args,
     )
 
 

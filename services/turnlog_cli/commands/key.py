@@ -5,6 +5,7 @@ from turnlog_cli.options import add_examples, add_json, add_settings, settings_f
 _ACTIONS = {
     "new": "make the signing key, unless there is one",
     "show": "print the public key, for `turnlog verify --key`",
+    "rotate": "replace the signing key; running workers change over by themselves",
 }
 
 
@@ -12,14 +13,17 @@ def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     for name, summary in _ACTIONS.items():
         action = actions.add_parser(name, help=summary, description=summary)
+        if name == "show":
+            action.add_argument("--all", action="store_true", help="also the retired keys")
         add_json(action)
         add_settings(action, "data", "key_file")
         add_examples(action, f"turnlog key {name}")
-    add_examples(parser, "turnlog key new", "turnlog key show > server.pub")
+    add_examples(parser, "turnlog key new", "turnlog key show --all > server.pub")
 
 
 def run(args: Namespace) -> None:
     from turnlog.errors import TurnlogError
+    from turnlog.keyring import retired_keys, rotate
     from turnlog.signing import Signer
     from turnlog_cli.terminal import say, say_json, warn
 
@@ -32,8 +36,15 @@ def run(args: Namespace) -> None:
         except FileExistsError:
             raise TurnlogError(f"There is a signing key at {path} already; it is kept.") from None
         warn(f"Made the signing key {path}. Keep it secret; publish this public key:")
+    elif args.action == "rotate":
+        rotate(path)
+        warn("Old seals stay good under the keys of `turnlog key show --all`. The new public key:")
     key = Signer.load(path).public_key
+    facts: dict[str, object] = {"public_key": key, "key_file": str(path)}
+    retired = []
+    if getattr(args, "all", False):
+        facts["retired"] = retired = [each for each in retired_keys(path) if each != key]
     if args.json:
-        say_json({"public_key": key, "key_file": str(path)})
+        say_json(facts)
     else:
-        say(key)
+        say("\n".join([key, *retired]))

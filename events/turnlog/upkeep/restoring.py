@@ -1,0 +1,274 @@
+"""Loads a backup into an empty Redis.
+
+It takes every partition's lease first and frees them last, so running workers wait, nobody plays
+on half a restore, and each worker's next tick counts all the time since the backup as an outage.
+"""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from redis.exceptions import ResponseError
+
+from turnlog.bus.connection import Bus, Script
+from turnlog.bus.keys import DATA, PARTITIONS, Partition, partition_of
+from turnlog.bus.lease import OUTAGE_MS, RELEASE
+from turnlog.bus.reader import damaged
+from turnlog.errors import Refusal, Unavailable, Unreadable
+from turnlog.handler import Handler
+from turnlog.logfile import Log
+from turnlog.referee import REFUSAL_MS
+from turnlog.upkeep import backup_file as lines
+from turnlog.upkeep.backing_up import Copied
+from turnlog.upkeep.change import Change, commit
+from turnlog.upkeep.report import Progress, silent
+from turnlog.upkeep.results import EntryId, format_id, id_after, parse_id
+from turnlog.upkeep.service_keys import is_service_key, write_service_key
+from turnlog.upkeep.stored import read_matches, replayed
+from turnlog.upkeep.survey import CHUNK, PAGE, RESTORING, lua, now, run, stored_games
+
+HOLDER = "restore"
+"""In a lease, in place of a worker's id."""
+
+_HOLD = Script(lua("hold"))
+_ADD_RESULTS = Script(lua("results"))
+_WRITTEN = " written"
+
+
+class Restored(Copied):
+    taken_at: int = 0
+    partitions: dict[str, int] = {}
+
+
+async def restore(
+    bus: Bus,
+    handlers: Iterable[Handler],
+    path: Path,
+    partitions: int | None = None,
+    progress: Progress = silent,
+) -> Restored:
+    """`partitions` is for every game; without it, each keeps its count. If this is interrupted,
+    call it again with the same arguments."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise Unreadable(f"Cannot read {path}: {error.strerror}.") from None
+    with file:
+        if not file.seekable():
+            raise Unreadable(f"{path} is read twice, so it must be a file and not a pipe.")
+        job = _Restore(bus, handlers, lines.Reader(file, str(path)), partitions)
+        job.check_file(progress)
+        with bus.errors():
+            await job.begin()
+        try:
+            with bus.errors():
+                await job.run(progress)
+        except Unavailable as error:
+            raise Unavailable(
+                f"{error}\nThe restore is unfinished, and play waits. Run the same command again."
+            ) from error
+    return job.report
+
+
+class _Restore:
+    def __init__(
+        self, bus: Bus, handlers: Iterable[Handler], source: lines.Reader, count: int | None
+    ) -> None:
+        self._bus = bus
+        self._handlers = {handler.name: handler for handler in handlers}
+        self._source = source
+        self._old = source.header.partitions
+        counts = {game: count or old for game, old in self._old.items()}
+        self._games = {game: [Partition(game, n) for n in range(counts[game])] for game in counts}
+        self.report = Restored(taken_at=source.header.at, partitions=counts)
+        self._uptimes: dict[str, list[lines.Uptime]] = {game: [] for game in counts}
+        self._mark = ""
+        self._written = False
+        self._matches: list[tuple[Change, Log]] = []
+        self._results: dict[Partition, list[str]] = {}
+        self._last_result: dict[Partition, EntryId] = {}
+
+    def check_file(self, progress: Progress) -> None:
+        report = self.report
+        for item in self._source.items():
+            match item:
+                case lines.Match() if item.game not in self._handlers:
+                    raise Unreadable(f"The backup holds matches of {item.game}; install that game.")
+                case lines.Match():
+                    report.matches += 1
+                    report.unfinished += item.secret is not None
+                    progress(f"Checking: {report.matches} matches")
+                case lines.ServiceKey() if not is_service_key(item.key):
+                    raise Unreadable("The backup holds a key that is not a service's.")
+                case lines.ServiceKey():
+                    report.service_keys += not item.continued
+                case lines.Uptime():
+                    self._uptimes[item.game].append(item)
+                case lines.ArchivedIds():
+                    report.archived_ids += len(item.heads)
+                case lines.Result():
+                    report.results += 1
+        counts = ",".join(map(str, report.partitions.values()))
+        self._mark = f"{self._source.checksum} {counts}"
+
+    async def begin(self) -> None:
+        redis = self._bus.redis
+        if (mark := await redis.get(RESTORING)) is None:
+            await self._check_empty()
+            await redis.set(RESTORING, self._mark, nx=True)
+            mark = await redis.get(RESTORING)
+        self._written = mark.decode() == self._mark + _WRITTEN
+        if not (self._written or mark.decode() == self._mark):
+            raise Refusal(
+                "not_empty",
+                "This Redis holds an unfinished restore of another backup, or with another "
+                "partition count. Finish that one, or empty this Redis.",
+            )
+
+    async def _check_empty(self) -> None:
+        redis = self._bus.redis
+        async for key in redis.scan_iter(match="turnlog:{*}:*", count=2000):
+            kind = key.partition(b"}:")[2].partition(b":")[0]
+            # A consumer that is waiting may have made an empty results stream.
+            if kind in (b"log", b"secret", b"archived") or (
+                kind == b"results" and await redis.xlen(key)
+            ):
+                raise Refusal(
+                    "not_empty",
+                    f"Redis at {self._bus.address.shown} holds matches already; nothing was "
+                    "changed. Restore into an empty one, or add finished matches with `import`.",
+                )
+
+    async def run(self, progress: Progress) -> None:
+        if not self._written:
+            # A worker that lost its lease must look at the outages before it reads a clock.
+            earliest = time.monotonic() + (OUTAGE_MS / 1000 + 0.1 if await self._hold() else 0)
+            await self._write(progress)
+            await asyncio.sleep(earliest - time.monotonic())
+            await self._bus.redis.set(RESTORING, self._mark + _WRITTEN)
+        for partitions in self._games.values():
+            for partition in partitions:
+                await run(self._bus, RELEASE, [partition.lease], HOLDER)
+        await self._bus.redis.delete(RESTORING)
+
+    async def _hold(self) -> bool:
+        """True if someone had a lease."""
+        bus, held = self._bus, False
+        # Far past any position that a feed's consumer has saved, so that it sees a gap.
+        sequence = await now(bus) * 1000
+        before = await stored_games(bus)
+        for game, partitions in self._games.items():
+            for partition in partitions:
+                beat, outages = self._uptime(partition)
+                keys = partition.lease, partition.state, partition.outages
+                held |= bool(await run(bus, _HOLD, keys, HOLDER, beat, sequence, *outages))
+            await bus.redis.hset(PARTITIONS, game, len(partitions))
+        if any(len(before.get(game, new)) != len(new) for game, new in self._games.items()):
+            self.report.notes.append("The partition count has changed: restart running services.")
+        return held
+
+    def _same_count(self, game: str) -> bool:
+        return self._old[game] == len(self._games[game])
+
+    def _uptime(self, partition: Partition) -> tuple[int, list[str]]:
+        """With another count, a match may come from any partition: it gets the outages of all."""
+        sources = self._uptimes[partition.game]
+        if self._same_count(partition.game):
+            sources = [each for each in sources if each.partition == partition.number]
+        spans: list[list[int]] = []
+        for start, end in sorted(span for each in sources for span in each.outages):
+            if spans and start <= spans[-1][1]:
+                spans[-1][1] = max(end, spans[-1][1])
+            else:
+                spans.append([start, end])
+        beat = min((each.beat for each in sources), default=self._source.header.at)
+        return beat, [f"{start} {end}" for start, end in spans[-100:]]
+
+    def _home(self, game: str, match_id: str) -> Partition:
+        partitions = self._games[game]
+        return partitions[partition_of(match_id, len(partitions))]
+
+    async def _write(self, progress: Progress) -> None:
+        done = 0
+        for item in self._source.items():
+            if self._matches and not isinstance(item, lines.Match):
+                await self._flush_matches()
+            match item:
+                case lines.ServiceKey():
+                    await write_service_key(self._bus, item)
+                case lines.Match():
+                    await self._add_match(item)
+                    done += 1
+                    progress(f"Restoring: {done} of {self.report.matches} matches")
+                case lines.ArchivedIds():
+                    pipeline = self._bus.redis.pipeline(transaction=False)
+                    for match_id, head in item.heads.items():
+                        pipeline.hset(self._home(item.game, match_id).archived, match_id, head)
+                    await pipeline.execute()
+                case lines.Result():
+                    await self._add_result(item)
+                case lines.Group():
+                    await self._flush_results()
+                    await self._add_group(item)
+        await self._flush_matches()
+        await self._flush_results()
+
+    async def _add_match(self, item: lines.Match) -> None:
+        partition, match_id = self._home(item.game, item.match_id), item.match_id
+        log = Log([bytes(record) for record in item.records], item.seal)
+        try:
+            ledger = replayed(self._handlers[item.game], match_id, log, item.secret)
+        except Unreadable as error:
+            self.report.skip(damaged(item.game, match_id, str(error)))
+            self.report.matches -= 1
+            self.report.unfinished -= item.secret is not None
+            return
+        change = Change(partition, match_id, 0)
+        change.add_match(log, ledger)
+        for refusal in item.refusals:
+            change.write("XADD", partition.refused(match_id), "*", DATA, refusal)
+        change.write("PEXPIRE", partition.refused(match_id), REFUSAL_MS)
+        self._matches.append((change, log))
+        if len(self._matches) == CHUNK:
+            await self._flush_matches()
+
+    async def _flush_matches(self) -> None:
+        waiting, self._matches = self._matches, []
+        for partition in {change.partition for change, _ in waiting}:
+            mine = [(change, log) for change, log in waiting if change.partition is partition]
+            outcomes = await commit(self._bus, [change for change, _ in mine])
+            there = {c.match_id: log for (c, log), ok in zip(mine, outcomes, strict=True) if not ok}
+            for stored in await read_matches(self._bus, partition, list(there)) if there else ():
+                if stored.records != there[stored.match_id].records:
+                    self.report.skip(f"{partition.game}/{stored.match_id} is taken by another.")
+
+    async def _add_result(self, item: lines.Result) -> None:
+        # Ids stay as they were, but for two from different partitions that now share one.
+        partition = self._home(item.game, item.match_id)
+        place = id_after(self._last_result.get(partition, (0, 0)), parse_id(item.id))
+        self._last_result[partition] = place
+        self._results.setdefault(partition, []).extend((format_id(place), item.record))
+        if sum(map(len, self._results.values())) >= 2 * PAGE:
+            await self._flush_results()
+
+    async def _flush_results(self) -> None:
+        while self._results:
+            partition, entries = self._results.popitem()
+            await run(self._bus, _ADD_RESULTS, [partition.results], *entries)
+
+    async def _add_group(self, item: lines.Group) -> None:
+        if not (self._same_count(item.game) and 0 <= item.partition < self._old[item.game]):
+            name = item.name.decode(errors="replace")
+            note = f"The group {name} on {item.game}'s results does not fit other partitions."
+            self.report.notes += [note] * (note not in self.report.notes)
+            return
+        redis, key = self._bus.redis, self._games[item.game][item.partition].results
+        try:
+            await redis.xgroup_create(key, item.name, item.delivered, mkstream=True)
+        except ResponseError as error:
+            if "BUSYGROUP" not in str(error):
+                raise
+            await redis.xgroup_setid(key, item.name, item.delivered)
+        for entry_id, consumer in item.pending.items():
+            await redis.xclaim(key, item.name, consumer, 0, [entry_id], force=True, justid=True)

@@ -1,0 +1,99 @@
+"""Loads files of any kind for `import`: exports, bundles and other programs' logs."""
+
+from collections import Counter
+from typing import Any
+
+from turnlog import Client, Log, Refusal, Unreadable
+from turnlog.bus.keys import TOURNAMENTS
+from turnlog.upkeep import Importer
+from turnlog_cli.files import Opened, open_log, read_input, shown
+from turnlog_cli.naming import handler_for
+from turnlog_cli.terminal import say, say_json, warn
+
+_SAID = {
+    "imported": "Imported {}.",
+    "present": "{} is here already.",
+    "brought_back": "Brought {} back from the archive.",
+}
+
+
+class Loader:
+    def __init__(self, client: Client, keys: list[str], id: str | None, as_json: bool) -> None:
+        self._importer = Importer(client.bus, keys)
+        self._keys, self._id, self._as_json = keys, id, as_json
+        self._counts: Counter[str] = Counter()
+
+    async def load(self, names: list[str]) -> int:
+        """One bad file stops no other. Gives the exit code."""
+        for name in names:
+            try:
+                opened = self._open(name)
+            except (Unreadable, Refusal) as error:
+                self._fail(name, error)
+                continue
+            for each in opened:
+                try:
+                    await self._add(name, each)
+                except (Unreadable, Refusal) as error:
+                    self._fail(name, error)
+                    break  # A tournament comes last, and not without its matches.
+        counts = self._counts
+        if counts.total() > 1 and not self._as_json:
+            say(
+                f"{counts['imported'] + counts['brought_back']} loaded, {counts['present']} here "
+                f"already, {counts['refused'] + counts['unreadable']} refused."
+            )
+        return 2 if counts["unreadable"] else 1 if counts["refused"] else 0
+
+    def _open(self, name: str) -> list[Opened]:
+        data = read_input(name)
+        opened = open_log(name, data, self._id)
+        if opened.source is None and self._id not in (None, opened.log.match_id):
+            raise Unreadable(f"{shown(name)}: an export keeps its id, which its seal covers.")
+        if opened.source is not None:
+            if not opened.log.record(-1).ended:
+                raise Refusal(
+                    "unfinished",
+                    f"this {opened.source} match is unfinished, and only finished ones are "
+                    f"imported. `turnlog replay {name}` shows it.",
+                )
+            return [opened]
+        return [Opened(log) for log in self._unbundled(data) or [opened.log]]
+
+    def _unbundled(self, data: bytes) -> list[Log]:
+        """A bundle's logs, once it has passed its audit. Nothing for a single log."""
+        if TOURNAMENTS.encode() not in data.replace(b"\0", b""):
+            return []
+        from turnlog_tournaments import Bundle, audit, is_bundle
+
+        # The archive holds a tournament's log without its matches.
+        if not (is_bundle(data) and (bundle := Bundle.parse(data)).matches):
+            return []
+        if problems := audit(bundle, self._keys).problems:
+            first = problems[0]
+            raise Refusal("unverified", f"the bundle fails at {first.where}: {first.reason}.")
+        return [*bundle.matches, bundle.tournament]
+
+    async def _add(self, name: str, opened: Opened) -> None:
+        log = opened.log
+        outcome = await self._importer.add(log, handler_for(log.game))
+        self._counts[outcome] += 1
+        if self._as_json:
+            facts: dict[str, Any] = {"game": log.game, "match_id": log.match_id, "outcome": outcome}
+            facts["scores"] = (log.record(-1).event("match_ended") or {}).get("scores")
+            facts |= {"imported_from": opened.source, "difference": opened.difference}
+            say_json({"file": name, "ok": True, **facts})
+            return
+        say(_SAID[outcome].format(f"{log.game}/{log.match_id}"))
+        if opened.source and (ending := log.record(-1).event("match_ended")):
+            scores = " to ".join(map(str, ending["scores"]))
+            say(f"  From {opened.source}. {opened.difference or f'The rules give {scores}.'}")
+
+    def _fail(self, name: str, error: Unreadable | Refusal) -> None:
+        refused = isinstance(error, Refusal) and error.code != "unknown_game"
+        self._counts["refused" if refused else "unreadable"] += 1
+        named = str(error).startswith((f"{shown(name)}:", f"Cannot read {name}"))
+        cause = str(error) if named else f"{shown(name)}: {error}"
+        warn(f"turnlog: {cause}")
+        if self._as_json:
+            say_json({"file": name, "ok": False, "error": cause})
