@@ -13,18 +13,18 @@ from turnlog_cli.options import settings_from
 T = TypeVar("T")
 
 
-def with_client(args: Namespace, work: Callable[[Client], Awaitable[T]]) -> T:
+def with_client(args: Namespace, work: Callable[[Client], Awaitable[T]], timeout: float = 15) -> T:
     """Fails at once, and says what to do, if Redis is not there to begin with."""
 
     async def connected() -> T:
-        async with await connect(settings_from(args)) as client:
+        async with await connect(settings_from(args), timeout) as client:
             return await work(client)
 
     return asyncio.run(connected())
 
 
-async def connect(settings: Settings) -> Client:
-    client = Client(settings)
+async def connect(settings: Settings, timeout: float = 15) -> Client:
+    client = Client(settings, timeout=timeout)
     try:
         with client.bus.errors():
             await client.bus.redis.ping()

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import aclosing
 from pathlib import Path
 from textwrap import indent
+from typing import Any
 
 import msgspec
 
@@ -49,7 +50,7 @@ class Tour:
         for child in (*self._supervisor.redis, *self._supervisor.services):
             say(f"  {child.name:<20}process {child.process and child.process.pid}")
         (self._folder / "server.pub").write_text(f"{self._key}\n")
-        logs = []
+        logs: list[Log] = []
         for game in self._games:
             heading(game.title)
             await self._play(game, first=not logs)
@@ -77,7 +78,7 @@ class Tour:
                 view = game.typed(look.view)
                 move = game.bots[best](view, game.typed_moves(look.legal or []), dice)
                 id = f"c-{view.version}"
-                turn = {"player": _GUEST, "expect_version": view.version, "id": id}
+                turn: dict[str, Any] = {"player": _GUEST, "expect_version": view.version, "id": id}
                 reply = (await client.move(*where, move, **turn)).unwrap()
                 if first:
                     first = False

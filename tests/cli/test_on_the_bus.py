@@ -31,6 +31,13 @@ def test_a_move_in_notation_is_played_once_however_often_it_is_sent(cli, name):
     assert "nothing changed" in again.out and cli("show", name, "--json").json["version"] == 2
 
 
+def test_a_move_may_start_with_a_minus(cli, name):
+    name = name.replace("lost_cities", "carcassonne")
+    create(cli, name, "ann", "bob")
+    ran = cli("send", name, "-9,0", "r0", "--as", "ann")
+    assert ran.code == 1 and "-9,0 touches no tile" in ran.err
+
+
 def test_a_refusal_exits_1_with_its_code(cli, name):
     assert "There is no match" in cli("show", name).err
     create(cli, name, "ann", "bob")

@@ -1,3 +1,4 @@
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any, get_args
@@ -9,6 +10,8 @@ _BARE = ("create", "join", "leave", "resign", "abort", "view", "help", "pause", 
 
 
 def configure(parser: ArgumentParser) -> None:
+    # A move may start with a square such as -1,0, which is no flag.
+    parser._negative_number_matcher = re.compile(r"-\d")
     parser.add_argument("match", metavar="GAME/ID")
     parser.add_argument(
         "words",
@@ -49,7 +52,8 @@ def run(args: Namespace) -> int:
     from turnlog_cli.terminal import say_json
 
     game, match_id = match_name(args.match)
-    command = _command(" ".join(args.words).strip())
+    text = " ".join(args.words).strip()
+    command = _command(text)
     asked = [part.strip() for parts in args.include for part in parts.split(",")]
     if unknown := [part for part in asked if part not in get_args(Include)]:
         raise Unreadable(f"--include takes {', '.join(get_args(Include))}; not {unknown[0]!r}.")
@@ -58,12 +62,12 @@ def run(args: Namespace) -> int:
     async def send(client: Client) -> Reply:
         envelope = {"id": args.id, "include": include}
         # Fresh entropy, made after reading the commitment, is what makes the deal fair.
-        if args.words == ["join"] and args.player and args.expect_version is None:
+        if text.lower() == "join" and args.player and args.expect_version is None:
             return await client.join(game, match_id, args.player, **envelope)
-        envelope |= {"expect_version": args.expect_version, "timeout": args.timeout}
+        envelope["expect_version"] = args.expect_version
         return await client.send(game, match_id, command, player=args.player, **envelope)
 
-    reply = with_client(args, send)
+    reply = with_client(args, send, args.timeout)
     if args.json:
         reply.ref = None
         say_json(reply)

@@ -47,7 +47,10 @@ def run(args: Namespace) -> None:
     settings = settings_from(args)
     if settings.redis_url and args.redis_port is not None:
         raise Unreadable("--redis-port is for turnlog's own Redis, but a Redis URL is given.")
-    with stop_signals(), Supervisor(settings, report, without=args.without) as supervisor:
+    with (
+        stop_signals() as stopping,
+        Supervisor(settings, report, without=args.without) as supervisor,
+    ):
         try:
             supervisor.start(args.host, args.http_port, args.redis_port)
             facts = {
@@ -59,7 +62,7 @@ def run(args: Namespace) -> None:
             }
             lines = [f"  {name:<12}{fact}" for name, fact in facts.items() if fact]
             say("\n".join(["turnlog is up. Ctrl-C stops it.", *lines]))
-            while True:
+            while not stopping():
                 supervisor.tend()
                 time.sleep(0.1)
         except KeyboardInterrupt:
