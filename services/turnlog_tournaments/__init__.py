@@ -1,8 +1,9 @@
 """Tournaments: an event-sourced log of entries, pairings, results and rulings, the conductor
 that plays it out over the bus, and its offline audit."""
 
-from turnlog_tournaments.audit import Audit, audit
+from turnlog_tournaments.audit import audit
 from turnlog_tournaments.bundle import Bundle, is_bundle
+from turnlog_tournaments.findings import Audit
 from turnlog_tournaments.handler import HANDLER
 
 __all__ = ["HANDLER", "Audit", "Bundle", "audit", "is_bundle"]

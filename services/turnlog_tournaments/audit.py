@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 import msgspec
-from msgspec import Struct
 
 from turnlog.actions import Create
 from turnlog.audit import Verdict, check_receipt, verify
-from turnlog.checks import plain
 from turnlog.errors import Refusal, Unreadable
 from turnlog.games import load_game
 from turnlog.hashing import canonical
@@ -17,82 +15,14 @@ from turnlog.logfile import Log
 from turnlog.match import match_handler
 from turnlog.messages import AnyView, Receipt
 from turnlog.replay import Replay
-from turnlog.signing import receipt_is_genuine
-from turnlog.tournament_messages import Outcome, Pair, Ruling, Standing, tournament_in
-from turnlog.words import duration, listed
+from turnlog.signing import public_key, receipt_is_genuine
+from turnlog.tournament_messages import Outcome, Pair, tournament_in
+from turnlog.words import listed
 from turnlog_tournaments import orders, pairing, rounds
 from turnlog_tournaments.bundle import Bundle
+from turnlog_tournaments.findings import Audit, Problem
 from turnlog_tournaments.handler import HANDLER, RunningTournament
-from turnlog_tournaments.incidents import Incident, incidents_in
-from turnlog_tournaments.sentences import ending_in_words, ruling_in_words
-
-
-class Problem(Struct, frozen=True):
-    """`where` is the tournament or match, as `game/id`."""
-
-    where: str
-    reason: str
-
-
-class Audit(Struct, kw_only=True):
-    ok: bool = False
-    tournament: str
-    problems: list[Problem] = []
-    matches: int = 0
-    records: int = 0
-    signer: str | None = None
-    signer_checked: bool = False
-    aborted: bool = False
-    standings: list[Standing] = []
-    lots: str | None = None
-    """`fair`: an entrant added entropy. `server`: none did. `entry`: no lots were drawn."""
-    check_in: bool = False
-    fair_deals: int = 0
-    server_deals: int = 0
-    """Matches that were played with no entropy from any player."""
-    rulings: list[Ruling] = []
-    incidents: list[Incident] = []
-    receipts: int = 0
-
-    def describe(self) -> list[str]:
-        """For people, one line a fact."""
-        if self.ok:
-            lines = list(self._findings())
-        else:
-            lines = [f"FAILED {each.where}: {each.reason}." for each in self.problems]
-        lines += map(ruling_in_words, self.rulings)
-        lines += [f"{incident.match_id}: {incident.detail}." for incident in self.incidents]
-        return [plain(line) for line in lines]
-
-    def _findings(self) -> Iterator[str]:
-        yield (
-            f"OK tournaments/{self.tournament}: {self.matches} matches, {self.records} records; "
-            "every deal, move, result, pairing and rank follows from the rules and the rulings."
-        )
-        winners = [row.name for row in self.standings if row.rank == 1]
-        yield ending_in_words("aborted" if self.aborted else None, winners)
-        if self.lots:
-            yield {
-                "fair": "Lots were drawn with entropy from the entrants.",
-                "server": "Lots were drawn with no entropy from entrants: the server chose them.",
-                "entry": "No lots were drawn: the organiser's order gave the seeds.",
-            }[self.lots]
-        if self.matches and not self.check_in:
-            yield "Check-in was off, so no player could add entropy: the server chose every deal."
-        elif self.matches:
-            yield (
-                f"Players added entropy to {self.fair_deals} deals; "
-                f"the server alone chose {self.server_deals}."
-            )
-        if self.signer_checked:
-            yield f"All is sealed by the trusted key {self.signer}."
-        else:
-            yield f"Sealed by {self.signer}; the signer was not checked, as no key was given."
-        if self.receipts:
-            yield f"Receipts that agree with the bundle: {self.receipts}."
-        if credited := sum(each.ms for each in self.incidents if each.kind == "credit"):
-            yield f"Clocks got back {duration(credited)} in all for outages."
-        yield f"Rulings: {len(self.rulings)}. Incidents in matches: {len(self.incidents)}."
+from turnlog_tournaments.incidents import incidents_in
 
 
 def audit(
@@ -101,18 +31,18 @@ def audit(
     receipts: Iterable[Receipt] = (),
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Audit:
-    """With no `keys`, each match must have the same signer as the tournament."""
-    log, trusted = bundle.tournament, list(keys)
+    """With `keys`, one of them must have sealed each log. `progress` gets (done, total)."""
+    log, trusted = bundle.tournament, list(map(public_key, keys))
     verdict = verify(log, trusted, HANDLER)
-    found = Audit(tournament=log.match_id, records=len(log.records), signer=verdict.signer)
-    signers = trusted or ([verdict.signer] if verdict.ok and verdict.signer else [])
+    found = Audit(tournament=log.match_id, records=len(log.records))
+    _note_signer(found, verdict)
     if verdict.ok:
         view = _follow(log, found)
-        _check_matches(bundle, view, signers, found, progress)
+        _check_matches(bundle, view, trusted, found, progress)
     else:
         found.problems.append(Problem(_name(log), _cause(log, verdict)))
     for receipt in receipts:
-        if reason := _against(bundle, receipt, signers):
+        if reason := _against(bundle, receipt, trusted or found.signers):
             found.problems.append(Problem(f"{receipt.game}/{receipt.match_id}", reason))
         else:
             found.receipts += 1
@@ -166,7 +96,7 @@ def _follow(log: Log, found: Audit) -> AnyView:
 def _check_matches(
     bundle: Bundle,
     view: AnyView,
-    signers: Sequence[str],
+    keys: Sequence[str],
     found: Audit,
     progress: Callable[[int, int], None],
 ) -> None:
@@ -179,7 +109,7 @@ def _check_matches(
             reasons = ["it is in the bundle twice, as if it was replayed without a ruling"]
         elif name not in due:
             reasons = ["no pairing or ruling ordered it: it is extra, or replayed without a ruling"]
-        elif (verdict := verify(log, signers)).ok:
+        elif (verdict := verify(log, keys)).ok:
             order = due[name]
             reasons = list(_set_up_wrongly(log, orders.creation(view, settings, order)))
             reasons += _reported_wrongly(log, order.attempt.outcome)
@@ -232,7 +162,13 @@ def _json(value: object) -> str:
     return canonical(value).decode()
 
 
+def _note_signer(found: Audit, verdict: Verdict) -> None:
+    if verdict.ok and verdict.signer and verdict.signer not in found.signers:
+        found.signers.append(verdict.signer)
+
+
 def _note(found: Audit, log: Log, verdict: Verdict, order: orders.Order) -> None:
+    _note_signer(found, verdict)
     found.matches += 1
     found.records += verdict.records
     if verdict.result and verdict.result.ranks:

@@ -29,14 +29,14 @@ def _cheapest(field: Field) -> Pairing:
         if not places:
             return 0, ()
         choices = []
-        for size in set(sizes):
+        for size in dict.fromkeys(sizes):
             index = sizes.index(size)
             for others in combinations(places[1:], size - 1):
                 table = (places[0], *others)
                 left = tuple(place for place in places if place not in table)
                 cost, tables = seat(left, sizes[:index] + sizes[index + 1 :])
                 choices.append((cost + field.cost([table]), (table, *tables)))
-        return min(choices)
+        return min(choices, key=lambda choice: choice[0])
 
     count = len(field.seeds)
     _, tables = seat(tuple(range(count)), tuple(table_sizes(count, field.table_size)))

@@ -1,0 +1,176 @@
+"""The cheat here is the operator, who holds the key: every forged bundle is validly signed."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.tournaments.support import SHORT, Cup, by_seed
+from turnlog import LocalReferee, Unreadable
+from turnlog.hashing import canonical, digest
+from turnlog.tournament_messages import Close, Pair, Rematch, SetResult
+from turnlog_tournaments import Bundle, audit, is_bundle, pairing
+
+FIRST = "t.cup.1.1.1"
+SEEDS = Path(__file__).parents[2] / "seeds"
+
+
+@pytest.fixture
+def cup():
+    cup = Cup(4, rounds=2)
+    cup.pair()
+    return cup
+
+
+def checked(cup, bundle, receipts=()):
+    return audit(Bundle.parse(bundle.dump()), [cup.signer.public_key], receipts)
+
+
+def causes(cup, bundle, receipts=()):
+    found = checked(cup, bundle, receipts)
+    assert not found.ok
+    return "\n".join(found.describe())
+
+
+def another_deal(cup, order):
+    return cup.play_match(order, LocalReferee("lost_cities", seed=2, signer=cup.signer))
+
+
+def test_an_honest_bundle_verifies_and_lists_rulings_and_incidents(cup):
+    cup.send(Rematch(FIRST, "wrong room"))
+    bundle = cup.play_to_the_end()
+    found = checked(cup, bundle)
+    assert found.ok and (found.matches, found.fair_deals, found.server_deals) == (5, 4, 0)
+    assert found.standings == cup.now.standings
+    assert found.describe()[-2:] == [
+        f"Ruling on {FIRST}: p0 v p1 is played again. Reason: wrong room",
+        f"{FIRST}: aborted by the operator at version 4.",
+    ]
+
+
+def test_the_audit_says_when_check_in_was_off():
+    cup = Cup(2, check_in=None)
+    assert "Check-in was off" in "\n".join(checked(cup, cup.play_to_the_end()).describe())
+
+
+def test_a_changed_result_is_named(cup):
+    cup.count(cup.play_match(cup.due[0]), ranks=[2, 1], scores=[0, 99])
+    assert f"{FIRST}: its result was changed" in causes(cup, cup.play_to_the_end())
+
+
+def test_a_missing_match_is_named(cup):
+    bundle = cup.play_to_the_end()
+    del bundle.matches[2]
+    assert "t.cup.2.1.1: it is missing from the bundle (round 2, table 1)" in causes(cup, bundle)
+
+
+def test_a_match_replayed_without_a_ruling_is_named(cup):
+    order = cup.due[0]
+    again = another_deal(cup, order)
+    order.attempt.match_id = "t.cup.1.1.2"
+    extra = another_deal(cup, order)
+    bundle = cup.play_to_the_end()
+    first, *rest = bundle.matches
+    for logs in ([again], [first, again], [first, extra]):
+        assert "replayed without a ruling" in causes(cup, Bundle(bundle.tournament, logs + rest))
+
+
+def test_a_receipt_exposes_a_replay_that_left_no_other_trace(cup):
+    hidden = LocalReferee("lost_cities", seed=2, signer=cup.signer)
+    cup.play_match(cup.due[0], hidden)
+    bundle, look = cup.play_to_the_end(), {"type": "view", "version": 3}
+    true, lost = (
+        each.send(FIRST, look, include=["receipt"]).receipt for each in (cup.matches, hidden)
+    )
+    assert checked(cup, bundle, [true]).receipts == 1
+    assert "history was rewritten" in causes(cup, bundle, [lost])
+    dropped = cup.signer.receipt("lost_cities", "t.cup.1.1.2", 1, "0" * 64)
+    assert "the bundle lacks it" in causes(cup, bundle, [dropped])
+
+
+DECK = [f"{colour}{value}" for colour in "RGBWY" for value in [*"III", *range(2, 11)]]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"deal": {"decks": [DECK]}}, "its deal was fixed"),
+        ({"options": {**SHORT, "sixth_colour": True}}, "it has the wrong options"),
+        ({"players": ["p1", "p0"]}, "it has the wrong players"),
+        ({"clock": None}, "it has the wrong clock"),
+        ({"check_in": None}, "it has the wrong check-in"),
+        ({"labels": {}}, "it has the wrong labels"),
+    ],
+)
+def test_a_match_that_was_not_set_up_as_ordered_is_named(cup, changes, cause):
+    cup.count(cup.play_match(cup.due[0], **changes))
+    assert f"{FIRST}: {cause}" in causes(cup, cup.play_to_the_end())
+
+
+def test_a_wrong_pairing_is_named(monkeypatch):
+    cup = Cup(4, rounds=1)
+    with monkeypatch.context() as lenient:
+        lenient.setattr(pairing, "flaw", lambda *_: None)
+        cup.send(Pair(1, [[1, 4], [2, 3]]))
+    assert "Round 1's pairing is not among the best" in causes(cup, cup.play_to_the_end())
+
+
+def test_a_wrong_pairing_too_large_for_the_worker_to_check_is_named():
+    cup = Cup(130, rounds=1, in_person=True)
+    cup.send(Pair(1, [[1, 3], [2, 4], *([seed, seed + 1] for seed in range(5, 130, 2))]))
+    cup.send(Close("enough"))
+    assert "record 3: Round 1's pairing is not among the best" in causes(cup, cup.bundle())
+
+
+def test_wrong_standings_are_named(cup):
+    bundle = cup.play_to_the_end()
+    log = bundle.tournament
+    last = json.loads(log.records[-1])
+    last["events"][-2]["standings"][2]["points"] += 1
+    log.records[-1] = canonical(last)
+    log.seal = cup.signer.seal(digest(log.records[-1]))
+    due = cup.now.standings[2]
+    assert (
+        f"the standings are wrong: row 3 has points {due.points + 1}, "
+        f"where the results give {due.points}"
+    ) in causes(cup, bundle)
+
+
+def test_another_signer_is_named_with_or_without_a_key(cup):
+    stranger = cup.play_match(cup.due[0], LocalReferee("lost_cities", seed=1))
+    bundle = cup.play_to_the_end()
+    bundle.matches[0] = stranger
+    assert "not one that you trust" in causes(cup, bundle)
+    assert audit(bundle).signers == [cup.signer.public_key, stranger.seal.key]
+
+
+def test_an_open_tournament_does_not_verify():
+    cup = Cup(2, in_person=True)
+    cup.run(by_seed)
+    cup.send(SetResult(FIRST, "on a board", [1, 0]))
+    assert "unfinished or cut off" in causes(cup, cup.bundle())
+
+
+def test_losing_or_damaging_any_line_fails_the_audit():
+    cup = Cup(2)
+    lines = cup.play_to_the_end().dump().splitlines()
+    for index, line in enumerate(lines):
+        for instead in ([], [line[:-9]], [line, line]):
+            data = b"\n".join([*lines[:index], *instead, *lines[index + 1 :]])
+            assert not audit(Bundle.parse(data)).ok
+
+
+def test_a_bundle_is_told_from_a_match_however_it_was_saved(cup):
+    bundle = cup.play_to_the_end()
+    spread = json.dumps([json.loads(line) for line in bundle.dump().splitlines()], indent=1)
+    for data in (bundle.dump().replace(b"\n", b"\r\n"), spread.encode("utf-16")):
+        assert is_bundle(data) and Bundle.parse(data) == bundle
+    assert not is_bundle(bundle.matches[0].dump())
+    with pytest.raises(Unreadable, match="holds no tournament"):
+        Bundle.parse(bundle.matches[0].dump())
+
+
+def test_the_seed_tournament_verifies():
+    key = (SEEDS / "tournament.pub").read_text()
+    found = audit(Bundle.parse((SEEDS / "tournament.jsonl").read_bytes()), [key])
+    assert found.ok and found.signer_checked and len(found.rulings) == 1
