@@ -118,10 +118,10 @@ class Follower(Reader):
         self, partition: Partition, position: dict[int, int], inbox: Inbox
     ) -> list[FeedEntry]:
         seen = position[partition.number]
-        found = await self.bus.entries(partition, partition.feed, f"{seen}-0", CHUNK)
+        found = await self.bus.entries(partition, partition.feed, f"{seen}-0", _RECORDS_AT_ONCE)
         rewound = not found and await feed_end(self.bus, partition) < seen
         if rewound:
-            found = await self.bus.entries(partition, partition.feed, "0-0", CHUNK)
+            found = await self.bus.entries(partition, partition.feed, "0-0", _RECORDS_AT_ONCE)
         entries = list(feed_entries(partition, found))
         for entry in entries:
             entry.missed, seen = entry.sequence != seen + 1, entry.sequence
@@ -129,7 +129,7 @@ class Follower(Reader):
             position[partition.number] = sequence(found[-1][0])
         elif rewound:
             position[partition.number] = 0
-        inbox.stale |= len(found) == CHUNK
+        inbox.stale |= len(found) == _RECORDS_AT_ONCE
         return entries
 
     async def _over(self, game: str, match_id: str) -> bool:
