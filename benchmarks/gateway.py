@@ -21,7 +21,7 @@ from tests.support.stack import Stack, eventually
 
 MATCHES = 100
 STALLED = 50
-FLOOD = 20_000
+FLOOD = 10_000
 PNGS = 9
 
 
@@ -114,12 +114,16 @@ async def pictures(site, client, http):
     async def draw():
         return [await timed(f"{path}/picture.png?width={640 + n}") for n in range(PNGS)]
 
+    children = psutil.Process(site.process.pid).children()
+    cpu_before = sum(sum(child.cpu_times()[:2]) for child in children)
     drawing, others = asyncio.create_task(draw()), []
     while not drawing.done():
         others.append(await timed(path))
         await asyncio.sleep(0.005)
     first, *rest = drawing.result()
+    cpu = sum(sum(child.cpu_times()[:2]) for child in children) - cpu_before
     return {
+        "png_cpu_ms": round(1000 * cpu / PNGS),
         "first_png_ms": round(first),
         "png_median_ms": round(statistics.median(rest)),
         "view_meanwhile_median_ms": round(statistics.median(others), 1),

@@ -60,7 +60,8 @@ class Sight:
         """Runs a job on the public log, which holds a secret only once the match has ended."""
 
         async def make() -> bytes:
-            return await studio.run(job, await self.log(), *args)
+            async with studio.turn(self._caller.account):
+                return await studio.run(job, await self.log(), *args)
 
         return await self._gateway.memo.get((fingerprint(self.public), job, *args), make)
 

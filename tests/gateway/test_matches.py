@@ -1,3 +1,4 @@
+import asyncio
 import io
 
 import pytest
@@ -152,6 +153,17 @@ async def test_a_bad_body_is_told_its_fault(http, client, body, status, words):
         assert response.status_code == status
         assert words in response.json()["error"]["message"]
     assert (await http.get(path)).json()["version"] == 1
+
+
+async def test_one_callers_run_on_pictures_does_not_keep_another_waiting(http, client):
+    _, path = await start(client, "ann", "bob")
+    urls = [f"{path}/picture.png?width={width}" for width in range(300, 311)]
+    run = [asyncio.create_task(http.get(url)) for url in urls[1:]]
+    eve = bearer(await issue(client, "eve"))
+    await asyncio.wait(run, return_when=asyncio.FIRST_COMPLETED)
+    assert (await http.get(urls[0], headers=eve)).status_code == 200
+    assert not all(each.done() for each in run)
+    assert {each.status_code for each in await asyncio.gather(*run)} == {200}
 
 
 async def test_metrics_count_routes_and_not_matches(http, client):

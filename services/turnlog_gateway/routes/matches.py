@@ -191,7 +191,8 @@ async def picture_png(
     view, _ = await (await Sight.of(request, game, match_id)).look(player, version)
 
     async def make() -> bytes:
-        return await gateway.slow.run(jobs.png, msgspec.json.encode(view), picks, width)
+        async with gateway.slow.turn(request.caller.account):
+            return await gateway.slow.run(jobs.png, msgspec.json.encode(view), picks, width)
 
     return encoded(await gateway.memo.get((fingerprint(view), PNG, width, *picks), make), PNG)
 

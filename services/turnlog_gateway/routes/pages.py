@@ -34,7 +34,8 @@ async def openapi() -> Response[bytes]:
 
 @cache
 def _document() -> bytes:
-    return msgspec.json.encode(document())
+    # Litestar spells a generic's parameters out in its name.
+    return msgspec.json.encode(document()).replace(b"View_typing.Any_typing.Any_", b"View")
 
 
 def _file(call: Call, name: str) -> Response[bytes]:

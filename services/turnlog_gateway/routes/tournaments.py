@@ -1,7 +1,5 @@
 """Reading and running tournaments."""
 
-from functools import partial
-
 from litestar import Response, get, post
 from litestar.types import ASGIApp
 
@@ -74,7 +72,11 @@ async def tournament_bundle(request: Call, match_id: p.MatchId) -> Response[byte
     if (bundler := gateway.bundler) is None:
         raise Refusal("not_found", "This gateway offers no bundles.")
     view = await gateway.read(gateway.client.public_view(TOURNAMENTS, match_id))
-    make = partial(gateway.slow.run, bundler, gateway.client.bus.settings, match_id)
+
+    async def make() -> bytes:
+        async with gateway.slow.turn(request.caller.account):
+            return await gateway.slow.run(bundler, gateway.client.bus.settings, match_id)
+
     bundle = await gateway.memo.get((fingerprint(view), bundler), make)
     return download(bundle, f"{match_id}.bundle.jsonl")
 

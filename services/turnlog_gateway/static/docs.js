@@ -78,7 +78,7 @@ export async function open(main) {
     schema.description && h("p", schema.description),
     fields(Object.entries(schema.properties ?? {}).map(([key, each]) => [key, schema.required?.includes(key), each]))));
   document.title = "turnlog's HTTP interface";
-  main.className = "page stack";
+  main.className = "page narrow stack";
   put(main,
     h("header.title", h("h1", "The HTTP interface"), h("a", { href: "/openapi.json" }, "openapi.json")),
     h("p", spec.info.description),

@@ -16,9 +16,9 @@ function ago(at) {
   return minutes < 1 ? "just now" : minutes < 60 ? `${minutes} min ago` : `${Math.floor(minutes / 60)} h ago`;
 }
 
-function row(href, title, entry, people, tag) {
+function row(href, title, note, entry, people, tag) {
   return h("li", h("a.row", { href },
-    h("span.what", h("b", title), h("span.faint", `${ago(entry.created_at)} · ${entry.match_id}`)),
+    h("span.what", h("b", title), h("span.faint", `${ago(entry.created_at)} · ${note}`)),
     h("span.people", people), tag));
 }
 
@@ -28,13 +28,13 @@ function matchRow(match, titles, me) {
     h(match.winners.includes(player) ? "span.person.winner" : "span.person", name(player), match.status !== "lobby" && h("b", match.scores[seat])));
   const due = me && !isOver(match) && ((match.to_move === me && "Your move") || (match.awaiting.includes(me) && "Check in"));
   const seats = free > 0 && h("span.faint", `${free} free seat${free > 1 ? "s" : ""}`);
-  return row(`/matches/${match.game}/${match.match_id}`, titles[match.game], match, [people, seats], due ? h("span.tag.due", due) : stateTag(match.status));
+  return row(`/matches/${match.game}/${match.match_id}`, titles[match.game], match.match_id, match, [people, seats], due ? h("span.tag.due", due) : stateTag(match.status));
 }
 
 function tournamentRow(entry) {
   const winners = entry.winners.slice(0, 3).map((player) => h("span.person.winner", name(player)));
   const people = [winners, h("span.faint", `${entry.players.length} entrant${entry.players.length === 1 ? "" : "s"}`)];
-  return row(`/tournaments/${entry.match_id}`, "Tournament", entry, people, stateTag(entry.status));
+  return row(`/tournaments/${entry.match_id}`, entry.match_id, "tournament", entry, people, stateTag(entry.status));
 }
 
 /** One page of a list, which keeps itself fresh. */

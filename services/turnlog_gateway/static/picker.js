@@ -72,11 +72,15 @@ export class Picker {
       part.classList.toggle("next", next.has(part.dataset.pick));
       part.classList.toggle("open", Boolean(this.route(part.dataset.pick)));
     }
+    const drawn = new Set([...this.board.querySelectorAll(".next")].map((part) => part.dataset.pick));
+    this.element.classList.toggle("drawn", drawn.size === next.size);
   }
 
   show() {
-    this.markBoard();
-    if (!this.moves.length) return put(this.element);
+    if (!this.moves.length) {
+      put(this.element);
+      return this.markBoard();
+    }
     const { picked } = this;
     const [move] = this.after(picked);
     const choices = this.choices(picked);
@@ -93,6 +97,7 @@ export class Picker {
         picked.length > 0 && h("button.quiet", { onclick: () => this.back() }, "Back")),
       choices.length >= FILTER_FROM && h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter the choices", oninput }),
       h("div.choices", buttons.length ? buttons : confirm));
+    this.markBoard();
     // Keeps a keyboard's place, without letting a second Enter make a choice.
     if (focused) Object.assign(this.element, { tabIndex: -1 }).focus({ preventScroll: true });
   }

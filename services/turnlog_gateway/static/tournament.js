@@ -27,14 +27,11 @@ function tableBox(table, { names, game, me }) {
 }
 
 function bracket(rounds, context) {
-  const third = rounds.at(-1).tables.filter((table) => table.third_place);
-  const column = (title, tables) => h("div.column", h("h3", title), h("div.ties", tables.map((table) => h("div.tie", tableBox(table, context)))));
-  return card("Bracket",
-    h("div.bracket", rounds.map((round) => column(round.title, round.tables.filter((table) => !table.third_place)))),
-    third.length > 0 && h("div.tables", third.map((table) => tableBox(table, context))));
+  const tie = (table) => h(table.third_place ? "div.third" : "div.tie", tableBox(table, context));
+  return card("Bracket", h("div.bracket", rounds.map((round) => h("div.column", h("h3", round.title), h("div.ties", round.tables.map(tie))))));
 }
 
-function standings({ standings: rows, settings }, me) {
+function standings({ standings: rows, settings, bracket_seeds: seeds }, me) {
   const heads = ["Points", "W–D–L", ...(settings.tie_breaks ?? []).map((kind) => TIE_BREAKS[kind] ?? kind)];
   return card("Standings", h("div.scroller", h("table.standings",
     h("thead", h("tr", h("th", "#"), h("th", "Player"), heads.map((head) => h("th", head)))),
@@ -43,7 +40,8 @@ function standings({ standings: rows, settings }, me) {
       h("td", h("span.person", name(row.name), row.withdrawn && h("span.tag", "Withdrew"))),
       h("td", h("b", row.points)),
       h("td", `${row.wins}–${row.draws}–${row.losses}`),
-      row.tie_breaks.map((value) => h("td", value))))))));
+      row.tie_breaks.map((value) => h("td", value))))))),
+    settings.cut && seeds.length > 0 && h("p.faint", "The bracket ranks those who made the cut. All figures are from before it."));
 }
 
 function summary({ settings, entrants, planned_rounds }, title) {
@@ -82,7 +80,7 @@ export async function open(main, me, id) {
     const [knockout, earlier] = [true, false].map((wanted) => rounds.filter((round) => (round.stage === "knockout") === wanted));
     const mine = rounds.at(-1)?.tables.find((table) => table.players.includes(me) && !table.result)?.matches.at(-1);
     document.title = settings.title || id;
-    main.className = "page stack";
+    main.className = "page narrow stack";
     put(main,
       h("header.title", h("h1", h("bdi", settings.title || id)), stateTag(view.status)),
       h("p.faint", summary(view.table, games.find((game) => game.name === settings.game)?.title ?? settings.game)),
