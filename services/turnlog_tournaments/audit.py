@@ -61,7 +61,8 @@ def _cause(log: Log, verdict: Verdict) -> str:
     if fault and fault.record == len(log.records) and "`standings_settled` has" in fault.reason:
         claimed = (log.record(-1).event("standings_settled") or {})["standings"]
         due = Replay(log, HANDLER).view().table["standings"]
-        for number, (has, needs) in enumerate(zip_longest(claimed, due, fillvalue={}), 1):
+        no_row: dict[str, object] = {}
+        for number, (has, needs) in enumerate(zip_longest(claimed, due, fillvalue=no_row), 1):
             for cell in needs or has:
                 if has.get(cell) != needs.get(cell):
                     return (

@@ -72,7 +72,8 @@ class Audit(Struct, kw_only=True):
         if self.signer_checked:
             yield f"All is sealed by keys that you trust: {listed(self.signers)}."
         else:
-            yield f"Sealed by {listed(self.signers)}; the signer was not checked, as no key was given."
+            signers = listed(self.signers)
+            yield f"Sealed by {signers}; the signer was not checked, as no key was given."
         if self.receipts:
             yield f"Receipts that agree with the bundle: {self.receipts}."
         if credited := sum(each.ms for each in self.incidents if each.kind == "credit"):

@@ -51,6 +51,8 @@ def read_roster(data: bytes, encoding: str | None = None) -> Roster:
     for number, cells in _rows(text, delimiter, strict=True):
         if number <= header.row or not any(cells) or cells == header.cells:
             continue
+        if "".join(cells) == "```":  # Left over from pasting out of a chat.
+            continue
         entry = _entry(header, number, cells)
         for claim in (("name", name_key(entry.name)), ("player id", entry.player or entry.name)):
             if rows.setdefault(claim, number) != number:

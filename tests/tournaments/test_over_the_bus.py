@@ -181,14 +181,29 @@ async def test_a_large_field_is_paired_in_a_process_of_its_own(client):
     assert Counter(len(table.players) for table in tournament.rounds[0].tables) == {2: 150, 1: 1}
 
 
+async def leave_redis(client, log):
+    """What archiving leaves of a match."""
+    keys = await client.bus.partition(GAME, log.match_id)
+    await client.bus.redis.hset(keys.archived, log.match_id, log.seal.head)
+    await client.bus.redis.delete(keys.log(log.match_id), keys.view(log.match_id))
+
+
+async def test_a_match_archived_before_it_was_reported_still_counts(client):
+    await client.send(GAME, "t.gone.1.1.1", {"type": "create", "players": ["ann", "bo"]})
+    await client.send(GAME, "t.gone.1.1.1", {"type": "resign"}, player="ann")
+    await leave_redis(client, log := await client.export(GAME, "t.gone.1.1.1"))
+    await begin(client, "gone", Settings(GAME, seeding="entry"), [Entry("ann"), Entry("bo")])
+    tournament = await reached(client, "gone", lambda now: now.waiting_for == "close")
+    assert tournament.standings[0].player == "bo"
+    assert tournament.rounds[0].tables[0].matches[0].outcome.head == log.seal.head
+
+
 async def test_the_demo_event_verifies_and_export_finds_its_archived_match(cli, client, tmp_path):
     bundle = Bundle.parse(await demo_event(client))
     assert audit(bundle).matches == 7
     log, id = bundle.matches[0], bundle.tournament.match_id
     (tmp_path / GAME).mkdir()
     (tmp_path / GAME / f"{log.match_id}.jsonl").write_bytes(log.dump())
-    keys = await client.bus.partition(GAME, log.match_id)
-    await client.bus.redis.hset(keys.archived, log.match_id, log.seal.head)
-    await client.bus.redis.delete(keys.log(log.match_id), keys.view(log.match_id))
+    await leave_redis(client, log)
     assert "--archive" in await cli(f"export {id}", code=1)
     assert await cli(f"export {id} --archive", tmp_path) == bundle.dump().decode()

@@ -20,6 +20,7 @@ SAVED = {
     "Windows-1252": PLAIN.encode("cp1252"),
     "semicolons": ("sep=;\n" + PLAIN.replace(",", ";")).encode(),
     "a title row": f"Spring Cup; name, place and date\n\n{PLAIN}".encode(),
+    "a code fence": f"```csv\n{PLAIN}```".encode(),
     "empty rows": PLAIN.replace("\n", "\r,\r\r").encode(),
     "other headings": PLAIN.replace("name,player", " NAME ,Player ID").encode(),
     "split accents": PLAIN.replace("ë", "e\u0308").encode(),

@@ -1,10 +1,12 @@
 """What the actions of `turnlog tournament` share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from turnlog.checks import is_slug
 from turnlog.errors import Refusal
+from turnlog.tournament_messages import MAX_ID
 from turnlog_cli.options import add_json, add_settings
 
 if TYPE_CHECKING:
@@ -19,12 +21,29 @@ def add_action(
     actions: Any, name: str, summary: str, act: Callable[[Namespace], object]
 ) -> ArgumentParser:
     parser: ArgumentParser = actions.add_parser(name, help=summary, description=summary)
-    parser.add_argument("id", metavar="ID", type=lambda text: text.removeprefix("tournaments/"))
+    parser.add_argument("id", metavar="ID", type=_id_or_file if name == "show" else _id)
     parser.set_defaults(act=act)
     if name != "export":
         add_json(parser)
     add_settings(parser, "redis_url", "data", "partitions", "wait_replicas")
     return parser
+
+
+def _id(text: str) -> str:
+    if not is_slug(id := text.removeprefix("tournaments/")) or len(id) > MAX_ID:
+        raise ArgumentTypeError(
+            f"an id is 1 to {MAX_ID} letters, digits, dots, dashes or underscores, "
+            "and starts with a letter or digit"
+        )
+    return id
+
+
+def _id_or_file(text: str) -> str:
+    return text if names_a_file(text) else _id(text)
+
+
+def names_a_file(text: str) -> bool:
+    return text == "-" or "/" in text.removeprefix("tournaments/") or text.endswith(".jsonl")
 
 
 async def look(client: "Client", id: str) -> "AnyView":

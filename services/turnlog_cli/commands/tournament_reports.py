@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from turnlog.errors import Unreadable
-from turnlog_cli.commands.tournament_common import add_action, look
+from turnlog_cli.commands.tournament_common import add_action, look, names_a_file
 from turnlog_cli.options import add_examples, add_json, whole
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _view(args: Namespace) -> "AnyView":
     from turnlog import Replay
     from turnlog_tournaments import HANDLER
 
-    if args.id == "-" or "/" in args.id or args.id.endswith((".jsonl", ".json")):
+    if names_a_file(args.id):
         return Replay(_bundle(args.id).tournament, HANDLER).view()
     from turnlog_cli.connect import with_client
 

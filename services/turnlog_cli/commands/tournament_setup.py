@@ -217,7 +217,7 @@ def _create(args: Namespace) -> None:
     trial = LocalReferee(HANDLER)
     for command in commands:
         if error := trial.send(args.id, command).error:
-            raise Unreadable(error.message.replace("`match_id`", "The id"))
+            raise Unreadable(error.message)
 
     async def work(client: "Client") -> None:
         for command in commands:
