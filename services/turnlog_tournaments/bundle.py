@@ -49,7 +49,9 @@ def _exports(lines: list[bytes]) -> Iterator[list[bytes]]:
     for index in range(1, len(lines)):
         line = lines[index]
         after_seal = lines[index - 1].startswith(b'{"seal"') and line.startswith(b'{"at"')
-        if after_seal or line.endswith(b',"version":1}'):
+        opens = line.endswith(b',"version":1}')
+        # Stray lines at the top stay with the first log, where the audit names them.
+        if (after_seal or opens) and (start or any(each[:1] == b"{" for each in lines[:index])):
             yield lines[start:index]
             start = index
     yield lines[start:]

@@ -158,6 +158,7 @@ def test_losing_or_damaging_any_line_fails_the_audit():
         for instead in ([], [line[:-9]], [line, line]):
             data = b"\n".join([*lines[:index], *instead, *lines[index + 1 :]])
             assert not audit(Bundle.parse(data)).ok
+    assert "record 1" in audit(Bundle.parse(b"\n".join([b"# cup", *lines]))).problems[0].reason
 
 
 def test_a_bundle_is_told_from_a_match_however_it_was_saved(cup):
