@@ -9,11 +9,12 @@ import subprocess
 import httpx
 import psutil
 import pytest
+from redis import Redis
 
 from tests.cli.support import alive, environment, turnlog_up, until
-from tests.support.stack import TURNLOG
+from tests.support.stack import TURNLOG, Stack
 from turnlog import game_names
-from turnlog.bus.embedded import EmbeddedRedis
+from turnlog.bus.embedded import EmbeddedRedis, free_port
 from turnlog_cli.redis_check import judged
 from turnlog_cli.supervisor.child import Child
 from turnlog_cli.supervisor.ports import choose_port
@@ -106,6 +107,17 @@ def test_an_outside_redis_is_used_warned_about_once_and_its_password_kept_out_of
         said = up.log.read_text()
         assert said.count("`appendonly yes`") == said.count("allkeys-lru") == 1
         assert "hunter2" not in said and redis.process.poll() is None
+
+
+def test_a_worker_warns_about_an_unsafe_cluster(tmp_path):
+    unsafe = ("--cluster-enabled", "yes", "--cluster-port", str(free_port()), "--appendfsync", "no")
+    with EmbeddedRedis(tmp_path / "node", arguments=unsafe) as node:
+        with Redis(port=node.port, host="127.0.0.1") as plain:
+            plain.config_set("cluster-announce-ip", "127.0.0.1")
+            plain.execute_command("CLUSTER ADDSLOTSRANGE", 0, 16383)
+        with Stack(tmp_path, node.url.replace("redis", "redis+cluster")) as stack:
+            worker = stack.worker("lost_cities")
+            until(lambda: "set `appendfsync always`" in worker.log.read_text(), 60)
 
 
 def test_a_redis_is_judged_by_its_version_and_how_it_stores_data():

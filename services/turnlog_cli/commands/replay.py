@@ -2,7 +2,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from turnlog.bus.keys import TOURNAMENTS
 from turnlog.errors import Refusal, TurnlogError, Unreadable
 from turnlog_cli.options import add_examples, add_position, add_settings
 
@@ -36,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from turnlog.bus.keys import TOURNAMENTS
     from turnlog_cli.terminal import warn, write
 
     if args.html and (args.json or args.at or args.player):
@@ -68,6 +68,7 @@ def run(args: Namespace) -> None:
 def _log(args: Namespace) -> "Log":
     import os
 
+    from turnlog.bus.keys import TOURNAMENTS
     from turnlog.logfile import as_utf8
     from turnlog_cli.files import open_log, read_input
     from turnlog_cli.naming import known_game, match_name
