@@ -101,7 +101,7 @@ class Announcer:
             await desk.store.unwatch(match)
 
     async def _settled(self, match: Match, news: _News) -> tuple[AnyView, int]:
-        """The view once no bot is about to act, and how many of the entries it covers."""
+        """The view once no bot or host is about to act, and how many entries it covers."""
         deadline = asyncio.get_running_loop().time() + LINGER_SECONDS
         while True:
             news.woken.clear()
@@ -116,8 +116,8 @@ class Announcer:
     async def _passing(self, view: AnyView) -> bool:
         if view.status != "lobby":
             return (view.to_move or "").startswith(BOT)
-        if view.version == 1:
-            (first,) = await self._desk.client.records(view.game, view.match_id, limit=1)
-            if self._desk.user(first.player):
-                return True  # Whoever starts a match in chat joins it next.
+        (first,) = await self._desk.client.records(view.game, view.match_id, limit=1)
+        host = first.player
+        if self._desk.user(host) and (host in view.awaiting or host not in view.players):
+            return True  # Whoever starts a match in chat joins it next.
         return any(player.startswith(BOT) for player in view.awaiting)

@@ -15,6 +15,8 @@ from turnlog_chat.messages import Button, Incoming, Outgoing
 from turnlog_chat.names import inert
 from turnlog_chat.store import Match
 
+_BRIEF = 200
+
 
 class Hint(Refusal):
     """A refusal that gives nothing away, so it may be shown in a channel. Any other is private."""
@@ -61,9 +63,9 @@ class Request:
                 await desk.post(self.channel, Outgoing(text=desk.out_of_reach(name)))
 
     async def say(self, text: str, choices: tuple[Button, ...] = ()) -> None:
-        """Something that anyone may read. Only the one who pressed a button need read it."""
+        """Something that anyone may read. A brief answer to a button need bother nobody else."""
         choices = choices[: self.desk.adapter.max_choices]
-        private = self.incoming.button is not None and not choices
+        private = self.incoming.button is not None and not choices and len(text) <= _BRIEF
         await self.answer(Outgoing(text=text, choices=choices, private=private))
 
     async def confirm(self, match: Match, text: str, *, replaces: bool = False) -> None:

@@ -25,6 +25,7 @@ class Console(Adapter):
     def __init__(self, user: str) -> None:
         self._person = _called(user)
         self._buttons: list[Button] = []
+        self._last = Outgoing()
         self._held: dict[str, list[Outgoing]] = defaultdict(list)
         """Private messages for those who are not at the keyboard."""
 
@@ -73,7 +74,12 @@ class Console(Adapter):
 
     def _show(self, message: Outgoing) -> None:
         lines = [f"(only for {self._person.name})"] if message.private else []
-        lines += [*message.board.splitlines(), *message.text.splitlines()]
+        last, self._last = self._last, message
+        # One screen shows the channel and the private chat, so leave out what it has just shown.
+        if not (message.replaces and message.board == last.board):
+            lines += message.board.splitlines()
+        known = last.text.splitlines() if message.choices and not last.private else []
+        lines += [line for line in message.text.splitlines() if line not in known]
         if buttons := [*message.choices, *message.buttons]:
             self._buttons = buttons
             labels = [f"[{number}] {each.label}" for number, each in enumerate(buttons, 1)]

@@ -22,6 +22,15 @@ _MOST_GAMES = 25
 _MENU = "menu"
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|^\s*[#+-]|(?<=\d)\.(?= )|:(?=\S)", re.M)
 _BAD_TOKEN = "Discord does not accept the bot token. Reset it on the application's Bot page."
+_TEXT_IS = {
+    "new": "such as: bot seats=3 clock=15m rounds=1",
+    "move": "your move, in the notation that /rules explains",
+    "moves": "list only the moves with this word",
+    "history": "how many turns",
+    "pairings": "which round",
+    **dict.fromkeys(("board", "hand"), 'type "text" to get text and no picture'),
+    **dict.fromkeys(("resign", "withdraw"), 'type "yes" if you are sure'),
+}
 _NO_DIRECT_MESSAGES = 50007
 # View Channel, Send Messages, Attach Files, and Send Messages in Threads.
 _PERMISSIONS = 1 << 10 | 1 << 11 | 1 << 15 | 1 << 38
@@ -108,8 +117,10 @@ class Discord(Adapter):
             if name == "new":
                 options.append(option("opponent", "whom to invite", type=hikari.OptionType.USER))
             if takes:
-                needed = not takes.startswith("[")
-                options.append(option("text", takes, is_required=needed, max_length=MAX_TEXT - 100))
+                needed, summary = not takes.startswith("["), _TEXT_IS.get(name, takes)
+                options.append(
+                    option("text", summary, is_required=needed, max_length=MAX_TEXT - 100)
+                )
             if command.about_one:
                 options.append(which)
             builder = self._bot.rest.slash_command_builder(name, command.summary)
@@ -162,7 +173,8 @@ class Discord(Adapter):
         if not asked.used and (message.replaces or not asked.in_place):
             asked.used = True
             # None clears the picture that an earlier step had.
-            await rest.edit_interaction_response(*address, **{"attachment": None, **content})
+            content.setdefault("attachment", None)
+            await rest.edit_interaction_response(*address, **content)
         else:
             await rest.execute_webhook(*address, **content, flags=hikari.MessageFlag.EPHEMERAL)
         return None

@@ -72,14 +72,16 @@ COMMANDS = {
 }
 
 _ALIASES = {
-    "m": "move", "legal": "moves", "cards": "hand", "status": "turn", "games": "matches",
-
-        "checkin": "join",
-        "cancel": "leave",
-        "create": "new",
-        "?": "help",
-        "tournament": "tournaments"
-    ,
+    "m": "move",
+    "legal": "moves",
+    "cards": "hand",
+    "status": "turn",
+    "games": "matches",
+    "checkin": "join",
+    "cancel": "leave",
+    "create": "new",
+    "?": "help",
+    "tournament": "tournaments",
 }
 _NAMED = re.compile(r"(?:^|\s)#([\w.-]+)(?=\s|$)")
 

@@ -30,12 +30,12 @@ async def new(request: Request) -> None:
             setup.add_bot()
         # A button pressed twice by one person starts one match.
         origin = digest(press, request.player, length=26)
-    elif request.text:
+    elif request.text or request.incoming.mentioned:
         setup, origin = await read_setup(request), request.key
     else:
         return await offer_games(request, f"Which game? Or type: {desk.typed('new')} GAME")
     match = Match(setup.game.name, origin[:_ID_LENGTH])
-    if not await _create(request, match, setup, f"chat-{origin}") and press:
+    if not await _create(request, match, setup, f"new-{origin}") and press:
         raise Hint(f"That button has started its match. For another: {desk.typed('new')}")
     return await _sit(request, match)
 
@@ -76,7 +76,7 @@ async def rematch(request: Request) -> None:
     # Named after the old match, so that players who all ask for it end up at one table.
     match = Match(old.game, digest("rematch", *old, length=_ID_LENGTH))
     if not await choosing.views(desk, [match]):
-        await _create(request, match, setup, "chat-rematch", shared=True)
+        await _create(request, match, setup, "rematch", shared=True)
     await _sit(request, match)
 
 

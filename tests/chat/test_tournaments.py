@@ -1,0 +1,54 @@
+from tests.support.stack import eventually
+from turnlog.tournament_messages import TOURNAMENTS, Create, Settings, Start
+
+
+async def opened(room, **settings):
+    settings = Settings(game="stroll", title="The @everyone Cup", auto_close=True, **settings)
+    (await room.client.send(TOURNAMENTS, room.name, Create(settings))).unwrap()
+    return room.name
+
+
+def heard(room, to, words):
+    return next((post for post in room.posts if post.to == to and words in post.text), None)
+
+
+async def test_players_sign_up_check_in_play_and_see_pairings_and_standings(room):
+    cup = await opened(room, rounds=1)
+    (listed,) = await room.say("ann", "!tournaments")
+    await room.press("ann", listed, next(label for label in listed.buttons if cup in label))
+    assert "Bob has entered" in await room.hear("bob", f"!signup #{cup}")
+    assert "Bob has entered already" in await room.hear("bob", f"!signup {cup}")
+    assert "not been paired" in await room.hear("bob", "!pairings")
+    room.closed_to.add("bob")
+    (await room.client.send(TOURNAMENTS, cup, Start())).unwrap()
+
+    pairings = await eventually(lambda: heard(room, "#main", "Table 1: "))
+    assert "Ann" in pairings.text and "Bob" in pairings.text and "@everyone" not in pairings.text
+    notice = await eventually(lambda: heard(room, "ann", "The time to check in is 10:00."))
+    call = await eventually(lambda: heard(room, "#main", "I cannot write to Bob"))
+    assert call.pinged == ["bob"]
+    room.closed_to.clear()
+    await room.press("ann", notice, "Check in")
+    await room.press("bob", call, "Check in")
+    first = room.names[(await room.view()).to_move]
+    while mover := (await room.view()).to_move:
+        user = mover.partition(":")[2]
+        await room.press(user, room.last(user), "stride 3")
+
+    final = await eventually(lambda: heard(room, "#main", f"won by {first}"))
+    assert f"1) {first}: 2 (won 1, drawn 0, lost 0)" in final.text
+    assert f"{first} wins (12 to 9)" in (await room.press("eve", final, "Pairings"))[0].text
+    assert f"1) {first}: 2" in await room.hear("eve", f"!standings #{cup}")
+
+
+async def test_namesakes_both_enter_and_leaving_a_started_tournament_asks_first(room):
+    cup = await opened(room, in_person=True)
+    for user in ("ann", "bob", "cy"):
+        assert "Sam has entered" in await room.hear(user, f"!signup {cup}", name="Sam")
+    assert "Sam has left" in await room.hear("cy", "!withdraw")
+    (await room.client.send(TOURNAMENTS, cup, Start())).unwrap()
+    await eventually(lambda: heard(room, "#main", "Table 1: "))
+    (question,) = await room.say("bob", "!withdraw")
+    assert "withdrawn" not in await room.hear("ann", "!standings")
+    await room.press("bob", question, "Yes, withdraw")
+    assert "Sam (2): 0 (won 0, drawn 0, lost 0), withdrawn" in await room.hear("ann", "!standings")
