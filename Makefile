@@ -31,6 +31,7 @@ schemas: $(BIN)/turnlog ## remake events/schemas/
 seeds: $(BIN)/turnlog ## remake the starter logs in seeds/
 	$(BIN)/python seeds/generate.py
 	$(BIN)/python seeds/tournament.py
+	$(BIN)/python seeds/tournament.py
 
 bench: $(READY) ## run the benchmarks
 	$(BIN)/python -m benchmarks
