@@ -1,7 +1,7 @@
 """Files that are either whole on the disk or not there."""
 
 import os
-import tempfile
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,21 +11,20 @@ from typing import BinaryIO
 @contextmanager
 def whole_file(path: Path, mode: int, *, replace: bool) -> Iterator[BinaryIO]:
     """Raises `FileExistsError` unless it may replace. Follow with `sync_folder`."""
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=".turnlog-", suffix=".part")
+    draft = path.with_name(f".turnlog-{secrets.token_hex(8)}.part")
+    handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
     try:
         with os.fdopen(handle, "wb") as file:
             yield file
             file.flush()
             os.fsync(handle)
-        if mode != 0o600:
-            os.chmod(name, mode)
-        if replace or not _link(name, path):
-            os.replace(name, path)
+        if replace or not _link(draft, path):
+            os.replace(draft, path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
 
 
-def _link(source: str, path: Path) -> bool:
+def _link(source: Path, path: Path) -> bool:
     """False if the name is free, but the file system (FAT, some shares) has no hard links."""
     try:
         os.link(source, path)

@@ -18,7 +18,7 @@ from tests.upkeep.support import (
     serving,
 )
 from turnlog import Refusal, Unavailable, Unreadable
-from turnlog.upkeep import archive, backing_up, backup, rebuild, restore, status
+from turnlog.upkeep import Importer, archive, backing_up, backup, rebuild, restore, status
 from turnlog_gateway.tokens import Tokens
 
 
@@ -54,8 +54,8 @@ async def test_a_backup_taken_during_play_restores_and_its_matches_finish_and_ve
         assert sorted(await result_ids(client)) == sorted(names)
 
 
-async def test_a_match_that_ends_just_after_it_was_copied_gets_one_result(
-    served, other, file, monkeypatch, tmp_path
+async def test_a_match_that_ends_just_after_it_was_copied_is_open_in_all_of_the_copy(
+    served, file, monkeypatch, tmp_path
 ):
     await created(served, "m")
     read = backing_up.read_matches
@@ -122,13 +122,13 @@ async def test_the_time_until_the_restore_is_not_charged_even_with_workers_runni
     served, other, file
 ):
     async with serving(other) as client:
-        await created(client, "warm", check_in=60)
-        await client.bus.redis.delete(KEYS.log("warm"), KEYS.secret("warm"), KEYS.deadlines)
+        (await client.send(GAME, "any", {"type": "help"})).unwrap()
         await created(served, "timed", clock={"move_seconds": 3})
         await created(served, "waiting", check_in=3)
         await backup(served.bus, file)
-        await eventually(lambda: served.bus.redis.exists(KEYS.results))
-        assert (await served.records(GAME, "timed", 1, 1) or [None])[0].ended
+        # Where the backup was taken, both run out of time.
+        for name in ("timed", "waiting"):
+            assert [record async for record in served.follow(GAME, name)][-1].ended
 
         await restore(client.bus, HANDLERS, file)
 
@@ -157,10 +157,15 @@ async def test_an_interrupted_restore_holds_up_play_and_is_finished_by_running_i
         other.redis().config_set("maxmemory", 0)
         assert await client.bus.redis.get(KEYS.lease) == b"restore"
         assert "restore is unfinished" in (await status(client.bus)).problems[0]
-        with pytest.raises(Refusal, match="unfinished restore"):
-            await restore(client.bus, HANDLERS, file, 2)
-        with pytest.raises(Refusal, match="unfinished restore"):
-            await backup(client.bus, file)
+        for other_work in (
+            restore(client.bus, HANDLERS, file, 2),
+            backup(client.bus, file),
+            rebuild(client.bus, HANDLERS),
+            archive(client.bus, HANDLERS, file.parent),
+            Importer(client.bus).add(await served.export(GAME, "m1"), *HANDLERS),
+        ):
+            with pytest.raises(Refusal, match="unfinished restore"):
+                await other_work
 
         assert (await restore(client.bus, HANDLERS, file)).problems == []
 

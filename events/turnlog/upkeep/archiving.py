@@ -23,7 +23,7 @@ from turnlog.referee import listing_of
 from turnlog.upkeep.change import Change, commit
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.stored import Stored, read_matches, replayed
-from turnlog.upkeep.survey import is_a, now, scan, stored_games
+from turnlog.upkeep.survey import is_a, now, refuse_while_restoring, scan, stored_games
 
 
 class Archived(Report):
@@ -42,6 +42,7 @@ async def archive(
     """A match's id stays taken and its result stays; its log, view and list entries go."""
     report = Archived()
     with bus.errors():
+        await refuse_while_restoring(bus)
         games, time = await stored_games(bus), await now(bus)
         cutoff = time - older_than_ms if older_than_ms else 2**63
         for handler in handlers:

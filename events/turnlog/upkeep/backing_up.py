@@ -17,14 +17,23 @@ from turnlog.bus.keys import DATA, TOURNAMENTS, Partition
 from turnlog.bus.reader import damaged, is_wrong_type
 from turnlog.checks import is_slug
 from turnlog.disk import sync_folder, whole_file
-from turnlog.errors import Refusal, Unreadable
+from turnlog.errors import Unreadable
 from turnlog.messages import ENDED, STATUSES
 from turnlog.upkeep import backup_file as lines
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.results import EntryId, match_of, parse_id
 from turnlog.upkeep.service_keys import read_service_keys
 from turnlog.upkeep.stored import Stored, read_matches
-from turnlog.upkeep.survey import PAGE, RESTORING, chunks, is_a, now, pages, scan, stored_games
+from turnlog.upkeep.survey import (
+    PAGE,
+    chunks,
+    is_a,
+    now,
+    pages,
+    refuse_while_restoring,
+    scan,
+    stored_games,
+)
 
 
 class Copied(Report):
@@ -41,8 +50,7 @@ async def backup(bus: Bus, path: Path, progress: Progress = silent) -> Copied:
     _check_target(path)
     try:
         with whole_file(path, 0o600, replace=True) as file, bus.errors():
-            if await bus.redis.exists(RESTORING):
-                raise Refusal("restoring", "This Redis holds an unfinished restore.")
+            await refuse_while_restoring(bus)
             games, time = await stored_games(bus), await now(bus)
             counts = {game: len(partitions) for game, partitions in games.items()}
             out = lines.Writer(file, lines.Header(lines.VERSION, time, counts))

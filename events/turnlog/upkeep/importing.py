@@ -14,6 +14,7 @@ from turnlog.logfile import Log
 from turnlog.upkeep.change import Change, commit
 from turnlog.upkeep.results import Results
 from turnlog.upkeep.stored import Stored, read_matches, replayed
+from turnlog.upkeep.survey import refuse_while_restoring
 
 Outcome = Literal["imported", "present", "brought_back"]
 
@@ -33,6 +34,7 @@ class Importer:
             raise Refusal("unverified", f"{log.game}/{log.match_id} fails at {verdict.fault}.")
         match_id, ledger = log.match_id, replayed(handler, log.match_id, log)
         with self._bus.errors():
+            await refuse_while_restoring(self._bus)
             partition = await self._bus.partition(log.game, match_id)
             results = self._results.setdefault(partition.prefix, Results(self._bus, partition))
             while True:

@@ -18,7 +18,15 @@ from turnlog.upkeep.change import Change, commit, set_aside, view_of
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.results import Results, put_back
 from turnlog.upkeep.stored import Stored, read_matches, replayed
-from turnlog.upkeep.survey import PAGE, chunks, is_a, now, scan, stored_games
+from turnlog.upkeep.survey import (
+    PAGE,
+    chunks,
+    is_a,
+    now,
+    refuse_while_restoring,
+    scan,
+    stored_games,
+)
 
 _ATTEMPTS = 50
 _TIMEOUT_RETRY_MS = 30_000
@@ -46,6 +54,7 @@ async def rebuild(bus: Bus, handlers: Iterable[Handler], progress: Progress = si
     """Views, lists, deadlines and lost results. Raises `Unavailable`."""
     report = Rebuilt()
     with bus.errors():
+        await refuse_while_restoring(bus)
         games = await stored_games(bus)
         for handler in handlers:
             if handler.name in games:

@@ -12,7 +12,7 @@ from redis.exceptions import ClusterError, TryAgainError
 from turnlog.bus.connection import RETRY_SECONDS, Bus, Entry, Script
 from turnlog.bus.keys import PARTITIONS, Partition
 from turnlog.checks import is_slug
-from turnlog.errors import Unreadable
+from turnlog.errors import Refusal, Unreadable
 
 CHUNK = 25
 """Matches to a script. Play waits while one runs, so each is kept short."""
@@ -51,6 +51,11 @@ async def stored_games(bus: Bus) -> dict[str, list[Partition]]:
         if is_slug(game):
             games[game] = [Partition(game, number) for number in range(int(count))]
     return games
+
+
+async def refuse_while_restoring(bus: Bus) -> None:
+    if await bus.redis.exists(RESTORING):
+        raise Refusal("restoring", "This Redis holds an unfinished restore. Finish that first.")
 
 
 async def now(bus: Bus) -> int:

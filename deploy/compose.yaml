@@ -1,0 +1,142 @@
+# ./make-env.sh once, then: docker compose up --detach --build
+# docs/operations.md has the rest.
+name: turnlog
+
+x-turnlog: &turnlog
+  image: turnlog:local
+  pull_policy: never
+  restart: unless-stopped
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging: &logging
+    driver: local
+  depends_on:
+    redis: {condition: service_healthy}
+    key: {condition: service_completed_successfully}
+
+# The image's own health check asks /readyz on port 9100. Prometheus can reach that port from
+# this network; it is not published.
+x-settings: &settings
+  TURNLOG_PARTITIONS: ${TURNLOG_PARTITIONS:-}
+  TURNLOG_HEALTH_HOST: 0.0.0.0
+
+x-worker: &worker
+  <<: *turnlog
+  environment:
+    <<: *settings
+    TURNLOG_REDIS_URL: redis://worker:${WORKER_PASSWORD}@redis:6379
+    # This user may not read the configuration, and redis.conf is known to be safe.
+    TURNLOG_SKIP_REDIS_CHECK: "1"
+  volumes: ["keys:/keys:ro"]
+
+services:
+  redis:
+    image: redis:8-alpine
+    restart: unless-stopped
+    user: redis
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    logging: *logging
+    entrypoint: [sh, /etc/turnlog/start-redis.sh]
+    command: [--bind, 0.0.0.0, --dir, /data, --maxmemory, "${REDIS_MAXMEMORY:-1gb}"]
+    environment:
+      ADMIN_PASSWORD: ${ADMIN_PASSWORD:?run ./make-env.sh first}
+      WORKER_PASSWORD: ${WORKER_PASSWORD:?run ./make-env.sh first}
+      CLIENT_PASSWORD: ${CLIENT_PASSWORD:?run ./make-env.sh first}
+      GATEWAY_PASSWORD: ${GATEWAY_PASSWORD:?run ./make-env.sh first}
+      CHAT_PASSWORD: ${CHAT_PASSWORD:-}
+      FEED_PASSWORD: ${FEED_PASSWORD:-}
+    ports: ["127.0.0.1:${REDIS_PORT:-6379}:6379"]
+    volumes:
+      - redis:/data
+      - ./redis.conf:/etc/turnlog/redis.conf:ro
+      - ./users.acl:/etc/turnlog/users.acl:ro
+      - ./start-redis.sh:/etc/turnlog/start-redis.sh:ro
+    healthcheck:
+      test: [CMD-SHELL, "redis-cli --user health --pass none --no-auth-warning ping | grep -q PONG"]
+      interval: 5s
+      start_period: 5m
+
+  # Builds the image that the others run, and makes the signing key if there is none.
+  key:
+    image: turnlog:local
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+      args:
+        EXTRAS: ${TURNLOG_EXTRAS:-}
+    pull_policy: build
+    network_mode: none
+    entrypoint: [sh, -c, 'test -e "$$TURNLOG_KEY_FILE" || turnlog key new']
+    volumes: ["keys:/keys"]
+    healthcheck: {disable: true}
+
+  lost-cities:
+    <<: *worker
+    command: [worker, lost_cities]
+
+  carcassonne:
+    <<: *worker
+    command: [worker, carcassonne]
+
+  thebes:
+    <<: *worker
+    command: [worker, thebes]
+
+  tournaments:
+    <<: *worker
+    command: [worker, tournaments]
+
+  bots:
+    <<: *turnlog
+    command: [bots]
+    environment:
+      <<: *settings
+      TURNLOG_REDIS_URL: redis://client:${CLIENT_PASSWORD}@redis:6379
+
+  gateway:
+    <<: *turnlog
+    command: [gateway, --host, 0.0.0.0, --http-port, "8000"]
+    environment:
+      <<: *settings
+      TURNLOG_REDIS_URL: redis://gateway:${GATEWAY_PASSWORD}@redis:6379
+    ports: ["127.0.0.1:${HTTP_PORT:-8000}:8000"]
+
+  discord:
+    <<: *turnlog
+    profiles: [discord]
+    command: [chat, discord]
+    environment:
+      <<: *settings
+      TURNLOG_REDIS_URL: redis://chat:${CHAT_PASSWORD:-}@redis:6379
+      TURNLOG_DISCORD_TOKEN: ${TURNLOG_DISCORD_TOKEN:-}
+
+  telegram:
+    <<: *turnlog
+    profiles: [telegram]
+    command: [chat, telegram]
+    environment:
+      <<: *settings
+      TURNLOG_REDIS_URL: redis://chat:${CHAT_PASSWORD:-}@redis:6379
+      TURNLOG_TELEGRAM_TOKEN: ${TURNLOG_TELEGRAM_TOKEN:-}
+
+  # The command line: docker compose run --rm admin status
+  admin:
+    <<: *turnlog
+    profiles: [admin]
+    restart: "no"
+    environment:
+      <<: *settings
+      TURNLOG_REDIS_URL: redis://admin:${ADMIN_PASSWORD}@redis:6379
+    volumes: ["keys:/keys", "files:/data"]
+    healthcheck: {disable: true}
+
+volumes:
+  redis:
+  keys:
+  files:
