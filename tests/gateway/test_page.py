@@ -25,10 +25,16 @@ NEXT_CLICK = """([share, picks]) => {
     if (!buttons.length || (trail && drawn === picks)) return null;
     const button = buttons[Math.floor(share * buttons.length)];
     const part = document.querySelector(`.board .next[data-pick="${button.dataset.key}"]`);
-    const target = part ?? button;
-    target.scrollIntoView({block: "center"});
-    const box = target.getBoundingClientRect();
-    return {x: box.x + box.width / 2, y: box.y + box.height / 2, picture: !!part, picks: drawn};
+    for (const target of [part, button].filter(Boolean)) {
+        for (const block of ["nearest", "center"]) {
+            target.scrollIntoView({block});
+            const box = target.getBoundingClientRect();
+            const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+            if (target.contains(document.elementFromPoint(x, y))) {
+                return {x, y, picture: target === part, picks: drawn};
+            }
+        }
+    }
 }"""
 
 
@@ -112,6 +118,11 @@ async def test_a_whole_match_is_played_by_clicking_watched_live_and_replayed(
         assert await spectator.locator(".moves li").count() == len(log.records)
 
 
+async def lose_the_reply(route):
+    await route.fetch()
+    await route.abort()
+
+
 async def test_a_player_checks_in_changes_their_mind_types_a_move_and_resigns(site, client):
     ann = unique("ann")
     token = await issue(client, ann)
@@ -145,8 +156,15 @@ async def test_a_player_checks_in_changes_their_mind_types_a_move_and_resigns(si
         await typed.press("Enter")
         await expect(page.locator(".refusal")).not_to_be_empty()
         assert "400" in browser.complaints.pop()
+        await expect(page.locator(".prompt b")).to_have_text("Which card?")
         await typed.fill(f"discard {hand[0]} draw deck")
-        await typed.press("Enter")
+        await page.route("**/moves", lose_the_reply, times=1)
+        async with page.expect_response("**/moves") as second_try:
+            await typed.press("Enter")
+            await expect(page.locator("#trouble")).to_contain_text("not known yet")
+        assert (await (await second_try.value).json())["duplicate"]
+        assert "ERR_FAILED" in browser.complaints.pop()
+        await expect(page.locator("#trouble")).to_be_hidden()
         await shows(page, 6)
 
         page.on("dialog", lambda dialog: dialog.accept())

@@ -10,9 +10,12 @@ export async function open(main, me, game, matchId) {
   const [view, story, games] = await Promise.all([api(path), api(`${path}/story`), me && api("/v1/games")]);
   const clocks = new Clocks();
   let latest = view;
+  let drawn = "";
 
   async function fetchFrame(version, viewer) {
     const scene = await api(`${path}/scene`, { query: { version, player: theatre.story.hands ? viewer : null } });
+    // Drawing the same again would lose the picks made so far, or a click under way.
+    if (drawn === (drawn = [scene.view.version, scene.view.seat, version === null].join())) return null;
     return { ...scene, version: scene.view.version, live: version === null };
   }
 

@@ -29,13 +29,11 @@ export class Seat {
   show(scene, live) {
     const { view } = scene;
     const seated = view.players.includes(this.me);
-    const same = live && this.live && this.scene.view.version === view.version;
     Object.assign(this, { scene, live });
     this.panel.hidden = !(live && seated && view.status === "playing") || Boolean(view.retired?.includes(this.me));
     this.theatre.deck.classList.toggle("due", live && scene.moves.length > 0);
     if (live && scene.moves.length) put(this.theatre.status, "Your move.");
-    if (same && this.picker.picked.length) return this.picker.settle(this.picker.picked);
-    if (!same) put(this.refusal);
+    put(this.refusal);
     this.picker.offer(live && !this.sending ? scene.moves : []);
     put(this.lobby, live && view.status === "lobby" && this.lobbyButton(view, seated));
   }
@@ -74,6 +72,10 @@ export class Seat {
     const refusal = await send().then(() => null, (error) => error.message);
     this.sending = false;
     await this.refresh();
+    if (this.live && this.scene.moves.length && !this.picker.moves.length) {
+      this.picker.offer(this.scene.moves);
+      this.picker.preview();
+    }
     put(this.refusal, refusal);
     return refusal === null;
   }

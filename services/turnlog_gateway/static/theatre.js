@@ -17,7 +17,8 @@ function icon(kind) {
 }
 
 export class Theatre {
-  /** `fetchFrame(version, viewer)` gives `{version, status, svg}`; a null version is the latest. */
+  /** `fetchFrame(version, viewer)` gives `{version, status, svg}`; a null version is the latest.
+   * It may give null if nothing has changed. */
   constructor(main, matchId, fetchFrame, onFrame = () => {}) {
     this.story = { beats: [], players: [] };
     this.shown = 0;
@@ -56,7 +57,11 @@ export class Theatre {
     this.moves = h("ol.moves");
     this.record = h("div.record");
     const zoom = h("button.quiet", { "aria-pressed": "false" }, "Zoom");
-    zoom.onclick = () => zoom.setAttribute("aria-pressed", this.board.classList.toggle("zoomed"));
+    zoom.onclick = () => {
+      const { board } = this;
+      zoom.setAttribute("aria-pressed", board.classList.toggle("zoomed"));
+      board.scrollTo((board.scrollWidth - board.clientWidth) / 2, (board.scrollHeight - board.clientHeight) / 2);
+    };
     this.deck = h("section.card.deck", this.status, this.caption, this.controls, h("div.transport",
       button("first", "First move", () => this.seek(1)),
       button("back", "Previous move", () => this.step(-1)),
