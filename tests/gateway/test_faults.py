@@ -100,7 +100,7 @@ async def test_limits_hold_for_each_caller_and_spare_the_others(stack):
 async def test_a_reader_that_stalls_holds_nobody_up_and_loses_nothing(stack):
     stack.worker("lost_cities")
     site = Site(stack)
-    # 20 MB of records: far more than sockets and the follower's inbox hold.
+    # 20 MB of records: far more than sockets hold.
     labels, count = {f"label{n}": "界" * 256 for n in range(16)}, 800
     async with stack.client() as client, site.http() as http:
         with socket.socket() as stalled:

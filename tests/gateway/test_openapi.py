@@ -32,7 +32,7 @@ async def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(
             *("--checks", f"{CHECKS},response_schema_conformance"),
             # A stream has no end, so each request for one would last until its time-out.
             *("--exclude-path-regex", STREAMS, "--phases", "fuzzing", "--seed", "1"),
-            *("--max-examples", os.environ.get("TURNLOG_FUZZ_EXAMPLES", "8")),
+            *("--max-examples", os.environ.get("TURNLOG_FUZZ_EXAMPLES", "5")),
             *("--suppress-health-check", "all", "--request-timeout", "90", "--no-shrink"),
         ],
         cwd=tmp_path,

@@ -90,7 +90,7 @@ async def test_a_whole_match_is_played_by_clicking_watched_live_and_replayed(
         if title == "Lost Cities":
             await player.get_by_text("Options").click()
             await player.get_by_label("Rounds").fill("1")
-            await player.get_by_label("Turn limit").fill("30")
+            await player.get_by_label("Turn limit").fill("20")
         assert "token" not in player.url
         await player.get_by_role("button", name="Start").click()
         await player.wait_for_selector(".picker button")

@@ -70,9 +70,9 @@ export class Seat {
     this.sending = true;
     this.picker.offer([]);
     const refusal = await send().then(() => null, (error) => error.message);
-    this.sending = false;
-    await this.refresh();
-    if (this.live && this.scene.moves.length && !this.picker.moves.length) {
+    // Until the scene is fresh, its moves may be those of the turn just played.
+    await this.refresh().finally(() => (this.sending = false));
+    if (this.live && this.scene.moves.length) {
       this.picker.offer(this.scene.moves);
       this.picker.preview();
     }
