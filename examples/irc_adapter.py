@@ -4,7 +4,7 @@
     python examples/irc_adapter.py 127.0.0.1 6667 '#games'
 
 Then say `!help` in the channel. A player is known by their nick, and whoever holds the nick sees
-the hand: use a network that protects nicks.
+the hand: use a network that protects nicks, and that lets the bot send a board without throttling.
 """
 
 import argparse

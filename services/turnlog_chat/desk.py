@@ -1,6 +1,7 @@
 """What every part of the bot works with: the bus, the platform, the games and the store."""
 
 import re
+import time
 from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ class Desk:
         self.games = {game.name: game for game in games}
         self.store = Store(client.bus, adapter.name)
         self.painter = Painter()
+        self.started_at = time.time()
         self.player_prefix = f"{adapter.name}:"
 
     def player(self, user: str) -> str:

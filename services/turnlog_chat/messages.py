@@ -26,6 +26,8 @@ class Incoming(Struct, frozen=True, kw_only=True):
     """The `data` of the button that was pressed."""
     mentioned: tuple[Person, ...] = ()
     """People whom the platform itself identified, and who are left out of `text`."""
+    sent_at: float | None = None
+    """In Unix seconds. Give it if the platform keeps messages while the bot is down."""
     context: Any = None
     """The adapter's own, for `Adapter.answer`. None when a message is resumed after a restart."""
 

@@ -112,7 +112,8 @@ class Store:
                 at, incoming = msgspec.json.decode(stored, type=tuple[float, Incoming])
                 done = await self._redis.get(self._key("message", key.decode())) == _DONE
                 if at > time.time() - RESUME_SECONDS and not done:
-                    found.append((at, incoming))
+                    sent_at = incoming.sent_at or at
+                    found.append((at, msgspec.structs.replace(incoming, sent_at=sent_at)))
                     continue
             except JSON_ERRORS:
                 pass

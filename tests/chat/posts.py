@@ -9,7 +9,7 @@ from turnlog.drawing import png_of, svg_of
 from turnlog_chat.pictures import WIDTH
 
 _COLOURS = "yellow|blue|white|green|red|purple"
-_CARD = re.compile(rf"\b(?:({_COLOURS}) (\d+|investment)|([ybwgrp])(\d+|i))\b", re.I)
+_CARD = re.compile(rf"\b(?:({_COLOURS}) (\d\d?|investment)|([ybwgrp])(\d\d?|i))\b", re.I)
 _LOST_CITIES = load_game("lost_cities")
 
 
@@ -54,7 +54,6 @@ async def leaks(client, posts, names):
         events = (e for record in records if record.at <= post.at * 1000 for e in record.events)
         seen = {event.get("card") for event in events}
         text = " ".join([post.text.replace(_LOST_CITIES.help, ""), *post.buttons])
-        # A row of a text board, such as "red    2 5", is no name of a card.
         if cards_in(text) - seen or "Your hand" in text or post.picture not in (None, *pictures):
             found.append(post)
     return found

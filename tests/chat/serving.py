@@ -11,6 +11,7 @@ from turnlog_chat.names import chosen_name
 @asynccontextmanager
 async def serving(client, adapter, platform):
     """Runs the bot against a stand-in, and then checks that it leaked nothing."""
+    adapter.name = platform.name
     stop, chat = asyncio.Event(), Chat(client, adapter, GAMES.values())
     running = asyncio.create_task(chat.run(stop))
     try:

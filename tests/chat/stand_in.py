@@ -1,5 +1,6 @@
 """What the stand-ins for Discord and Telegram share: a server on loopback that keeps the rules."""
 
+import secrets
 import time
 
 from aiohttp import web
@@ -24,6 +25,8 @@ class StandIn:
     """Leaving it fails the test if the bot broke any rule."""
 
     def __init__(self):
+        self.name = f"p{secrets.token_hex(4)}"
+        """For the bot, so that it inherits no other test's matches."""
         self.posts, self.broken = [], []
         self.closed_to = set()
         self.throttle_next, self.throttled = set(), 0

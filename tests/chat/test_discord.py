@@ -68,7 +68,7 @@ async def test_long_menus_long_texts_and_a_repeated_interaction_keep_within_limi
             await discord.command(ann, "rules", game=game)
             await chat.idle()
         assert "/standings" in (await discord.command(ann, "help", direct=True)).text
-    (match,) = (await client.matches("stroll", player=f"discord:{ann}")).matches
+    (match,) = (await client.matches("stroll", player=f"{discord.name}:{ann}")).matches
     assert match.scores == [4, 1]
 
 

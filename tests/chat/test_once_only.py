@@ -1,5 +1,7 @@
 """Messages that come twice, and buttons that are stale or someone else's."""
 
+import time
+
 from tests.support.stack import eventually
 from turnlog_chat.store import Store
 
@@ -69,6 +71,19 @@ async def test_a_message_accepted_but_not_yet_handled_is_handled_after_a_restart
     await room.start()
     await eventually(lambda: room.last("#main").pinged == ["bob"])
     assert (await room.view()).scores == [3, 0]
+
+
+async def test_a_move_typed_twice_to_a_bot_that_was_down_is_played_once(room):
+    await room.begin("stroll")
+    await room.stop()
+    typed_at = time.time()
+    first, again = (room.message("ann", "!stride 2", sent_at=typed_at) for _ in range(2))
+    await eventually(lambda: time.time() > typed_at + 1)  # Platforms give whole seconds.
+    await room.start()
+    await room.deliver(first)
+    await room.say("bob", "!stride 1")
+    assert "moved on" in (await room.deliver(again))[0].text
+    assert (await room.view()).scores == [2, 1]
 
 
 async def test_new_delivered_twice_or_pressed_twice_starts_one_match(room):

@@ -64,7 +64,7 @@ async def test_long_menus_long_texts_and_repeated_updates_keep_within_limits(cli
         telegram.type(bob, "/stride@another_bot 2")
         for game in GAMES:
             await telegram.next_post(telegram.type(bob, f"/rules {game}", bob), bob, "To start")
-    (match,) = (await client.matches("stroll", player=f"telegram:{ann}")).matches
+    (match,) = (await client.matches("stroll", player=f"{telegram.name}:{ann}")).matches
     assert match.scores == [4, 1]
 
 

@@ -9,18 +9,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import hikari
-from hikari.impl import CacheSettings, MessageActionRowBuilder
+from hikari.impl import CacheSettings
 
 from turnlog import Game, Unavailable, Unreadable
-from turnlog_chat import Adapter, Button, Chat, Incoming, Outgoing, Person, Unreachable
+from turnlog_chat import Adapter, Chat, Incoming, Outgoing, Person, Unreachable
+from turnlog_chat.adapters.discord_content import content_of, escaped
 from turnlog_chat.commands import COMMANDS, MAX_TEXT
-from turnlog_chat.names import BREAK
 
-_ROW = 5
-_MOST_AS_BUTTONS = 15
 _MOST_GAMES = 25
-_MENU = "menu"
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]@]|^\s*[#+-]|(?<=\d)\.(?= )|:(?=\S)", re.M)
 _BAD_TOKEN = "Discord does not accept the bot token. Reset it on the application's Bot page."
 _TEXT_IS = {
     "new": "such as: bot seats=3 clock=15m rounds=1",
@@ -169,7 +165,7 @@ class Discord(Adapter):
             return await super().answer(incoming, message)
         rest, interaction = self._bot.rest, asked.interaction
         address = interaction.application_id, interaction.token
-        content = _content(message)
+        content = content_of(message)
         if not asked.used and (message.replaces or not asked.in_place):
             asked.used = True
             # None clears the picture that an earlier step had.
@@ -181,7 +177,7 @@ class Discord(Adapter):
 
     async def send(self, channel: str, message: Outgoing) -> None:
         try:
-            await self._bot.rest.create_message(int(channel), **_content(message))
+            await self._bot.rest.create_message(int(channel), **content_of(message))
         except (hikari.ForbiddenError, hikari.NotFoundError):
             raise Unreachable("Discord does not let the bot write there.") from None
         except hikari.BadRequestError as error:
@@ -197,7 +193,7 @@ class Discord(Adapter):
         await self.send(str(channel.id), message)
 
     def measure(self, text: str) -> int:
-        return super().measure(_escaped(text))
+        return super().measure(escaped(text))
 
 
 def _is_on_private_message(interaction: Interaction) -> bool:
@@ -240,47 +236,3 @@ def _incoming(asked: _Asked) -> Incoming:
 
 def _person(user: hikari.User) -> Person:
     return Person(str(user.id), user.display_name or user.username, user.username)
-
-
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
-
-
-def _content(message: Outgoing) -> dict[str, Any]:
-    pinged = [int(person.id) for person in message.pings if person.id.isdecimal()]
-    parts = [" ".join(f"<@{user}>" for user in pinged), _escaped(message.text)]
-    if message.board:
-        # A backslash escapes nothing inside a fence, so backticks are kept apart instead.
-        parts.append("```\n" + message.board.replace("`", "`" + BREAK) + "\n```")
-    content = {
-        "content": "\n".join(filter(None, parts)),
-        "components": _components(message),
-        "user_mentions": pinged,
-        "role_mentions": False,
-        "mentions_everyone": False,
-    }
-    if message.picture:
-        content["attachment"] = hikari.Bytes(message.picture, "board.png")
-    return content
-
-
-def _components(message: Outgoing) -> list[MessageActionRowBuilder]:
-    choices, rows = message.choices, []
-    if len(choices) > _MOST_AS_BUTTONS:
-        menu = MessageActionRowBuilder().add_text_menu(_MENU, placeholder="Choose", min_values=1)
-        for each in choices:
-            menu.add_option(each.label, each.data)
-        rows.append(menu.parent)
-    else:
-        for start in range(0, len(choices), _ROW):
-            rows.append(_row(choices[start : start + _ROW], hikari.ButtonStyle.PRIMARY))
-    if message.buttons:
-        rows.append(_row(message.buttons, hikari.ButtonStyle.SECONDARY))
-    return rows
-
-
-def _row(buttons: Sequence[Button], style: Any) -> MessageActionRowBuilder:
-    row = MessageActionRowBuilder()
-    for each in buttons:
-        row.add_interactive_button(style, each.data, label=each.label)
-    return row

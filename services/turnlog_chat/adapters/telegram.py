@@ -13,7 +13,8 @@ from aiogram.utils.token import TokenValidationError
 
 from turnlog import Unavailable, Unreadable
 from turnlog.bus.connection import cancel
-from turnlog_chat import Adapter, Button, Chat, Incoming, Outgoing, Person, Unreachable
+from turnlog_chat import Adapter, Chat, Incoming, Outgoing, Person, Unreachable
+from turnlog_chat.adapters.telegram_content import keyboard_of, written
 from turnlog_chat.commands import COMMANDS
 
 T = TypeVar("T")
@@ -22,7 +23,6 @@ _POLL_SECONDS = 25
 _RETRY_SECONDS = 2
 _SPINNER_SECONDS = 2
 _MOST_IN_ALERT = 200
-_ROW_WIDTH, _MOST_IN_ROW = 32, 5
 _BAD_TOKEN = "Telegram does not accept the bot token. Copy it again from @BotFather."
 _NO_SUCH_PLACE = ("not found", "not enough rights", "peer_id_invalid", "topic_closed", "no rights")
 
@@ -115,6 +115,7 @@ class Telegram(Adapter):
             sender=_person(sender),
             channel=_channel(message),
             text=" ".join([first, *rest]),
+            sent_at=message.date.timestamp(),
             mentioned=tuple(_person(e.user) for e in mentions if e.user and not e.user.is_bot),
         )
 
@@ -163,7 +164,7 @@ class Telegram(Adapter):
         old = press.query.message
         if not isinstance(old, types.Message) or (message.picture and not old.photo):
             return False
-        (text, entities), keyboard = self._written(message), _keyboard(message)
+        (text, entities), keyboard = written(message, self.measure), keyboard_of(message)
         edit: methods.TelegramMethod[Any]
         if message.picture:
             photo = types.BufferedInputFile(message.picture, "board.png")
@@ -190,8 +191,8 @@ class Telegram(Adapter):
 
     async def send(self, channel: str, message: Outgoing) -> None:
         chat_id, _, topic = channel.partition("/")
-        text, entities = self._written(message)
-        place: dict[str, Any] = {"chat_id": int(chat_id), "reply_markup": _keyboard(message)}
+        text, entities = written(message, self.measure)
+        place: dict[str, Any] = {"chat_id": int(chat_id), "reply_markup": keyboard_of(message)}
         place["message_thread_id"] = int(topic) if topic else None
         method: methods.TelegramMethod[types.Message]
         if message.picture:
@@ -215,23 +216,6 @@ class Telegram(Adapter):
                 raise Unreachable("Telegram has no such chat for this bot.") from None
             raise
 
-    def _written(self, message: Outgoing) -> tuple[str, list[types.MessageEntity]]:
-        text, entities = "", []
-
-        def add(part: str, **entity: Any) -> str:
-            start, length = self.measure(text), self.measure(part)
-            entities.append(types.MessageEntity(offset=start, length=length, **entity))
-            return part
-
-        for person in message.pings:
-            if person.id.isdecimal():
-                text += add(person.name, type="text_link", url=f"tg://user?id={person.id}") + ":\n"
-        text += message.text
-        if message.board:
-            text += "\n" * bool(text)
-            text += add(message.board, type="pre")
-        return text, entities
-
     async def _call(self, method: methods.TelegramMethod[T]) -> T:
         while True:
             try:
@@ -250,16 +234,3 @@ def _channel(message: types.Message | types.InaccessibleMessage) -> str | None:
     if isinstance(message, types.Message) and message.is_topic_message:
         return f"{message.chat.id}/{message.message_thread_id}"
     return str(message.chat.id)
-
-
-def _keyboard(message: Outgoing) -> types.InlineKeyboardMarkup | None:
-    rows = [*_rows(message.choices), *_rows(message.buttons)]
-    return types.InlineKeyboardMarkup(inline_keyboard=rows) if rows else None
-
-
-def _rows(buttons: tuple[Button, ...]) -> list[list[types.InlineKeyboardButton]]:
-    """As many in a row as a phone can show without cutting their labels."""
-    keys = [types.InlineKeyboardButton(text=b.label, callback_data=b.data) for b in buttons]
-    widest = max((len(each.label) for each in buttons), default=1)
-    count = min(max(_ROW_WIDTH // widest, 1), _MOST_IN_ROW)
-    return [keys[start : start + count] for start in range(0, len(keys), count)]

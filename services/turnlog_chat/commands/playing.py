@@ -10,9 +10,11 @@ from turnlog_chat.choosing import Listed, match_of, narrowed, only
 from turnlog_chat.messages import Outgoing
 from turnlog_chat.request import Hint, Request
 from turnlog_chat.scenes import Scene
+from turnlog_chat.store import Match
 
 _MOVED_ON = "The match has moved on since then, so nothing was played."
 _MOST_MOVES = 150
+_ROUNDING_SECONDS = 1
 
 
 async def move(request: Request) -> None:
@@ -30,6 +32,8 @@ async def move(request: Request) -> None:
         if len(found) > 1:
             found = await readers(request, found) or found
         match, version = await only(request, found, by_button=False), found[0].version
+        if await _overtaken(request, match, version):
+            raise Hint(_MOVED_ON)
         # If this message comes again, it must not be read against another match or position.
         await desk.store.pin(request.key, match, version)
     reply = await request.send(match, Say(request.text), expect_version=version)
@@ -39,6 +43,17 @@ async def move(request: Request) -> None:
         await request.insist(match, reply)
     await request.insist(match, reply, secret=True)
     return await request.confirm(match, "Played.")
+
+
+async def _overtaken(request: Request, match: Match, version: int) -> bool:
+    """Whether the text was typed before this position arose, while the bot was down. People repeat
+    themselves to a silent bot. Later messages are not judged, as two clocks may disagree."""
+    sent_at = request.incoming.sent_at
+    if sent_at is None or sent_at >= request.desk.started_at:
+        return False
+    records = await request.desk.client.records(*match, max(0, version - 2), 2)
+    # Not a record of the operator's: time given back after an outage changes no position.
+    return any(each.player and each.at / 1000 > sent_at + _ROUNDING_SECONDS for each in records)
 
 
 async def readers(request: Request, found: list[Listed]) -> list[Listed]:
