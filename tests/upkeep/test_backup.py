@@ -186,6 +186,8 @@ async def test_a_bad_file_is_refused_before_anything_is_written(served, other, f
             (b"", "not a turnlog backup"),
             ((await served.export(GAME, "done")).dump(), "`turnlog import` loads"),
             (whole.replace(b'"turnlog_backup":1', b'"turnlog_backup":2'), "format 2.*upgrade"),
+            (whole.replace(b'"turnlog_backup":1', b'"turnlog_backup":"1"'), "damaged: line 1"),
+            (whole.replace(b"\n", b"\r"), "damaged: line 1"),
             (b"".join(lines[:-1]), "cut off"),
             (whole[:-300], "cut off"),
             (whole.replace(b'"bob"', b'"bub"', 1), "checksum"),

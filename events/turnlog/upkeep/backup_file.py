@@ -20,9 +20,11 @@ StreamId = Annotated[str, Meta(pattern=r"^[0-9]{1,20}-[0-9]{1,20}\Z")]
 ValueType = Literal["string", "hash", "set", "zset", "list", "stream"]
 
 
-class Header(Struct):
+class _Versioned(Struct):
     turnlog_backup: int
-    """The format's version."""
+
+
+class Header(_Versioned):
     at: int = 0
     partitions: dict[Slug, Annotated[int, Meta(ge=1, le=1024)]] = {}
 
@@ -130,21 +132,16 @@ class Reader:
     def _read_header(self) -> Header:
         _, line = next(self._lines(), (0, b""))
         try:
-            version = msgspec.json.decode(line, type=dict)["turnlog_backup"]
+            version = msgspec.json.decode(line, type=_Versioned).turnlog_backup
             if version == VERSION:
                 return msgspec.json.decode(line, type=Header)
-        except (KeyError, *JSON_ERRORS):
-            hint = ""
-            if b'"match_created"' in line:
-                hint = " It is an exported log, which `turnlog import` loads."
-            elif line.startswith((b"\xff\xfe", b"\xfe\xff")):
-                hint = " It was saved as UTF-16: use the original, or save it as UTF-8."
-            elif line.startswith(b"\x1f\x8b"):
-                hint = " It is compressed: unpack it first."
-            raise Unreadable(f"{self._name} is not a turnlog backup.{hint}") from None
+        except JSON_ERRORS as error:
+            if b'"turnlog_backup"' in line:
+                raise self._damaged(f"line 1: {malformed(error)}") from None
+            raise Unreadable(f"{self._name} is not a turnlog backup.{_hint(line)}") from None
         raise Unreadable(
-            f"{self._name} is in backup format {str(version)[:20]}, and this installation reads "
-            f"format {VERSION}; upgrade it."
+            f"{self._name} is in backup format {version}, and this installation reads format "
+            f"{VERSION}; upgrade it."
         )
 
     def items(self) -> Iterator[Item]:
@@ -159,7 +156,7 @@ class Reader:
                 raise self._damaged(f"line {number}: {malformed(error)}") from None
             if isinstance(item, Trailer):
                 if item.sha256 != checksum.hexdigest():
-                    raise self._damaged("its lines do not add up to its checksum.")
+                    raise self._damaged("its checksum shows that it was changed or reformatted.")
                 if next(lines, None):
                     raise self._damaged(f"more follows its end, line {number}.")
                 self.checksum = item.sha256
@@ -172,3 +169,13 @@ class Reader:
 
     def _damaged(self, why: str) -> Unreadable:
         return Unreadable(f"{self._name} is damaged: {why}")
+
+
+def _hint(line: bytes) -> str:
+    if b'"match_created"' in line:
+        return " It is an exported log, which `turnlog import` loads."
+    if line.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return " It was saved as UTF-16: use the original, or save it as UTF-8."
+    if line.startswith(b"\x1f\x8b"):
+        return " It is compressed: unpack it first."
+    return ""

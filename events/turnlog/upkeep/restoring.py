@@ -164,6 +164,7 @@ class _Restore:
                 keys = partition.lease, partition.state, partition.outages
                 held |= bool(await run(bus, _HOLD, keys, HOLDER, beat, sequence, *outages))
             await bus.redis.hset(PARTITIONS, game, len(partitions))
+            await bus.partitions(game, refresh=True)
         if any(len(before.get(game, new)) != len(new) for game, new in self._games.items()):
             self.report.notes.append("The partition count has changed: restart running services.")
         return held
