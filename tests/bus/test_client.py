@@ -176,3 +176,15 @@ async def test_a_redis_that_is_down_is_named_without_its_password():
 def test_a_bad_url_is_explained(url):
     with pytest.raises(Unreadable, match="should look like"):
         Client(url)
+
+
+async def test_a_reader_finds_a_match_after_the_partition_count_has_changed(stack):
+    async with stack.client() as viewer, stack.client() as exporter:
+        for client in (viewer, exporter):
+            await client.matches(GAME)
+        stack.redis().hset("turnlog:partitions", GAME, 4)
+        stack.worker(GAME)
+        async with stack.client() as client:
+            await created(client, "a")
+        assert (await viewer.public_view(GAME, "a")).version == 1
+        assert len((await exporter.export(GAME, "a")).records) == 1

@@ -57,6 +57,8 @@ class Reader:
         partition = await self._partition(game, match_id)
         stored = await self._read(partition, match_id, "GET", partition.view(match_id))
         if stored is None:
+            if await self._moved(partition, match_id):
+                return await self.public_view(game, match_id)
             raise await self._missing(partition, match_id)
         try:
             view: AnyView = _read_view(stored)
@@ -147,6 +149,8 @@ class Reader:
         )
         with self.bus.errors():
             if not entries and not (after and await self.bus.redis.exists(key)):
+                if await self._moved(partition, match_id):
+                    return await self._entries(game, match_id, after, limit)
                 raise await self._missing(partition, match_id)
         return entries
 
@@ -163,6 +167,11 @@ class Reader:
                 raise damaged(
                     partition.game, match_id, f"{command[1]} has the wrong type"
                 ) from None
+
+    async def _moved(self, partition: Partition, match_id: str) -> bool:
+        """Whether a restore has changed the partition count since this client learnt it."""
+        await self.bus.partitions(partition.game, refresh=True)
+        return (await self.bus.partition(partition.game, match_id)).number != partition.number
 
     async def _missing(self, partition: Partition, match_id: str) -> Refusal:
         with self.bus.errors():

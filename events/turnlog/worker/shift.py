@@ -105,7 +105,9 @@ class Shift:
             _, self.backlog, outages = facts
             spans = (span.split() for span in outages)
             self._outages = [(int(start), int(end)) for start, end in spans]
-            self._ticked, self._trouble = started, ""
+            self._ticked = started
+            if not self.backlog:
+                self._trouble = ""
         return None
 
     async def _resubscribe(self) -> None:
