@@ -47,7 +47,7 @@ class Call(Request[Any, Any, Any]):
             message: Any = await self.receive()
             if message["type"] != "http.request":
                 raise Refusal("malformed", "The body was cut off.")
-            body += message.get("body", b"")
+            body += bytes(message.get("body", b""))
             if not message.get("more_body") and len(body) <= MAX_COMMAND_BYTES:
                 return body
         raise Refusal("too_large", f"A body may have at most {MAX_COMMAND_BYTES} bytes.")
