@@ -24,6 +24,7 @@ class Table(Protocol):
 
 TableT = TypeVar("TableT", bound=Table)
 HiddenT = TypeVar("HiddenT")
+MoveT = TypeVar("MoveT", bound=Action)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +113,13 @@ Bot = Callable[[AnyView, Sequence[Any], Dice], Action]
 
 def random_bot(view: AnyView, legal: Sequence[Action], dice: Dice) -> Action:
     return dice.choice(legal)
+
+
+def best_of(rated: Iterable[tuple[float, MoveT]], dice: Dice) -> MoveT:
+    """For a bot: of (rating, move) pairs, the move rated highest. The dice settle a tie."""
+    pairs = list(rated)
+    best = max(rating for rating, _ in pairs)
+    return dice.choice([move for rating, move in pairs if rating == best])
 
 
 @dataclass(frozen=True, kw_only=True)

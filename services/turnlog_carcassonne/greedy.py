@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from turnlog.chance import Dice
+from turnlog.game import best_of
 from turnlog.messages import AnyView
 from turnlog_carcassonne.borders import BORDERS
 from turnlog_carcassonne.features import Feature
@@ -45,8 +46,7 @@ def greedy_bot(view: AnyView, legal: Sequence[Turn], dice: Dice) -> Turn:
         for turn in turns:
             claim = judge.claim(prospects[turn.meeple]) if turn.meeple else 0.0
             rated.append((round(gain + claim, 3), turn))
-    best = max(rating for rating, _ in rated)
-    return dice.choice([turn for rating, turn in rated if rating == best])
+    return best_of(rated, dice)
 
 
 class Judge:

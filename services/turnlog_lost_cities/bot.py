@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from turnlog.chance import Dice
+from turnlog.game import best_of
 from turnlog_lost_cities.cards import COLOUR, HAND_SIZE, VALUE, Card, Colour, card_of, may_follow
 from turnlog_lost_cities.messages import Turn
 from turnlog_lost_cities.scoring import EXPEDITION_COST
@@ -88,6 +89,4 @@ def sensible_bot(view: LostCitiesView, legal: Sequence[Turn], dice: Dice) -> Tur
             blocked = not patient
         return float("-inf") if blocked else put_down + gain("take", top)
 
-    worths = [worth(turn) for turn in legal]
-    best = max(worths)
-    return dice.choice([turn for turn, value in zip(legal, worths, strict=True) if value == best])
+    return best_of(((worth(turn), turn) for turn in legal), dice)

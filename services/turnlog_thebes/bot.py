@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from turnlog.chance import Dice
+from turnlog.game import best_of
 from turnlog_thebes.cards import Card
 from turnlog_thebes.messages import Dig, Exchange, Exhibit, Move, Stop, Take
 from turnlog_thebes.places import SITES, Site
@@ -22,9 +23,7 @@ ENOUGH_KNOWLEDGE = 9
 
 
 def sensible_bot(view: ThebesView, legal: Sequence[Move], dice: Dice) -> Move:
-    rates = [_rate(move, view.table) for move in legal]
-    best = max(rates)
-    return dice.choice([move for move, rate in zip(legal, rates, strict=True) if rate == best])
+    return best_of(((_rate(move, view.table), move) for move in legal), dice)
 
 
 def _rate(move: Move, table: TableView) -> float:
