@@ -13,14 +13,6 @@ PLACES: tuple[Place, ...] = (*CITIES, *SITES)
 WARSAW: City = "warsaw"
 """Where everyone starts, and where the display is exchanged."""
 
-SITE_COLOURS: dict[Site, str] = {
-    "greece": "orange",
-    "crete": "purple",
-    "egypt": "yellow",
-    "palestine": "green",
-    "mesopotamia": "blue",
-}
-
 SEGMENTS: tuple[tuple[Place, Place], ...] = (
     ("london", "paris"),
     ("london", "berlin"),
