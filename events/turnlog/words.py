@@ -107,7 +107,7 @@ def status_line(view: AnyView) -> str:
     free = view.seats - len(view.players)
     wanted = [f"{listed(view.awaiting)} to check in"] if view.awaiting else []
     if free:
-        wanted.append(f"{free} more player{'s' * (free > 1)}")
+        wanted.append(counted(free, "more player"))
     return f"Waiting for {' and for '.join(wanted)}."
 
 
@@ -123,9 +123,15 @@ def board(game: Game, view: AnyView) -> str:
     return "\n".join([*lines, status_line(view)])
 
 
-def listed(names: Iterable[str]) -> str:
-    *most, last = list(names) or [""]
-    return f"{', '.join(most)} and {last}" if most else last
+def listed(items: Iterable[str], word: str = "and") -> str:
+    """Such as "a, b and c"."""
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """Such as "1 tile" or "2 tiles". Give `many` where adding an s will not do."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def duration(ms: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from turnlog.messages import Event
-from turnlog.words import listed
+from turnlog.words import counted, listed
 from turnlog_carcassonne.messages import (
     FeatureScored,
     MeeplePlaced,
@@ -44,8 +44,8 @@ def sentence(event: Event, names: Sequence[str]) -> str:
             return _scoring(event, names)
         case ScoringTilesTurned():
             active = (SCORING_TILES[pile.tiles[0]] for pile in event.piles)
-            listed = "; ".join(f"{tile.feature}, {tile.name} ({tile.effect})" for tile in active)
-            return f"Scoring tiles{' now' if event.advances else ''}: {listed}."
+            effects = "; ".join(f"{tile.feature}, {tile.name} ({tile.effect})" for tile in active)
+            return f"Scoring tiles{' now' if event.advances else ''}: {effects}."
         case TilesRanOut():
             return "No tiles are left: final scoring."
         case SeatWithdrew():
@@ -60,10 +60,6 @@ def tile_in_words(letter: str, copy: int) -> str:
     illustration = kind.copies[copy]
     shows = f"; {illustration.replace('_', ' ')}" if illustration else ""
     return f"{letter} ({kind.name}{shows})"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
 
 
 def _scoring(event: FeatureScored, names: Sequence[str]) -> str:

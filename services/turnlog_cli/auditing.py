@@ -8,6 +8,7 @@ from turnlog import Log, Receipt, check_receipt, verify
 from turnlog.bus.keys import TOURNAMENTS
 from turnlog.logfile import as_utf8
 from turnlog.signing import Signer
+from turnlog.words import counted
 from turnlog_cli.files import open_log, read_input, shown
 from turnlog_cli.naming import handler_for
 from turnlog_cli.terminal import Progress
@@ -39,7 +40,7 @@ class Auditor:
             head = f"FAILED {log.game}/{log.match_id}: {objections[0]}"
             lines = [head, *objections[1:]] if verdict.ok else [*lines, *objections]
         elif held:
-            lines.append(f"It agrees with {held} receipt{'s' * (held > 1)}.")
+            lines.append(f"It agrees with {counted(held, 'receipt')}.")
         if not verdict.ok and self._given_private_key(verdict.signer):
             lines.append("You gave --key the secret signing key. Give it `turnlog key show`.")
         facts |= {"receipts": held, "objections": objections}

@@ -8,6 +8,7 @@ from turnlog.games import game_names
 from turnlog.handler import Handler
 from turnlog.upkeep.backing_up import Copied
 from turnlog.upkeep.report import Report
+from turnlog.words import counted
 from turnlog_cli.naming import game_name, handler_for
 from turnlog_cli.terminal import say, say_json, warn
 
@@ -27,10 +28,6 @@ def tell(args: Namespace, report: Report, summary: str) -> int:
         for problem in report.problems:
             warn(f"turnlog: {problem}")
     return 1 if report.problems else 0
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def contents(report: Copied) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
+from turnlog.words import counted, listed
 from turnlog_thebes.messages import EXHIBITION_SLOTS
 from turnlog_thebes.places import SITES, WARSAW, Place
 from turnlog_thebes.reading import mover, spent_on
 from turnlog_thebes.view_types import PlayerView, TableView, ThebesView
-from turnlog_thebes.wording import listed, plural, sources
+from turnlog_thebes.wording import sources
 
 
 def board(view: ThebesView) -> str:
@@ -28,14 +29,14 @@ def board(view: ThebesView) -> str:
 
 def _player(name: str, player: PlayerView, to_move: bool) -> Iterator[str]:
     when = f"week {player.week} of {player.year}" if player.week else f"start of {player.year}"
-    left = "out" if player.retired else f"{plural(player.weeks_left, 'week')} left"
+    left = "out" if player.retired else f"{counted(player.weeks_left, 'week')} left"
     yield f"{'> ' if to_move else ''}{name}: {player.place.title()}, {when}, {left}"
-    yield f"  {plural(player.score.total, 'point')} ({sources(player.score)})"
+    yield f"  {counted(player.score.total, 'point')} ({sources(player.score)})"
     held = [
         *([f"{player.general} general knowledge"] if player.general else []),
         *(f"{site.title()} rumor" for site in player.rumors),
         *(
-            plural(count, noun)
+            counted(count, noun)
             for count, noun in (
                 (player.assistants, "assistant"),
                 (player.shovels, "shovel"),
@@ -51,7 +52,7 @@ def _player(name: str, player: PlayerView, to_move: bool) -> Iterator[str]:
         yield from wrap(", ".join(held), 72, initial_indent="  ", subsequent_indent="  ")
     for site in SITES:
         if player.books[site]:
-            facts = [plural(player.books[site], "book"), f"knowledge {player.knowledge[site]}"]
+            facts = [counted(player.books[site], "book"), f"knowledge {player.knowledge[site]}"]
             if site not in player.permissions:
                 facts.append("permission used")
             if player.artifacts[site]:

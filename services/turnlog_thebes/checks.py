@@ -3,6 +3,7 @@
 from typing import NoReturn
 
 from turnlog.errors import IllegalMove
+from turnlog.words import counted
 from turnlog_thebes.archaeologist import Archaeologist
 from turnlog_thebes.cards import CARDS, EXHIBITIONS, Card, Exhibition, Kind
 from turnlog_thebes.messages import DISPLAY_SLOTS, EXHIBITION_SLOTS, Dig, ExhibitionSlot
@@ -10,7 +11,7 @@ from turnlog_thebes.places import Place
 from turnlog_thebes.table import Table
 from turnlog_thebes.track import LAST_YEAR
 from turnlog_thebes.wheel import MAX_WEEKS, shortest_dig
-from turnlog_thebes.wording import by_site, plural
+from turnlog_thebes.wording import by_site
 
 
 def refuse(reason: str) -> NoReturn:
@@ -58,8 +59,9 @@ def check_dig(player: Archaeologist, dig: Dig) -> None:
     knowledge = player.knowledge(dig.site, dig.rumor, dig.assistant)
     if dig.weeks < shortest_dig(knowledge):
         refuse(
-            f"With knowledge {knowledge}, the wheel gives no token for {plural(dig.weeks, 'week')}:"
-            f" a dig in {site} must last at least {shortest_dig(knowledge)}."
+            f"With knowledge {knowledge}, the wheel gives no token for "
+            f"{counted(dig.weeks, 'week')}: a dig in {site} must last at least "
+            f"{shortest_dig(knowledge)}."
         )
 
 

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from turnlog.errors import Ambiguous, IllegalMove, Malformed
+from turnlog.words import listed
 from turnlog_thebes.cards import CARDS, Card, Exhibition
 from turnlog_thebes.messages import (
     EXHIBITION_SLOTS,
@@ -20,7 +21,6 @@ from turnlog_thebes.messages import (
 from turnlog_thebes.places import CITIES, SITES
 from turnlog_thebes.reading import exhibition_of, mover, spent_on
 from turnlog_thebes.view_types import TableView, ThebesView
-from turnlog_thebes.wording import listed
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)

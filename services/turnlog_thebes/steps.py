@@ -1,10 +1,10 @@
 """A move as a run of picks, for buttons and clicks."""
 
 from turnlog.game import Step
+from turnlog.words import counted, listed
 from turnlog_thebes.messages import Dig, Exchange, Exhibit, Move, Stop, Take
 from turnlog_thebes.reading import card_of, errand, exhibition_of, mover, odds_of, spent_on
 from turnlog_thebes.view_types import TableView, ThebesView
-from turnlog_thebes.wording import listed, plural
 
 _WHAT = "What will you do?"
 
@@ -13,10 +13,10 @@ def steps(move: Move, view: ThebesView) -> list[Step]:
     table = view.table
     player = mover(table)
     if isinstance(move, Stop):
-        return [Step(_WHAT, "stop", f"Stop, giving up {plural(player.weeks_left, 'week')}")]
+        return [Step(_WHAT, "stop", f"Stop, giving up {counted(player.weeks_left, 'week')}")]
     place, weeks = errand(move, table)
     journey = player.travel[place]
-    cost = plural(weeks, "week") + (f" + {journey} travel" if journey else "")
+    cost = counted(weeks, "week") + (f" + {journey} travel" if journey else "")
     match move:
         case Take():
             label = f"{card_of(move, table).title} in {place.title()}: {cost}"
@@ -37,7 +37,7 @@ def steps(move: Move, view: ThebesView) -> list[Step]:
     if move.zeppelin:
         picks.append(Step("How will you travel?", "zeppelin", "Spend a zeppelin: no weeks"))
     elif journey and player.zeppelins:
-        picks.append(Step("How will you travel?", "land", f"Over land: {plural(journey, 'week')}"))
+        picks.append(Step("How will you travel?", "land", f"Over land: {counted(journey, 'week')}"))
     return picks
 
 
@@ -59,5 +59,5 @@ def _dig_steps(move: Dig, table: TableView) -> list[Step]:
         label = f"Spend {listed(spent) or 'nothing'}: knowledge {odds.knowledge}"
         picks.append(Step("Which cards will you spend?", key, label + ", +1 token" * move.shovel))
     tokens, points = odds.tokens[move.weeks - 1], odds.expected_points[move.weeks - 1]
-    label = f"{plural(move.weeks, 'week')}: {plural(tokens, 'token')}, about {points:.1f} points"
+    label = f"{counted(move.weeks, 'week')}: {counted(tokens, 'token')}, about {points:.1f} points"
     return [*picks, Step("How long?", f"w{move.weeks}", label)]

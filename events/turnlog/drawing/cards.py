@@ -11,7 +11,7 @@ from turnlog.drawing.palette import FAINT, LINE, PANEL
 from turnlog.drawing.sheet import MARGIN, WIDTH, sheet
 from turnlog.game import Game
 from turnlog.messages import AnyView
-from turnlog.words import renamed
+from turnlog.words import counted, renamed
 
 _COLUMN, _ROW = 10, 19
 _MOST_COLUMNS, _MOST_ROWS = 120, 120
@@ -35,7 +35,7 @@ def svg_of(game: Game, view: AnyView, picked: Sequence[str] = ()) -> str:
 def _unstarted(game: Game, view: AnyView) -> str:
     missing = max(0, view.seats - len(view.players)) + len(view.awaiting)
     if view.status == "lobby":
-        news = f"Waiting for {missing} more {'player' if missing == 1 else 'players'}"
+        news = f"Waiting for {counted(missing, 'more player')}"
     else:
         news = "This match ended before it started"
     top, y = header(game.title, view)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from turnlog.drawing import MARGIN, group, header, sheet
 from turnlog.messages import AnyView
+from turnlog.words import counted
 from turnlog_carcassonne.picture import countryside, land, panels
 from turnlog_carcassonne.picture.preview import preview
-from turnlog_carcassonne.sentences import counted
 from turnlog_carcassonne.view import TableView
 
 __all__ = ["picture"]

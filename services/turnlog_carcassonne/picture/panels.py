@@ -17,10 +17,10 @@ from turnlog.drawing import (
     text,
     use,
 )
+from turnlog.words import counted
 from turnlog_carcassonne.picture.figures import meeple
 from turnlog_carcassonne.picture.land import anchor, tile
 from turnlog_carcassonne.picture.preview import Preview, spot_key
-from turnlog_carcassonne.sentences import counted
 from turnlog_carcassonne.tiles import KINDS, FeatureType
 from turnlog_carcassonne.view import Points, ScoringPile, TableView, Tile
 

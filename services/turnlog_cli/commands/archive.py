@@ -32,9 +32,10 @@ def _milliseconds(text: str) -> int:
 
 def run(args: Namespace) -> int:
     from turnlog.upkeep import archive
+    from turnlog.words import counted
     from turnlog_cli.connect import with_client
     from turnlog_cli.terminal import Progress
-    from turnlog_cli.upkeeping import counted, handlers, tell
+    from turnlog_cli.upkeeping import handlers, tell
 
     job = handlers(args.game), args.folder, args.older_than
     with Progress() as progress:

@@ -12,9 +12,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from turnlog.upkeep import rebuild
+    from turnlog.words import counted
     from turnlog_cli.connect import with_client
     from turnlog_cli.terminal import Progress
-    from turnlog_cli.upkeeping import counted, handlers, tell
+    from turnlog_cli.upkeeping import handlers, tell
 
     chosen = handlers(args.games)
     with Progress() as progress:

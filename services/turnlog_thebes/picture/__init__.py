@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from turnlog.drawing import LAST, MARGIN, WIDTH, badge, group, header, label, sheet
+from turnlog.words import counted
 from turnlog_thebes.cards import title
 from turnlog_thebes.messages import DISPLAY_SLOTS, EXHIBITION_SLOTS
 from turnlog_thebes.picture import offers
@@ -11,7 +12,6 @@ from turnlog_thebes.picture.holdings import holdings
 from turnlog_thebes.picture.icons import SHAPES
 from turnlog_thebes.places import WARSAW, Place
 from turnlog_thebes.view_types import TableView, ThebesView, TurnView
-from turnlog_thebes.wording import plural
 
 __all__ = ["picture"]
 
@@ -54,9 +54,9 @@ def _goal(table: TableView, picked: Sequence[str]) -> Place | None:
 
 def _told(turn: TurnView) -> str:
     """The last turn, in one line."""
-    weeks = plural(turn.weeks, "week")
+    weeks = counted(turn.weeks, "week")
     if turn.found:
-        found = [plural(turn.found.points, "point")] if turn.found.points else []
+        found = [counted(turn.found.points, "point")] if turn.found.points else []
         found += ["a book"] * bool(turn.found.book) + ["knowledge"] * turn.found.general
         return f"dug in {turn.place.title()}: {', '.join(found) or 'only debris'} ({weeks})"
     if turn.card:

@@ -1,10 +1,10 @@
 """A column for each site: what its bag holds, then each player's books, permission and finds."""
 
 from turnlog.drawing import FAINT, INK, LINE, PANEL, badge, box, group, label, measure, text
+from turnlog.words import counted
 from turnlog_thebes.picture.icons import PAINT, icon
 from turnlog_thebes.places import SITES, Site
 from turnlog_thebes.view_types import PlayerView, TableView
-from turnlog_thebes.wording import plural
 
 _GUTTER, _COLUMN, _WIDTH = 29, 71, 384
 _BAGS, _ROW, _LINE = 50, 22, 13
@@ -68,7 +68,7 @@ def _equipment(player: PlayerView, y: float) -> str:
 def _in_words(kind: str, count: int) -> str:
     if kind in ("general", "congress"):
         return f"{count} {kind}"
-    return plural(count, kind.removeprefix("special_"))
+    return counted(count, kind.removeprefix("special_"))
 
 
 def _points(player: PlayerView, y: float) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from turnlog.drawing import FAINT, INK, LINE, PANEL, PICKED, box, group, pickable, text
+from turnlog.words import counted
 from turnlog_thebes.cards import Card, Exhibition
 from turnlog_thebes.messages import DISPLAY_SLOTS, EXHIBITION_SLOTS
 from turnlog_thebes.picture.icons import PAINT, icon
@@ -10,7 +11,6 @@ from turnlog_thebes.places import Place, Site
 from turnlog_thebes.reading import spent_on
 from turnlog_thebes.steps import spending_key
 from turnlog_thebes.view_types import TableView
-from turnlog_thebes.wording import plural
 
 _CARD, _CARD_HEIGHT = 93, 84
 _SHOW, _SHOW_HEIGHT = 125.3, 58
@@ -22,7 +22,7 @@ _NAMES = {"rumor": "Rumor", "special_permission": "Permission"}
 def _cost(table: TableView, place: Place, weeks: int) -> str:
     """With the journey of the player to move."""
     journey = table.players[table.order[0]].travel[place] if table.order else 0
-    return f"{weeks} wk + {journey} travel" if journey else plural(weeks, "week")
+    return f"{weeks} wk + {journey} travel" if journey else counted(weeks, "week")
 
 
 def _frame(width: float, height: float, fill: str, chosen: bool) -> str:
@@ -116,7 +116,7 @@ def dig(table: TableView, site: Site, picked: Sequence[str]) -> str:
         cell = [
             _frame(59, 55, PANEL if tokens else "none", key in picked),
             text(f"{weeks} wk", 29.5, 17, 13, bold=True),
-            text(plural(tokens, "token"), 29.5, 33, 11),
+            text(counted(tokens, "token"), 29.5, 33, 11),
             text(f"~{points:.1f} pts" if tokens else "–", 29.5, 48, 11, fill=FAINT),
         ]
         row, column = divmod(weeks - 1, 6)
