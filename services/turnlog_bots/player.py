@@ -3,9 +3,7 @@
 import asyncio
 import secrets
 from functools import partial
-from typing import Any, Union
-
-import msgspec
+from typing import Any
 
 from turnlog import Action, Chance, Client, Game, Reply, Unavailable
 from turnlog.actions import Join, Look
@@ -37,7 +35,6 @@ class Player:
         self, client: Client, game: Game, thinker: Thinker, complaints: Complaints
     ) -> None:
         self._client, self._game, self._thinker = client, game, thinker
-        self._legal_type: Any = list[Union[game.moves]]  # type: ignore[name-defined]  # noqa: UP007
         self._sending = asyncio.Semaphore(_COMMANDS_AT_ONCE)
         self.names = ", ".join(_PREFIX + name for name in game.bots) or "no bots"
         self._complaints = complaints
@@ -87,7 +84,7 @@ class Player:
         return None
 
     def _choose(self, name: str, view: AnyView, listed: list[dict[str, Any]]) -> Action | None:
-        legal = msgspec.convert(listed, self._legal_type)
+        legal = self._game.typed_moves(listed)
         # Luck that an opponent could work out would give away the bot's hand.
         dice = Chance(secrets.token_bytes(32)).dice("bot")
         move = self._game.bots[name](self._game.typed(view), list(legal), dice)

@@ -11,7 +11,7 @@ from turnlog_chat.buttons import Press, owner_tag
 from turnlog_chat.desk import Desk
 from turnlog_chat.messages import Button, Outgoing
 from turnlog_chat.names import Names
-from turnlog_chat.steps import Picks, Turn, mark, typed_moves
+from turnlog_chat.steps import Picks, Turn, mark
 from turnlog_chat.store import Match
 
 
@@ -25,7 +25,7 @@ class Scene:
         self.game = desk.games[view.game]
         self.view = self.game.typed(view)
         self.match = Match(view.game, view.match_id)
-        self.legal = typed_moves(self.game, legal)
+        self.legal = self.game.typed_moves(legal or [])
         self.title = f"{self.game.title} #{view.match_id}"
 
     @classmethod

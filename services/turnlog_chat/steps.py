@@ -1,21 +1,13 @@
 """A turn as a run of questions, each with the answers that lead to a legal move."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Union
-
-import msgspec
+from typing import NamedTuple
 
 from turnlog import Action, Game, Step
 from turnlog.messages import AnyView
 from turnlog_chat.buttons import digest
 
 Picks = tuple[Step, ...]
-
-
-def typed_moves(game: Game, legal: Sequence[dict[str, Any]] | None) -> list[Action]:
-    kind: Any = list[Union[game.moves]]  # type: ignore[name-defined]  # noqa: UP007
-    moves: list[Action] = msgspec.convert(legal or [], kind)
-    return moves
 
 
 def mark(picks: Picks) -> str:
