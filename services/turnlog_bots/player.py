@@ -9,10 +9,10 @@ from turnlog import Action, Chance, Client, Game, Reply, Unavailable
 from turnlog.actions import Join, Look
 from turnlog.messages import AnyView
 from turnlog.referee import log_bug
+from turnlog.seats import BOT, bot_name
 from turnlog_bots.complaints import Complaints
 from turnlog_bots.thinking import Thinker
 
-_PREFIX = "bot:"
 _COMMANDS_AT_ONCE = 128
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 5.0
@@ -24,10 +24,6 @@ _OVERTAKEN = frozenset(
 )
 
 
-def is_bot(player: str) -> bool:
-    return player.startswith(_PREFIX)
-
-
 class Player:
     """Sends the commands of one game's bots."""
 
@@ -36,13 +32,13 @@ class Player:
     ) -> None:
         self._client, self._game, self._thinker = client, game, thinker
         self._sending = asyncio.Semaphore(_COMMANDS_AT_ONCE)
-        self.names = ", ".join(_PREFIX + name for name in game.bots) or "no bots"
+        self.names = ", ".join(BOT + name for name in game.bots) or "no bots"
         self._complaints = complaints
 
     async def act(self, match_id: str, player: str) -> None:
         """Outlasts an outage. Other trouble is logged, and leaves the seat to the next sweep."""
         where = f"{self._game.name}/{match_id}: {player}"
-        name = player.split(":")[1]
+        name = bot_name(player)
         if name not in self._game.bots:
             self._complaints.make(
                 f"{where} is no bot, so its seat waits. This game has {self.names}."

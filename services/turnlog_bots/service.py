@@ -7,8 +7,9 @@ from contextlib import aclosing, suppress
 
 from turnlog import Client, Game, Record, Unavailable, load_game
 from turnlog.bus.connection import cancel
+from turnlog.seats import is_bot
 from turnlog_bots.complaints import Complaints
-from turnlog_bots.player import Player, is_bot
+from turnlog_bots.player import Player
 from turnlog_bots.thinking import Thinker
 
 SWEEP_SECONDS = 60.0

@@ -11,7 +11,8 @@ from turnlog.bus.connection import BUS_ERRORS, cancel
 from turnlog.bus.keys import TOURNAMENTS
 from turnlog.messages import ENDED, AnyView
 from turnlog.referee import log_bug
-from turnlog_chat.desk import BOT, Desk
+from turnlog.seats import is_bot
+from turnlog_chat.desk import Desk
 from turnlog_chat.notices import tell_match
 from turnlog_chat.sheets import tell_tournament
 from turnlog_chat.store import Match
@@ -115,9 +116,9 @@ class Announcer:
 
     async def _passing(self, view: AnyView) -> bool:
         if view.status != "lobby":
-            return (view.to_move or "").startswith(BOT)
+            return is_bot(view.to_move)
         (first,) = await self._desk.client.records(view.game, view.match_id, limit=1)
         host = first.player
         if self._desk.user(host) and (host in view.awaiting or host not in view.players):
             return True  # Whoever starts a match in chat joins it next.
-        return any(player.startswith(BOT) for player in view.awaiting)
+        return any(map(is_bot, view.awaiting))

@@ -14,8 +14,6 @@ from turnlog_chat.names import Names, one_line
 from turnlog_chat.pictures import Painter
 from turnlog_chat.store import Store
 
-BOT = "bot:"
-
 
 class Desk:
     def __init__(self, client: Client, adapter: Adapter, games: Iterable[Game]) -> None:

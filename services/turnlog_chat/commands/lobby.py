@@ -3,16 +3,16 @@
 import msgspec
 
 from turnlog import Refusal
-from turnlog.actions import Abort, Create, Leave, TimeControl
+from turnlog.actions import Abort, Leave, TimeControl
 from turnlog.messages import ENDED
+from turnlog.seats import invitation
 from turnlog_chat import choosing
 from turnlog_chat.buttons import Press, digest
 from turnlog_chat.choosing import Listed, match_of, narrowed, only
 from turnlog_chat.commands.setup import Setup, read_setup
 from turnlog_chat.request import Hint, Request
-from turnlog_chat.store import DAY, Match
+from turnlog_chat.store import Match
 
-CHECK_IN_SECONDS = DAY
 MOST_OPEN = 20
 _ID_LENGTH = 8
 
@@ -84,22 +84,14 @@ async def _create(
     request: Request, match: Match, setup: Setup, id: str, *, shared: bool = False
 ) -> bool:
     """False if it had been created before."""
-    desk, players = request.desk, setup.players
+    desk = request.desk
     seated = [each for each in await choosing.own(request) if request.player not in each.awaiting]
     if len(seated) >= MOST_OPEN and match not in map(match_of, seated):
         raise Hint(f"You are in {len(seated)} matches, and the limit is {MOST_OPEN}.")
     known = bool(await desk.store.notes(match))
     # Before the match exists, so that its first record is announced in the right place.
     await desk.store.settle(match, request.channel)
-    # Nobody is seated outright: each player joins after the commitment, and adds to the shuffle.
-    invites = len(players) > 1
-    create = Create(
-        players=players if invites else [],
-        seats=setup.seats or max(len(players), setup.game.seats[0]),
-        check_in=CHECK_IN_SECONDS if invites else None,
-        options=setup.options,
-        clock=setup.clock,
-    )
+    create = invitation(setup.game, setup.players, setup.seats, setup.options, setup.clock)
     reply = await request.send(match, create, id=id)
     if reply.error and shared and reply.error.code == "match_exists":
         return False

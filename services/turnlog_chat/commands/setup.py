@@ -10,8 +10,9 @@ from msgspec import Struct
 from turnlog import Game
 from turnlog.actions import TimeControl
 from turnlog.checks import JSON_ERRORS
+from turnlog.seats import BOT, is_bot, numbered
 from turnlog_chat.choosing import game_called, squeezed
-from turnlog_chat.desk import BOT, Desk
+from turnlog_chat.desk import Desk
 from turnlog_chat.names import inert, one_line
 from turnlog_chat.request import Hint, Request
 
@@ -33,11 +34,7 @@ class Setup(Struct):
         name = name or ("sensible" if "sensible" in bots else next(iter(bots), ""))
         if name not in bots:
             raise Hint(f"The bots for {self.game.title} are: {', '.join(bots) or 'none'}.")
-        seat, copy = BOT + name, 1
-        while seat in self.players:
-            copy += 1
-            seat = f"{BOT}{name}:{copy}"
-        self.players.append(seat)
+        self.players.append(numbered(BOT + name, self.players))
 
     def add_person(self, player: str) -> None:
         if player not in self.players:
@@ -58,7 +55,7 @@ async def read_setup(request: Request) -> Setup:
             if (user := await desk.store.user_called(word[1:])) is None:
                 raise Hint(f"I have not met {_quoted(word)}. Leave a seat open for them to join.")
             setup.add_person(desk.player(user))
-        elif name == "bot" or name.startswith(BOT):
+        elif name == "bot" or is_bot(name):
             setup.add_bot(value or word[len(BOT) :])
         elif not equals and word.lower() in game.bots:
             setup.add_bot(word.lower())

@@ -8,6 +8,7 @@ from turnlog import Game, NoReply
 from turnlog.actions import Leave, Look, Resign, Say
 from turnlog.bus.connection import cancel
 from turnlog.messages import ENDED, AnyView, Text
+from turnlog.seats import is_bot
 from turnlog.words import status_line
 from turnlog_cli.playing.keyboard import Keyboard
 from turnlog_cli.playing.venue import Venue
@@ -83,7 +84,7 @@ class Seat:
             await cancel(changed, typed)
 
     async def _changed(self, view: AnyView) -> None:
-        bots = [name for name in (view.to_move, *view.awaiting) if (name or "").startswith("bot:")]
+        bots = [name for name in (view.to_move, *view.awaiting) if is_bot(name)]
         hint = f"{bots[0] if bots else ''} is slow. Is `turnlog bots` running?"
         alarm = asyncio.get_running_loop().call_later(_SLOW_BOT_SECONDS, say, hint)
         if not bots:

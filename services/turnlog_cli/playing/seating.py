@@ -5,7 +5,6 @@ import json
 import secrets
 import shlex
 from argparse import Namespace
-from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -15,14 +14,13 @@ from turnlog import Client, Game, Malformed, Refusal, Unavailable, Unreadable, l
 from turnlog.actions import Create, Look, TimeControl
 from turnlog.checks import check_name
 from turnlog.messages import ENDED
+from turnlog.seats import BOT, bot_name, invitation, is_bot, numbered
 from turnlog_cli.connect import connect
 from turnlog_cli.naming import MatchName, game_name, match_name
 from turnlog_cli.options import settings_from
 from turnlog_cli.playing.seat import Seat
 from turnlog_cli.playing.venue import BusVenue, LocalVenue, Venue
 from turnlog_cli.terminal import say, warn, write
-
-_CHECK_IN_SECONDS = 24 * 3600
 
 
 async def play(args: Namespace) -> None:
@@ -37,7 +35,7 @@ async def play(args: Namespace) -> None:
     against = args.against or ([] if named or args.seats else ["bot"] * (game.seats[0] - 1))
     create = _create(game, args, [player, *_opponents(game, against)])
     bots = create.players[1:]
-    solitary = len(create.players) == create.seats and all(b.startswith("bot:") for b in bots)
+    solitary = len(create.players) == create.seats and all(map(is_bot, bots))
     client = await _client(args, may_play_here=solitary and (args.local or not named))
     venue: Venue
     if client is None:
@@ -89,7 +87,7 @@ async def _sit(venue: Venue, create: Create, args: Namespace) -> None:
         )
     say(f"You are {venue.player} in {venue.name}.")
     others = [name for name in view.awaiting if name != venue.player]
-    people = [name for name in others if not name.startswith("bot:")]
+    people = [name for name in others if not is_bot(name)]
     if len({*view.players, venue.player}) < view.seats:
         people.append("NAME")
     for person in people if view.status == "lobby" else ():
@@ -121,36 +119,29 @@ def _player(args: Namespace) -> str:
         check_name("--as", player)
     except Malformed as error:
         raise Unreadable(error.message) from None
-    if player.startswith("bot:"):
+    if is_bot(player):
         raise Unreadable("Names that start with bot: are the bots'. Choose another with --as.")
     return player
 
 
 def _opponents(game: Game, against: list[str]) -> list[str]:
     usual = "sensible" if "sensible" in game.bots else list(game.bots)[-1]
-    seats, seen = [], Counter[str]()
+    seats: list[str] = []
     for name in against:
-        name = f"bot:{usual}" if name == "bot" else name
-        if name.startswith("bot:"):
-            if name.split(":")[1] not in game.bots:
-                known = ", ".join(f"bot:{bot}" for bot in game.bots)
+        name = BOT + usual if name == "bot" else name
+        if is_bot(name):
+            if bot_name(name) not in game.bots:
+                known = ", ".join(BOT + bot for bot in game.bots)
                 raise Unreadable(f"{game.title} has no {name}. It has {known}.")
-            seen[name] += 1
-            name += f":{seen[name]}" if seen[name] > 1 else ""
+            name = numbered(name, seats)
         seats.append(name)
     return seats
 
 
 def _create(game: Game, args: Namespace, players: list[str]) -> Create:
-    # With check-in, nothing is dealt before the player has added entropy.
-    reserved = len(players) > 1
-    return Create(
-        players if reserved else [],
-        seats=args.seats or max(len(players), game.seats[0]),
-        check_in=_CHECK_IN_SECONDS if reserved else None,
-        options=dict(_option(game, text) for text in args.option),
-        clock=TimeControl(seconds=args.clock) if args.clock else None,
-    )
+    options = dict(_option(game, text) for text in args.option)
+    clock = TimeControl(seconds=args.clock) if args.clock else None
+    return invitation(game, players, args.seats, options, clock)
 
 
 def _option(game: Game, text: str) -> tuple[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from turnlog import Action, Client, Game, LocalReferee, Log, Record, Reply
 from turnlog.actions import Join
+from turnlog.seats import bot_name
 from turnlog_cli.naming import MatchName
 
 
@@ -60,7 +61,7 @@ class LocalVenue:
     def __init__(self, game: Game, name: MatchName, player: str, bots: list[str]) -> None:
         self.name, self.player = name, player
         self._referee = LocalReferee(game)
-        self._bots = {seat: seat.split(":")[1] for seat in bots}
+        self._bots = {seat: bot_name(seat) for seat in bots}
 
     async def send(self, action: Action, **envelope: Any) -> Reply:
         reply = self._referee.send(self.name.match_id, action, player=self.player, **envelope)
