@@ -8,6 +8,7 @@ from contextlib import aclosing, suppress
 from turnlog import Client, Game, Record, Unavailable, load_game
 from turnlog.bus.connection import cancel
 from turnlog.seats import is_bot
+from turnlog.waiting import open_matches, reserved_in
 from turnlog_bots.complaints import Complaints
 from turnlog_bots.player import Player
 from turnlog_bots.thinking import Thinker
@@ -90,15 +91,8 @@ class _Watcher:
                 await asyncio.wait_for(self._behind.wait(), SWEEP_SECONDS)
 
     async def _sweep(self) -> None:
-        after = None
-        while True:
-            page = await self._client.matches(
-                self._game.name, status=("lobby", "playing"), limit=_PAGE, after=after
-            )
-            for match in page.matches:
-                self._wake(match.match_id, [match.to_move, *match.awaiting])
-            if (after := page.next) is None:
-                return
+        async for match in open_matches(self._client, [self._game.name], page_size=_PAGE):
+            self._wake(match.match_id, [match.to_move, *match.awaiting])
 
     def _wake(self, match_id: str, players: Sequence[str | None]) -> None:
         for player in players:
@@ -117,8 +111,6 @@ class _Watcher:
             del self._attending[seat]
 
 
-def _called_on(record: Record) -> list[str | None]:
+def _called_on(record: Record) -> Sequence[str | None]:
     """Who may have to move or to check in after this record."""
-    if record.status == "lobby" and (created := record.event("match_created")):
-        return list(created["players"]) if created.get("check_in") else []
-    return [record.to_move]
+    return reserved_in(record) if record.status == "lobby" else [record.to_move]
