@@ -9,30 +9,22 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from redis.exceptions import ResponseError
-
 from turnlog.bus.connection import Bus, Script
-from turnlog.bus.keys import DATA, PARTITIONS, Partition, partition_of
+from turnlog.bus.keys import PARTITIONS, Partition
 from turnlog.bus.lease import OUTAGE_MS, RELEASE
-from turnlog.bus.reader import damaged
 from turnlog.errors import Refusal, Unavailable, Unreadable
 from turnlog.handler import Handler
-from turnlog.logfile import Log
-from turnlog.referee import REFUSAL_MS
 from turnlog.upkeep import backup_file as lines
 from turnlog.upkeep.backing_up import Copied
-from turnlog.upkeep.change import Change, commit
+from turnlog.upkeep.refilling import Refill
 from turnlog.upkeep.report import Progress, silent
-from turnlog.upkeep.results import EntryId, format_id, id_after, parse_id
-from turnlog.upkeep.service_keys import is_service_key, write_service_key
-from turnlog.upkeep.stored import read_matches, replayed
-from turnlog.upkeep.survey import CHUNK, PAGE, RESTORING, lua, now, run, stored_games
+from turnlog.upkeep.service_keys import is_service_key
+from turnlog.upkeep.survey import RESTORING, lua, now, run, stored_games
 
 HOLDER = "restore"
 """In a lease, in place of a worker's id."""
 
 _HOLD = Script(lua("hold"))
-_ADD_RESULTS = Script(lua("results"))
 _WRITTEN = " written"
 
 
@@ -85,9 +77,6 @@ class _Restore:
         self._uptimes: dict[str, list[lines.Uptime]] = {game: [] for game in counts}
         self._mark = ""
         self._written = False
-        self._matches: list[tuple[Change, Log]] = []
-        self._results: dict[Partition, list[str]] = {}
-        self._last_result: dict[Partition, EntryId] = {}
 
     def check_file(self, progress: Progress) -> None:
         report = self.report
@@ -144,7 +133,8 @@ class _Restore:
         if not self._written:
             # A worker that lost its lease must look at the outages before it reads a clock.
             earliest = time.monotonic() + (OUTAGE_MS / 1000 + 0.1 if await self._hold() else 0)
-            await self._write(progress)
+            refill = Refill(self._bus, self._handlers, self._source, self._games, self.report)
+            await refill.run(progress)
             await asyncio.sleep(earliest - time.monotonic())
             await self._bus.redis.set(RESTORING, self._mark + _WRITTEN)
         for partitions in self._games.values():
@@ -169,13 +159,10 @@ class _Restore:
             self.report.notes.append("The partition count has changed: restart running services.")
         return held
 
-    def _same_count(self, game: str) -> bool:
-        return self._old[game] == len(self._games[game])
-
     def _uptime(self, partition: Partition) -> tuple[int, list[str]]:
         """With another count, a match may come from any partition: it gets the outages of all."""
         sources = self._uptimes[partition.game]
-        if self._same_count(partition.game):
+        if self._old[partition.game] == len(self._games[partition.game]):
             sources = [each for each in sources if each.partition == partition.number]
         spans: list[list[int]] = []
         for start, end in sorted(span for each in sources for span in each.outages):
@@ -185,91 +172,3 @@ class _Restore:
                 spans.append([start, end])
         beat = min((each.beat for each in sources), default=self._source.header.at)
         return beat, [f"{start} {end}" for start, end in spans[-100:]]
-
-    def _home(self, game: str, match_id: str) -> Partition:
-        partitions = self._games[game]
-        return partitions[partition_of(match_id, len(partitions))]
-
-    async def _write(self, progress: Progress) -> None:
-        done = 0
-        for item in self._source.items():
-            if self._matches and not isinstance(item, lines.Match):
-                await self._flush_matches()
-            match item:
-                case lines.ServiceKey():
-                    await write_service_key(self._bus, item)
-                case lines.Match():
-                    await self._add_match(item)
-                    done += 1
-                    progress(f"Restoring: {done} of {self.report.matches} matches")
-                case lines.ArchivedIds():
-                    pipeline = self._bus.redis.pipeline(transaction=False)
-                    for match_id, head in item.heads.items():
-                        pipeline.hset(self._home(item.game, match_id).archived, match_id, head)
-                    await pipeline.execute()
-                case lines.Result():
-                    await self._add_result(item)
-                case lines.Group():
-                    await self._flush_results()
-                    await self._add_group(item)
-        await self._flush_matches()
-        await self._flush_results()
-
-    async def _add_match(self, item: lines.Match) -> None:
-        partition, match_id = self._home(item.game, item.match_id), item.match_id
-        log = Log([bytes(record) for record in item.records], item.seal)
-        try:
-            ledger = replayed(self._handlers[item.game], match_id, log, item.secret)
-        except Unreadable as error:
-            self.report.skip(damaged(item.game, match_id, str(error)))
-            self.report.matches -= 1
-            self.report.unfinished -= item.secret is not None
-            return
-        change = Change(partition, match_id, 0)
-        change.add_match(log, ledger)
-        for refusal in item.refusals:
-            change.write("XADD", partition.refused(match_id), "*", DATA, refusal)
-        change.write("PEXPIRE", partition.refused(match_id), REFUSAL_MS)
-        self._matches.append((change, log))
-        if len(self._matches) == CHUNK:
-            await self._flush_matches()
-
-    async def _flush_matches(self) -> None:
-        waiting, self._matches = self._matches, []
-        for partition in {change.partition for change, _ in waiting}:
-            mine = [(change, log) for change, log in waiting if change.partition is partition]
-            outcomes = await commit(self._bus, [change for change, _ in mine])
-            there = {c.match_id: log for (c, log), ok in zip(mine, outcomes, strict=True) if not ok}
-            for stored in await read_matches(self._bus, partition, list(there)) if there else ():
-                if stored.records != there[stored.match_id].records:
-                    self.report.skip(f"{partition.game}/{stored.match_id} is taken by another.")
-
-    async def _add_result(self, item: lines.Result) -> None:
-        # Ids stay as they were, but for two from different partitions that now share one.
-        partition = self._home(item.game, item.match_id)
-        place = id_after(self._last_result.get(partition, (0, 0)), parse_id(item.id))
-        self._last_result[partition] = place
-        self._results.setdefault(partition, []).extend((format_id(place), item.record))
-        if sum(map(len, self._results.values())) >= 2 * PAGE:
-            await self._flush_results()
-
-    async def _flush_results(self) -> None:
-        while self._results:
-            partition, entries = self._results.popitem()
-            await run(self._bus, _ADD_RESULTS, [partition.results], *entries)
-
-    async def _add_group(self, item: lines.Group) -> None:
-        if not (self._same_count(item.game) and 0 <= item.partition < self._old[item.game]):
-            name = item.name.decode(errors="replace")
-            note = f"The group {name} on {item.game}'s results does not fit other partitions."
-            self.report.notes += [note] * (note not in self.report.notes)
-            return
-        redis, key = self._bus.redis, self._games[item.game][item.partition].results
-        try:
-            await redis.xgroup_create(key, item.name, item.delivered, mkstream=True)
-        except ResponseError as error:
-            if "BUSYGROUP" not in str(error):
-                raise
-            await redis.xgroup_setid(key, item.name, item.delivered)
-        for entry_id, consumer in item.pending.items():
-            await redis.xclaim(key, item.name, consumer, 0, [entry_id], force=True, justid=True)
