@@ -1,17 +1,19 @@
 """Checks one file for `verify`: an export, a tournament's bundle, or another program's log."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from turnlog import Log, Receipt, check_receipt, verify
 from turnlog.bus.keys import TOURNAMENTS
-from turnlog.logfile import as_utf8
 from turnlog.signing import Signer
 from turnlog.words import counted
-from turnlog_cli.files import open_log, read_input, shown
+from turnlog_cli.files import open_bundle, open_log, read_input, shown
 from turnlog_cli.naming import handler_for
 from turnlog_cli.terminal import Progress
+
+if TYPE_CHECKING:
+    from turnlog_tournaments import Bundle
 
 
 class Finding(NamedTuple):
@@ -28,9 +30,8 @@ class Auditor:
 
     def check(self, name: str) -> Finding:
         data = read_input(name)
-        # A cheap look first, so that checking matches never loads the tournament's code.
-        if TOURNAMENTS.encode() in as_utf8(data) and (finding := self._check_bundle(name, data)):
-            return finding
+        if (bundle := open_bundle(data)) is not None:
+            return self._check_bundle(name, bundle)
         log, _, difference = open_log(name, data)
         verdict = verify(log, self._keys, handler_for(log.game))
         lines, facts = verdict.describe(), msgspec.to_builtins(verdict)
@@ -46,12 +47,9 @@ class Auditor:
         facts |= {"receipts": held, "objections": objections}
         return Finding(verdict.ok and not objections, lines, facts)
 
-    def _check_bundle(self, name: str, data: bytes) -> Finding | None:
-        from turnlog_tournaments import Bundle, audit, is_bundle
+    def _check_bundle(self, name: str, bundle: "Bundle") -> Finding:
+        from turnlog_tournaments import audit
 
-        if not is_bundle(data):
-            return None
-        bundle = Bundle.parse(data)
         tournament = bundle.tournament.match_id
         mine = [
             each

@@ -1,17 +1,21 @@
-"""Reads the files that people hand to `replay` and `verify`."""
+"""Reads the files that people hand to `replay`, `verify` and `import`."""
 
 import re
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
+from turnlog.bus.keys import TOURNAMENTS
 from turnlog.checks import JSON_ERRORS
 from turnlog.errors import Unreadable
 from turnlog.foreign import read_foreign
 from turnlog.logfile import MAX_FILE_BYTES, Log, as_utf8, json_lines, read_file
 from turnlog.messages import Receipt
+
+if TYPE_CHECKING:
+    from turnlog_tournaments import Bundle
 
 _KEY = re.compile(r"\b[0-9a-fA-F]{64}\b")
 
@@ -44,6 +48,16 @@ def open_log(name: str, data: bytes, match_id: str | None = None) -> Opened:
         return Opened(imported.log, imported.source, imported.difference)
     except Unreadable as error:
         raise Unreadable(f"{shown(name)}: {error}") from None
+
+
+def open_bundle(data: bytes) -> "Bundle | None":
+    """A tournament's log with whatever matches came with it. None for any other file."""
+    # A cheap look first, so that reading a match never loads the tournament's code.
+    if TOURNAMENTS.encode() not in as_utf8(data):
+        return None
+    from turnlog_tournaments import Bundle, is_bundle
+
+    return Bundle.parse(data) if is_bundle(data) else None
 
 
 def shown(name: str) -> str:

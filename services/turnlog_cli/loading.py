@@ -4,9 +4,8 @@ from collections import Counter
 from typing import Any
 
 from turnlog import Client, Log, Refusal, Unreadable
-from turnlog.bus.keys import TOURNAMENTS
 from turnlog.upkeep import Importer
-from turnlog_cli.files import Opened, open_log, read_input, shown
+from turnlog_cli.files import Opened, open_bundle, open_log, read_input, shown
 from turnlog_cli.naming import handler_for
 from turnlog_cli.terminal import say, say_json, warn
 
@@ -62,13 +61,11 @@ class Loader:
 
     def _unbundled(self, data: bytes) -> list[Log]:
         """A bundle's logs, once it has passed its audit. Nothing for a single log."""
-        if TOURNAMENTS.encode() not in data.replace(b"\0", b""):
-            return []
-        from turnlog_tournaments import Bundle, audit, is_bundle
-
         # The archive holds a tournament's log without its matches.
-        if not (is_bundle(data) and (bundle := Bundle.parse(data)).matches):
+        if (bundle := open_bundle(data)) is None or not bundle.matches:
             return []
+        from turnlog_tournaments import audit
+
         if problems := audit(bundle, self._keys).problems:
             first = problems[0]
             raise Refusal("unverified", f"the bundle fails at {first.where}: {first.reason}.")

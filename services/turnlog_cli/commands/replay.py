@@ -68,9 +68,7 @@ def run(args: Namespace) -> None:
 def _log(args: Namespace) -> "Log":
     import os
 
-    from turnlog.bus.keys import TOURNAMENTS
-    from turnlog.logfile import as_utf8
-    from turnlog_cli.files import open_log, read_input
+    from turnlog_cli.files import open_bundle, open_log, read_input
     from turnlog_cli.naming import known_game, match_name
     from turnlog_cli.terminal import warn
 
@@ -81,11 +79,8 @@ def _log(args: Namespace) -> "Log":
         name = match_name(args.source)
         return with_client(args, lambda client: client.export(*name))
     data = read_input(args.source)
-    if TOURNAMENTS.encode() in as_utf8(data):
-        from turnlog_tournaments import Bundle, is_bundle
-
-        if is_bundle(data):
-            return _from_bundle(Bundle.parse(data), args.match)
+    if (bundle := open_bundle(data)) is not None:
+        return _from_bundle(bundle, args.match)
     if args.match:
         raise Unreadable("--match picks a match from a tournament's bundle, and this is none.")
     log, source, difference = open_log(args.source, data)
