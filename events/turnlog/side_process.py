@@ -33,6 +33,7 @@ class SideProcess:
         """Drops the jobs that are queued. With `wait`, the one that runs is finished first."""
         if self._pool:
             self._pool.shutdown(wait, cancel_futures=True)
+            self._pool = None
 
 
 def _end_with_parent() -> None:
