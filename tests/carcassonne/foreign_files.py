@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+from turnlog import Replay
 from turnlog.foreign import read_foreign
 from turnlog_carcassonne.importers.bga_tiles import LETTER_OF_ID, LETTER_OF_TYPE, SPOT_OF_POS
 from turnlog_carcassonne.importers.jcloisterzone import LETTER_OF_ID as JCLOISTERZONE_IDS
@@ -94,3 +95,7 @@ def bga_result(*standings):
 
 def bga_log(notes):
     return {"status": 1, "data": {"valid": 1, "data": [{"data": [each]} for each in notes]}}
+
+
+def last_view(document):
+    return Replay(imported(document).log).view()

@@ -2,7 +2,15 @@ import json
 
 import pytest
 
-from tests.carcassonne.foreign_files import bga_log, bga_notes, bga_result, imported, move, note
+from tests.carcassonne.foreign_files import (
+    bga_log,
+    bga_notes,
+    bga_result,
+    imported,
+    last_view,
+    move,
+    note,
+)
 from tests.carcassonne.matches import BareRules
 from tests.carcassonne.records import recorded_games
 from tests.support.shared import shared_file
@@ -19,10 +27,6 @@ POINTS = note("winPoints", player_id=100, points=4, score="4")
 
 def short_game(*more):
     return bga_log([*bga_notes(MOVES), POINTS, *more])
-
-
-def last_view(document):
-    return Replay(imported(document).log).view()
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.carcassonne.foreign_files import imported, jcloisterzone_save, message, move
+from tests.carcassonne.foreign_files import imported, jcloisterzone_save, last_view, message, move
 from tests.carcassonne.matches import NAMES
 from tests.carcassonne.records import recorded_games
 from tests.support.shared import shared_file
@@ -8,10 +8,6 @@ from turnlog import Replay, Unreadable
 from turnlog.foreign import read_foreign
 
 MOVES = [move(0, "E", 0, -1, 2, ["city", 0]), move(1, "B", 0, 1, 0, ["monastery", 0])]
-
-
-def last_view(save):
-    return Replay(imported(save).log).view()
 
 
 def test_a_real_save_stands_at_7_to_16_and_is_unfinished():

@@ -5,8 +5,6 @@ import time
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import psutil
-
 from tests.support.shared import ROOT
 from tests.support.stack import TURNLOG
 
@@ -37,13 +35,6 @@ def until(condition, timeout=120):
         assert time.monotonic() < deadline, f"still not so after {timeout} s: {condition}"
         time.sleep(0.02)
     return result
-
-
-def alive(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 class Up:

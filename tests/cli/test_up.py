@@ -11,8 +11,8 @@ import psutil
 import pytest
 from redis import Redis
 
-from tests.cli.support import alive, environment, turnlog_up, until
-from tests.support.stack import TURNLOG, Stack
+from tests.cli.support import environment, turnlog_up, until
+from tests.support.stack import TURNLOG, Stack, alive
 from turnlog import game_names
 from turnlog.bus.embedded import EmbeddedRedis, free_port
 from turnlog_cli.redis_check import judged

@@ -1,8 +1,7 @@
 """Positions to draw, and ways to read a picture back."""
 
 import io
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -58,7 +57,7 @@ def positions(name):
     while player := view.to_move:
         reply = referee.send("m1", {"type": "view"}, player=player, include=["legal"])
         seen = game.typed(reply.view)
-        legal = msgspec.convert(reply.legal, list[reduce(or_, game.moves)])
+        legal = game.typed_moves(reply.legal)
         found.append(Position(seen, [tuple(s.key for s in game.steps(m, seen)) for m in legal]))
         move = game.bots["sensible"](seen, legal, dice)
         view = referee.send("m1", move, player=player, include=["view"]).unwrap().view

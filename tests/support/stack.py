@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import redis
 
 from turnlog import Client
@@ -93,3 +94,10 @@ async def eventually(condition, timeout=90):
             return result
         assert time.monotonic() < deadline, f"still not so after {timeout} s: {condition}"
         await asyncio.sleep(0.02)
+
+
+def alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

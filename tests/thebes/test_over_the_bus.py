@@ -1,12 +1,10 @@
 """Whole games through a real Redis and a worker process."""
 
-import msgspec
 import pytest
 
 from tests.thebes.position import Position
 from turnlog import Chance, Replay, verify
 from turnlog_thebes import GAME
-from turnlog_thebes.messages import Move
 
 
 async def play_out(client, match, resigner=None):
@@ -21,7 +19,7 @@ async def play_out(client, match, resigner=None):
         elif turn.version % 2:
             move = dice.choice(turn.text.moves)
         else:
-            legal = msgspec.convert(turn.legal, list[Move])
+            legal = GAME.typed_moves(turn.legal)
             move = GAME.bots["sensible"](GAME.typed(turn.view), legal, dice)
         reply = await client.move(
             "thebes", match, move, player=player, expect_version=turn.version, include=["view"]
