@@ -31,7 +31,6 @@ schemas: $(BIN)/turnlog ## remake events/schemas/
 seeds: $(BIN)/turnlog ## remake the starter logs in seeds/
 	$(BIN)/python seeds/generate.py
 	$(BIN)/python seeds/tournament.py
-	$(BIN)/python seeds/tournament.py
 
 bench: $(READY) ## run the benchmarks
 	$(BIN)/python -m benchmarks
