@@ -21,7 +21,7 @@ def bot_name(player: str) -> str:
     return player.split(":")[1]
 
 
-def numbered(player: str, taken: Container[str]) -> str:
+def free_name(player: str, taken: Container[str]) -> str:
     """A bot's seat, with `:2`, `:3` and so on added if that name is taken."""
     free, copy = player, 1
     while free in taken:

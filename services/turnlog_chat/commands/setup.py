@@ -10,7 +10,7 @@ from msgspec import Struct
 from turnlog import Game
 from turnlog.actions import TimeControl
 from turnlog.checks import JSON_ERRORS
-from turnlog.seats import BOT, is_bot, numbered
+from turnlog.seats import BOT, free_name, is_bot
 from turnlog_chat.choosing import game_called, squeezed
 from turnlog_chat.desk import Desk
 from turnlog_chat.names import inert, one_line
@@ -34,7 +34,7 @@ class Setup(Struct):
         name = name or ("sensible" if "sensible" in bots else next(iter(bots), ""))
         if name not in bots:
             raise Hint(f"The bots for {self.game.title} are: {', '.join(bots) or 'none'}.")
-        self.players.append(numbered(BOT + name, self.players))
+        self.players.append(free_name(BOT + name, self.players))
 
     def add_person(self, player: str) -> None:
         if player not in self.players:

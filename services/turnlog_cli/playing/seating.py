@@ -14,7 +14,7 @@ from turnlog import Client, Game, Malformed, Refusal, Unavailable, Unreadable, l
 from turnlog.actions import Create, Look, TimeControl
 from turnlog.checks import check_name
 from turnlog.messages import ENDED
-from turnlog.seats import BOT, bot_name, invitation, is_bot, numbered
+from turnlog.seats import BOT, bot_name, free_name, invitation, is_bot
 from turnlog_cli.connect import connect
 from turnlog_cli.naming import MatchName, game_name, match_name
 from turnlog_cli.options import settings_from
@@ -133,7 +133,7 @@ def _opponents(game: Game, against: list[str]) -> list[str]:
             if bot_name(name) not in game.bots:
                 known = ", ".join(BOT + bot for bot in game.bots)
                 raise Unreadable(f"{game.title} has no {name}. It has {known}.")
-            name = numbered(name, seats)
+            name = free_name(name, seats)
         seats.append(name)
     return seats
 
