@@ -41,9 +41,17 @@ def read_foreign(data: bytes, match_id: str | None = None) -> Imported | None:
         return None
     for game in map(load_game, game_names()):
         for importer in game.importers:
-            if importer.recognises(document):
+            if _recognises(importer, document):
                 return _play(game, importer, document, match_id)
     return None
+
+
+def _recognises(importer: Importer, document: Any) -> bool:
+    """One that trips over another program's file must not keep it from the right importer."""
+    try:
+        return importer.recognises(document)
+    except Exception:
+        return False
 
 
 def _play(game: Game, importer: Importer, document: Any, match_id: str | None) -> Imported:

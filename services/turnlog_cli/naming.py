@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from turnlog.bus.keys import TOURNAMENTS
 from turnlog.checks import is_slug
 from turnlog.errors import Unreadable
-from turnlog.games import game_names
+from turnlog.games import registered_names
 
 if TYPE_CHECKING:
     from turnlog.handler import Handler
@@ -21,14 +21,15 @@ class MatchName(NamedTuple):
 
 def known_game(text: str) -> str | None:
     """The game's name on the bus, forgiving `Lost-Cities`."""
-    names = [*game_names(), TOURNAMENTS]
+    names = [*registered_names(), TOURNAMENTS]
     tidied = text.lower().replace("-", "_").replace(" ", "_")
     return next((name for name in (text, tidied) if name in names), None)
 
 
 def game_name(text: str) -> str:
     if (name := known_game(text)) is None:
-        raise Unreadable(f"No game is called {text[:64]!r}. Installed: {', '.join(game_names())}.")
+        installed = ", ".join(registered_names())
+        raise Unreadable(f"No game is called {text[:64]!r}. Installed: {installed}.")
     return name
 
 

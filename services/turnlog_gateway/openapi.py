@@ -46,7 +46,9 @@ def document() -> dict[str, Any]:
     refs = dict(zip(kinds, found, strict=True))
     for envelope, each in commands.items():
         any_of = [refs[action] for action in each]
-        components[envelope.__name__]["properties"]["command"] = {"anyOf": any_of}
+        # By its reference, as a game's class of the same name makes the name longer.
+        name = refs[envelope]["$ref"].rpartition("/")[2]
+        components[name]["properties"]["command"] = {"anyOf": any_of}
     spec["components"]["schemas"].update(components)
     spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     for handler, operation in operations:

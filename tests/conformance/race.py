@@ -5,7 +5,7 @@ from msgspec import Struct
 from turnlog import Action, Event, Game, IllegalMove, Malformed, Rules
 
 
-class Options(Struct):
+class Options(Struct, forbid_unknown_fields=True):
     pass
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 from itertools import count
+from typing import Any
 
 import msgspec
 import pytest
@@ -16,7 +17,7 @@ OPTIONS = {"rounds": 1, "turn_limit": 24}
 
 
 class Noted(Event, tag="noted"):
-    note: object
+    note: Any
 
 
 def with_game(**changes):

@@ -1,12 +1,12 @@
 """Runs every check: the cheap ones at each version of a match, the costly ones at some."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 
-from turnlog.actions import MATCH_ACTIONS, Create, Help, Look, Timeout
+from turnlog.actions import Create
 from turnlog.chance import Chance, Dice
 from turnlog.conformance import leaks
 from turnlog.conformance.moves import Position
@@ -15,11 +15,10 @@ from turnlog.conformance.showing import check_showing
 from turnlog.conformance.strays import Strays
 from turnlog.conformance.trees import first_difference
 from turnlog.conformance.trial import Fault, Trial, doing, require
-from turnlog.events import MATCH_EVENTS
 from turnlog.game import Game
-from turnlog.handler import type_of
 from turnlog.hashing import digest
 from turnlog.match import MatchHandler
+from turnlog.vetting import flaw_in
 
 _STRAYS = 200
 
@@ -40,6 +39,8 @@ def check_game(
     """
     if matches < 1 or positions < 1:
         raise ValueError("`matches` and `positions` must be at least 1")
+    if flaw := flaw_in(game):
+        raise AssertionError(f"{getattr(game, 'name', 'The game')}: {flaw}")
     seats = game.seats[0] if seats is None else seats
     # Names that break whatever fails to escape them, or makes them the keys of an event.
     players = [f'Zoë <{seat}> & "Co"' for seat in range(seats)]
@@ -72,17 +73,14 @@ def _at(name: str, trial: Trial | None = None) -> Iterator[None]:
 
 def _check_description(game: Game, seats: int) -> None:
     rules = game.rules[max(game.rules)]
-    require(game.help.strip(), "there is no help")
     require(seats < 3 or rules.retire, "a game for three or more needs `retire`")
     require(game.deal is None or rules.twin, "a game with a `deal` needs `twin`")
     require(game.deal or rules.twin is None, "a game with `twin` needs a `deal`")
-    taken = _types(game.moves) & _types([*MATCH_ACTIONS, Look, Help, Timeout])
-    taken |= _types(game.events) & _types(MATCH_EVENTS)
-    require(not taken, f"the library has its own use for the types {sorted(taken)}")
-
-
-def _types(messages: Iterable[type[msgspec.Struct]]) -> set[str]:
-    return {type_of(message) for message in messages}
+    for kind in filter(None, (game.options, game.deal)):
+        require(
+            kind.__struct_config__.forbid_unknown_fields,
+            f"`{kind.__name__}` needs `forbid_unknown_fields=True`, or a typo would be ignored",
+        )
 
 
 def _check_positions(name: str, played: Trial, positions: int, dice: Dice) -> None:

@@ -15,7 +15,7 @@ from turnlog.bus.connection import Bus
 from turnlog.bus.embedded import EmbeddedRedis
 from turnlog.bus.keys import TOURNAMENTS, workers_key
 from turnlog.errors import Unavailable, Unreadable
-from turnlog.games import game_names
+from turnlog.games import game_names, registered_names
 from turnlog.settings import Settings
 from turnlog.signing import Signer
 from turnlog_cli import redis_check
@@ -41,7 +41,7 @@ class Supervisor:
         output: IO[bytes] | None = None,
     ) -> None:
         known = [*game_names(), TOURNAMENTS, "bots", "gateway"]
-        if unknown := [name for name in without if name not in known]:
+        if unknown := [name for name in without if name not in (*known, *registered_names())]:
             raise Unreadable(f"No service is called {unknown[0]!r}. There are: {', '.join(known)}.")
         self.settings = settings.model_copy(update={"data": settings.data.absolute()})
         self.public_key = ""
