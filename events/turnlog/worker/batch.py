@@ -1,6 +1,8 @@
 """Decides a batch of stream entries, in order."""
 
+import asyncio
 from collections.abc import Sequence
+from time import monotonic
 
 import msgspec
 from faststream.redis.parser import BinaryMessageFormatV1
@@ -17,6 +19,7 @@ from turnlog.worker.cache import Cache
 from turnlog.worker.commit import Commit
 
 _BINARY = BinaryMessageFormatV1.IDENTITY_HEADER
+_BREATH_SECONDS = 0.02
 
 
 class LogChanged(Exception):
@@ -36,7 +39,12 @@ async def decide(
     referees = await cache.take(
         dict.fromkeys(command.match_id for command in commands if isinstance(command, Command))
     )
+    breath = monotonic() + _BREATH_SECONDS
     for (entry_id, _), command in zip(entries, commands, strict=True):
+        if monotonic() > breath:
+            # A slow batch must not starve the lease, or a spare takes it over and does the same.
+            await asyncio.sleep(0)
+            breath = monotonic() + _BREATH_SECONDS
         if not isinstance(command, Command):
             _refuse(commit, *command)
             continue
