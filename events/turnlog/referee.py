@@ -122,11 +122,10 @@ class Referee:
         except HistoryNeeded:
             raise
         except Exception as error:
-            log_bug(f"{self.handler.name}/{self.match_id}", error)
+            bug = internal(f"{self.handler.name}/{self.match_id}", error)
             kept, unsaved.view, unsaved.seal, self.listing = before
             del unsaved.records[kept:]
             self._ledger = None
-            bug = Refusal("internal", "The referee failed on this command; nothing was changed.")
             return _encode(refusing(self.handler.name, command, bug))
 
     def _answer(self, command: Command, at: int, outages: Sequence[Span]) -> Reply:
@@ -296,6 +295,12 @@ def log_bug(where: str, error: BaseException) -> None:
     """Logs where an exception arose, but not its text, which could name a hidden card."""
     stack = "".join(traceback.format_tb(error.__traceback__))
     logger.error("%s: %s raised\n%s", where, type(error).__name__, stack)
+
+
+def internal(where: str, error: BaseException) -> Refusal:
+    """Logs a bug, and gives the refusal for the command that met it."""
+    log_bug(where, error)
+    return Refusal("internal", "The referee failed on this command; nothing was changed.")
 
 
 def _check_version(command: Command, oldest: int, current: int) -> None:

@@ -14,7 +14,7 @@ from turnlog.envelope import Address, read_command, refusing, salvage
 from turnlog.errors import Malformed, Refusal
 from turnlog.handler import Handler, Span
 from turnlog.messages import Command
-from turnlog.referee import HistoryNeeded, Referee
+from turnlog.referee import HistoryNeeded, Referee, internal
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import Commit
 
@@ -81,7 +81,9 @@ def _read(
         if raw.startswith(_BINARY):
             raw, _ = BinaryMessageFormatV1.parse(raw)
         command = read_command(handler, raw)
-    except Refusal as refusal:
+    except Exception as error:
+        # Reading a move runs a game's own code, such as `__post_init__`.
+        refusal = error if isinstance(error, Refusal) else internal(str(commit.partition), error)
         commit.dead_letter(entry_id, raw or b"", refusal)
         return salvage(raw or b""), refusal
     if (
