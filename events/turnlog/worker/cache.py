@@ -127,7 +127,8 @@ class Cache:
     def _restore(self, match_id: str, secret: Any, log: Any, info: Any, refused: Any) -> Referee:
         if is_wrong_type(log) or is_wrong_type(info):
             raise Unreadable("its log is not a stream")
-        if not log or info["last-generated-id"] != b"%d-0" % len(log):
+        ids = [b"%d-0" % version for version in range(1, len(log) + 1)]
+        if [entry_id for entry_id, _ in log] != ids or ids[-1:] != [info["last-generated-id"]]:
             raise Unreadable("records were added to its log or taken from it")
         records = _data(log)
         try:
