@@ -1,6 +1,7 @@
 """Follows a match, a game's feed or its results. Each waits out a Redis that is down."""
 
 import asyncio
+import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -12,12 +13,16 @@ from turnlog.bus.connection import BUS_ERRORS, RETRY_SECONDS, Bus, sequence
 from turnlog.bus.keys import DATA, Partition
 from turnlog.bus.reader import Reader, read_record
 from turnlog.bus.tail import CHUNK, FeedEntry, Inbox, Tail, feed_end, feed_entries
+from turnlog.checks import JSON_ERRORS
 from turnlog.messages import Record
 
 T = TypeVar("T")
 
 _RECORDS_AT_ONCE = 64
 _RESULTS_POLL_SECONDS = 2
+_JUNK = "Entry %s of %s is not a record, and is passed over. Run `turnlog rebuild`."
+
+logger = logging.getLogger("turnlog.follower")
 
 
 class Result(Struct):
@@ -111,7 +116,12 @@ class Follower(Reader):
                     while entries := await _patiently(partial(read, position[number], CHUNK)):
                         for entry_id, fields in entries:
                             position[number] = entry_id.decode()
-                            yield Result(number, position[number], read_record(fields[DATA]))
+                            try:
+                                record = read_record(fields.get(DATA, b""))
+                            except JSON_ERRORS:
+                                logger.error(_JUNK, position[number], partition.results)
+                                continue
+                            yield Result(number, position[number], record)
                 await _next_ending(inbox)
 
     async def _catch_up(

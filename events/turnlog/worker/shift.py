@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 from contextlib import suppress
 from importlib.resources import files
@@ -24,6 +25,7 @@ TICK_SECONDS = 0.4
 LEASE_MS = 2000
 
 _TICK = Script(files(__package__).joinpath("tick.lua").read_text())
+_SPAN = re.compile(rb"(\d{1,15}) (\d{1,15})")
 
 logger = logging.getLogger("turnlog.worker")
 
@@ -103,8 +105,8 @@ class Shift:
             logger.info("%s %s", "Serving" if self.leased else "Lost the lease of", keys)
         if self.leased:
             _, self.backlog, outages = facts
-            spans = (span.split() for span in outages)
-            self._outages = [(int(start), int(end)) for start, end in spans]
+            spans = filter(None, map(_SPAN.fullmatch, outages))
+            self._outages = [(int(span[1]), int(span[2])) for span in spans]
             self._ticked = started
             if not self.backlog:
                 self._trouble = ""

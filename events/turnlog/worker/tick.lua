@@ -19,7 +19,8 @@ call('SET', lease, worker, 'PX', lease_ms)
 local time = call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local stored = call('HMGET', state, 'beat', 'cursor')
-local beat = tonumber(stored[1])
+local beat, served = tonumber(stored[1]), tonumber(string.match(stored[2] or '', '^(%d+)%-%d+$'))
+if stored[2] and not served then call('HDEL', state, 'cursor') end
 call('HSET', state, 'beat', string.format('%d', now))
 if beat and now - beat > outage_ms then
   call('RPUSH', outages, string.format('%d %d', beat, now))
