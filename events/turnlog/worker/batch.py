@@ -18,6 +18,9 @@ from turnlog.referee import HistoryNeeded, Referee, internal
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import Commit
 
+AHEAD_MS = 60_000
+"""An entry id this far ahead of Redis's clock is no time: its sender chose it."""
+
 _BINARY = BinaryMessageFormatV1.IDENTITY_HEADER
 _BREATH_SECONDS = 0.02
 
@@ -33,6 +36,7 @@ async def decide(
     partitions: int,
     cache: Cache,
     outages: Sequence[Span],
+    now: int,
 ) -> Commit:
     commit = Commit(partition)
     commands = [_read(entry, handler, partitions, commit) for entry in entries]
@@ -56,6 +60,8 @@ async def decide(
                 commit.unschedule(command.match_id)
             continue
         number, at = commit.enrol(referee), sequence(entry_id)
+        if at > now + AHEAD_MS:
+            at = now
         while True:
             try:
                 reply = referee.answer(command, at, outages)

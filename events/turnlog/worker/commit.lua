@@ -69,5 +69,6 @@ end
 
 pcall('XTRIM', feed, 'MAXLEN', '~', feed_length)
 call('HSET', state, 'cursor', last, 'sequence', string.format('%d', sequence))
-call('XTRIM', commands, 'MINID', following)
+call('XTRIM', commands, 'MINID', following or last)
+if not following then call('XDEL', commands, last) end
 return {'ok', failures}

@@ -20,6 +20,7 @@ DEAD_LETTER_BYTES = 4096
 COMMIT = Script(files(__package__).joinpath("commit.lua").read_text())
 
 _NO_MATCH = 0
+_LAST_COUNT = 2**64 - 1
 
 
 class Commit:
@@ -96,7 +97,8 @@ class Commit:
             self._write(_NO_MATCH, "XTRIM", key, "stream", "MAXLEN", "~", REPLIES_KEPT)
             self._write(_NO_MATCH, "PEXPIRE", key, "stream", REPLIES_MS)
         time, _, count = last.decode().partition("-")
-        guards = worker, cursor, first.decode(), last.decode(), f"{time}-{int(count) + 1}"
+        following = int(count) < _LAST_COUNT and f"{time}-{int(count) + 1}"
+        guards = worker, cursor, first.decode(), last.decode(), following
         return msgspec.msgpack.encode(
             (*guards, feed_length, logs, self._types, self._writes, replies)
         )

@@ -15,7 +15,7 @@ from turnlog.bus.lease import OUTAGE_MS, RELEASE
 from turnlog.handler import Handler, Span
 from turnlog.referee import log_bug
 from turnlog.signing import Signer
-from turnlog.worker.batch import LogChanged, decide
+from turnlog.worker.batch import AHEAD_MS, LogChanged, decide
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import COMMIT
 from turnlog.worker.stats import Stats
@@ -58,6 +58,8 @@ class Shift:
         """The last command committed, as the cache knows it. None: ask Redis."""
         self._outages: list[Span] = []
         self._ticked = 0.0
+        self._now = 0
+        """Redis's time at the last tick."""
         self._served = False
         self._trouble = ""
         self._stopping = False
@@ -95,7 +97,7 @@ class Shift:
         outcome, *facts = await self._bus.run(
             _TICK,
             (keys.commands, keys.lease, keys.state, keys.deadlines, keys.outages),
-            *(self._worker, LEASE_MS, OUTAGE_MS),
+            *(self._worker, LEASE_MS, OUTAGE_MS, AHEAD_MS),
         )
         if outcome == b"misfits":
             await self._set_aside(facts[0])
@@ -104,7 +106,7 @@ class Shift:
             self.leased = not self.leased
             logger.info("%s %s", "Serving" if self.leased else "Lost the lease of", keys)
         if self.leased:
-            _, self.backlog, outages = facts
+            self._now, self.backlog, outages = facts
             spans = filter(None, map(_SPAN.fullmatch, outages))
             self._outages = [(int(span[1]), int(span[2])) for span in spans]
             self._ticked = started
@@ -159,7 +161,13 @@ class Shift:
         started = time.perf_counter()
         try:
             commit = await decide(
-                entries, self._handler, self.partition, self.partitions, self.cache, self._outages
+                entries,
+                self._handler,
+                self.partition,
+                self.partitions,
+                self.cache,
+                self._outages,
+                self._now,
             )
         except LogChanged:
             return False

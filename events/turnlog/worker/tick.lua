@@ -2,7 +2,7 @@
 -- Takes or renews a partition's lease, notes an outage, and queues the timeouts that are due.
 -- A full Redis refuses it, so time in which no move could be stored counts as an outage.
 local commands, lease, state, deadlines, outages = unpack(KEYS)
-local worker, lease_ms, outage_ms = ARGV[1], ARGV[2], tonumber(ARGV[3])
+local worker, lease_ms, outage_ms, ahead_ms = ARGV[1], ARGV[2], ARGV[3] + 0, ARGV[4] + 0
 local call = redis.call
 
 local misfits = {}
@@ -30,13 +30,15 @@ if beat and now - beat > outage_ms then
 end
 
 local backlog = call('XLEN', commands)
+-- One id from the far future drags all later ids with it, until the stream is made anew.
+if backlog == 0 and served and served > now + ahead_ms then call('DEL', commands) end
 if backlog < 5000 then
   for _, match in ipairs(call('ZRANGE', deadlines, '-inf', now, 'BYSCORE', 'LIMIT', 0, 1000)) do
     local id = string.format('timeout-%d', now)
     local timeout = {id = id, match_id = match, command = {type = 'timeout'}}
-    call('XADD', commands, '*', '__data__', cjson.encode(timeout))
+    redis.pcall('XADD', commands, '*', '__data__', cjson.encode(timeout))
     -- The commit sets the real deadline. This one is for a timeout that gets lost.
     call('ZADD', deadlines, now + 30000, match)
   end
 end
-return {'ok', stored[2] or '', backlog, call('LRANGE', outages, 0, -1)}
+return {'ok', now, backlog, call('LRANGE', outages, 0, -1)}
