@@ -1,6 +1,7 @@
 """Redis URLs: one server, a Cluster or a Sentinel set, each with or without TLS."""
 
 import re
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -18,6 +19,15 @@ _SCHEME = re.compile(r"(rediss?|unix)(?:\+(cluster|sentinel))?")
 _UNBOUNDED = 1 << 20
 
 Node = tuple[str, int]
+
+RETRIED = ContextVar("retried", default=False)
+"""Set in a task when redis-py sends a command again, whose first try may have been carried out."""
+
+
+class _Noted(NoBackoff):
+    def compute(self, failures: int) -> float:
+        RETRIED.set(True)
+        return 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +93,7 @@ class Address:
                 require_full_coverage=False,
                 dynamic_startup_nodes=False,
                 max_connections=_UNBOUNDED,
-                retry=Retry(NoBackoff(), 2),
+                retry=Retry(_Noted(), 2),
                 **options,
             )
         asking = {name: value for name, value in options.items() if name.startswith("ssl")}
@@ -115,4 +125,4 @@ class Address:
 
 def _once_more() -> Retry:
     # Enough to replace a connection that went stale in the pool. Callers own any longer wait.
-    return Retry(NoBackoff(), 1, (RedisConnectionError,))
+    return Retry(_Noted(), 1, (RedisConnectionError,))

@@ -201,7 +201,7 @@ async def _wait(loop: asyncio.AbstractEventLoop, waiter: Waiter, seconds: float)
 
 def _gave_up(game: str, waiter: Waiter, timeout: float) -> Unavailable:
     if not waiter.maybe_queued:
-        return Unavailable(str(waiter.error))
+        return Unavailable(str(waiter.error or f"The command could not be sent in {timeout:g} s."))
     cause = waiter.error or f"No reply came in {timeout:g} s. Is a worker for {game} running?"
     return NoReply(
         f"{cause} The command may still be played; "

@@ -5,6 +5,7 @@ import asyncio
 import msgspec
 from redis.exceptions import OutOfMemoryError, ResponseError
 
+from turnlog.bus.address import RETRIED
 from turnlog.bus.connection import BUS_ERRORS, REDIS_ERRORS, RETRY_SECONDS, Bus, Script, cancel
 from turnlog.bus.keys import DATA, Partition
 from turnlog.checks import JSON_ERRORS
@@ -83,7 +84,7 @@ class Lane:
         bus = self._bus
         while self._outbox:
             batch, self._outbox = self._outbox[:_BATCH], self._outbox[_BATCH:]
-            batch = [waiter for waiter in batch if waiter.command.ref in self.waiters]
+            batch = [each for each in dict.fromkeys(batch) if each.command.ref in self.waiters]
             before = [waiter.maybe_queued for waiter in batch]
             for waiter in batch:
                 waiter.maybe_queued = True
@@ -94,6 +95,7 @@ class Lane:
                 f"{bus.settings.max_backlog} commands are waiting for {self._partition} already. "
                 "Is its worker running?"
             )
+            RETRIED.set(False)
             try:
                 taken = await bus.run(
                     _ENQUEUE,
@@ -103,7 +105,7 @@ class Lane:
             except REDIS_ERRORS as failure:
                 taken, error = 0, _unavailable(bus, failure)
             for waiter, earlier in zip(batch[taken:], before[taken:], strict=True):
-                waiter.maybe_queued = earlier or not isinstance(error, Rejected)
+                waiter.maybe_queued = earlier or RETRIED.get() or not isinstance(error, Rejected)
                 waiter.error = error
                 waiter.wake()
 
