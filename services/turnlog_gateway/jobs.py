@@ -1,9 +1,5 @@
 """Work that would stall the event loop. It runs in the studio's processes, and gives bytes."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
@@ -29,18 +25,6 @@ class Audit(msgspec.Struct):
 
     verdict: Verdict
     lines: list[str]
-
-
-def start() -> None:
-    """Ties this process's life to the gateway's, however that ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
 
 
 def attempt(job: Callable[..., bytes], *args: Any) -> bytes | Error:

@@ -1,16 +1,15 @@
 """Runs jobs in other processes. Threads would not do: resvg and the rules both hold the GIL."""
 
 import asyncio
-import multiprocessing
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import BrokenExecutor
 from contextlib import asynccontextmanager
 from typing import Any
 
 from turnlog.errors import Refusal
 from turnlog.messages import Error
+from turnlog.side_process import SideProcess
 from turnlog_gateway import jobs
 
 MOST_WAITING = 256
@@ -18,10 +17,10 @@ MOST_FOR_ONE = 64
 
 
 class Studio:
-    """One process and its queue. The process starts with the first job, and again if it dies."""
+    """One process and its queue. A job whose process dies is tried once more."""
 
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
+        self._process = SideProcess()
         self._waiting: Counter[str] = Counter()
         self._turns: dict[str, asyncio.Lock] = {}
 
@@ -43,23 +42,12 @@ class Studio:
 
     async def run(self, job: Callable[..., bytes], *args: Any) -> bytes:
         try:
-            result = await self._submit(job, *args)
-        except BrokenProcessPool:
-            result = await self._submit(job, *args)
+            result = await self._process.run(jobs.attempt, job, *args)
+        except BrokenExecutor:
+            result = await self._process.run(jobs.attempt, job, *args)
         if isinstance(result, Error):
             raise Refusal(result.code, result.message)
         return result
 
-    async def _submit(self, job: Callable[..., bytes], *args: Any) -> bytes | Error:
-        spawn = multiprocessing.get_context("spawn")
-        pool = self._pool = self._pool or ProcessPoolExecutor(1, spawn, jobs.start)
-        try:
-            return await asyncio.wrap_future(pool.submit(jobs.attempt, job, *args))
-        except BrokenProcessPool:
-            if self._pool is pool:
-                self._pool = None
-            raise
-
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        self._process.close(wait=True)
