@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from turnlog import words
@@ -79,24 +78,19 @@ def scene_of(game: Game, view: AnyView, legal: Sequence[dict[str, Any]] = ()) ->
     typed = game.typed(view)
     moves = [
         Choice(command, [Pick(*step) for step in _steps(game, move, typed, number)])
-        for number, (command, move) in enumerate(zip(legal, _typed(game, legal), strict=True))
+        for number, (command, move) in enumerate(zip(legal, game.typed_moves(legal), strict=True))
     ]
     return Scene(view, words.status_line(words.renamed(view, _apart)), svg_of(game, typed), moves)
 
 
 def notation_of(game: Game, view: AnyView, legal: Sequence[dict[str, Any]]) -> list[str]:
     typed = game.typed(view)
-    return [game.notate(move, typed) for move in _typed(game, legal)]
+    return [game.notate(move, typed) for move in game.typed_moves(legal)]
 
 
 def _apart(name: str) -> str:
     """Keeps a right-to-left name from reordering the sentence around it."""
     return name if name.isascii() else f"\u2068{plain(name)}\u2069"
-
-
-def _typed(game: Game, legal: Sequence[dict[str, Any]]) -> list[Any]:
-    kinds = {kind.__struct_config__.tag: kind for kind in game.moves}
-    return [msgspec.convert(move, kinds[move["type"]]) for move in legal]
 
 
 def _steps(game: Game, move: Any, view: AnyView, number: int) -> Sequence[Step]:

@@ -11,9 +11,9 @@ from msgspec import Struct
 from turnlog.bus.client import Client
 from turnlog.bus.connection import RETRY_SECONDS, cancel
 from turnlog.bus.keys import TOURNAMENTS
-from turnlog.bus.reader import MAX_PAGE
 from turnlog.errors import Refusal, Unavailable
 from turnlog.messages import Record
+from turnlog.waiting import open_matches, reserved_in
 from turnlog_gateway.position import Position, position_now
 
 _MAILBOX = 64
@@ -86,8 +86,8 @@ class Switchboard:
             pass
         elif record.to_move is not None:
             kind, players = "turn", [record.to_move]
-        elif created := record.event("match_created"):
-            players = created.get("players", ()) if created.get("check_in") else ()
+        elif record.event("match_created"):
+            players = reserved_in(record)
         elif (left := record.event("player_left")) and await self._reserved(record, left["player"]):
             players = [left["player"]]
         notice = Notice(kind, record.game, record.match_id, record.version)
@@ -95,24 +95,18 @@ class Switchboard:
 
     async def due(self, player: str) -> list[Notice]:
         games = [game for game in self.games if game != TOURNAMENTS]
-        due, after = [], None
-        while True:
-            page = await self.client.matches(
-                games, status=("lobby", "playing"), player=player, limit=MAX_PAGE, after=after
-            )
-            for match in page.matches:
-                if match.to_move == player:
-                    due.append(Notice("turn", match.game, match.match_id, match.version))
-                elif match.status == "lobby" and player in match.awaiting:
-                    due.append(Notice("check_in", match.game, match.match_id, match.version))
-            if (after := page.next) is None:
-                return sorted(due, key=lambda notice: notice.match)
+        due = []
+        async for match in open_matches(self.client, games, player=player):
+            if match.to_move == player:
+                due.append(Notice("turn", match.game, match.match_id, match.version))
+            elif match.status == "lobby" and player in match.awaiting:
+                due.append(Notice("check_in", match.game, match.match_id, match.version))
+        return sorted(due, key=lambda notice: notice.match)
 
     async def _reserved(self, record: Record, player: str) -> bool:
         with suppress(Refusal):
             for first in await self.client.records(record.game, record.match_id, limit=1):
-                created = first.event("match_created") or {}
-                return bool(created.get("check_in")) and player in created["players"]
+                return player in reserved_in(first)
         return False
 
     async def _run(self) -> None:
