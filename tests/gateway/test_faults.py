@@ -7,7 +7,7 @@ import socket
 import psutil
 
 from tests.gateway.support import Site, bearer, issue, listening, play, refusal, start
-from tests.support.stack import eventually
+from tests.support.stack import alive, eventually
 
 
 async def test_with_redis_down_routes_answer_503_and_all_recovers_by_itself(stack):
@@ -143,11 +143,4 @@ async def test_a_gateway_outlives_its_helpers_and_they_do_not_outlive_it(stack):
         children = psutil.Process(site.process.pid).children()
         site.process.kill()
         assert children
-        await eventually(lambda: not any(map(alive, children)))
-
-
-def alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+        await eventually(lambda: not any(alive(child.pid) for child in children))

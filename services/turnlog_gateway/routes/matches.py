@@ -12,16 +12,14 @@ from turnlog.bus.reader import Page
 from turnlog.drawing import svg_of
 from turnlog.errors import Malformed
 from turnlog.games import load_game
-from turnlog.logfile import Log
 from turnlog.messages import AnyView
 from turnlog_gateway import jobs
 from turnlog_gateway.call import Call
 from turnlog_gateway.routes import parameters as p
 from turnlog_gateway.routes.parameters import MATCH
+from turnlog_gateway.routes.responses import LINES, PNG, SVG, encoded, log_file
 from turnlog_gateway.sight import Sight, fingerprint
 from turnlog_gateway.story import Scene, Story, notation_of, scene_of
-
-JSON, LINES, SVG, PNG = "application/json", "application/x-ndjson", "image/svg+xml", "image/png"
 
 Picked = Annotated[
     list[str] | None,
@@ -201,20 +199,6 @@ def _checked(picked: list[str] | None) -> list[str]:
     if any(len(key) > 16 for key in picked or ()):
         raise Malformed("A key in `picked` has at most 16 characters.")
     return picked or []
-
-
-def encoded(content: bytes, media: str = JSON) -> Response[Any]:
-    return Response(content, media_type=media)
-
-
-def download(content: bytes, name: str, media: str = LINES) -> Response[bytes]:
-    """`name` is made of slugs, so it needs no quoting."""
-    headers = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(content, media_type=media, headers=headers)
-
-
-def log_file(log: Log) -> Response[bytes]:
-    return download(log.dump(), f"{log.game}-{log.match_id}.jsonl")
 
 
 ROUTES = [

@@ -10,7 +10,7 @@ from turnlog.messages import AnyView, Reply
 from turnlog_gateway.call import Call
 from turnlog_gateway.routes import parameters as p
 from turnlog_gateway.routes.commands import Envelope, relay_envelope
-from turnlog_gateway.routes.matches import LINES, download, log_file
+from turnlog_gateway.routes.responses import LINES, download, log_file
 from turnlog_gateway.routes.streams import EVENTS, follow
 from turnlog_gateway.sight import fingerprint
 
