@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from turnlog.settings import Settings
 
+USUAL_HTTP_PORT = 8000
+
 _FLAGS = {
     "redis_url": ("URL", "the Redis to use; default: that of the data folder's `turnlog up`"),
     "data": ("DIR", "the data folder"),

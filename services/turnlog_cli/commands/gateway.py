@@ -2,12 +2,18 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from turnlog_cli.options import add_examples, add_monitoring, add_settings, settings_from, whole
+from turnlog_cli.options import (
+    USUAL_HTTP_PORT,
+    add_examples,
+    add_monitoring,
+    add_settings,
+    settings_from,
+    whole,
+)
 
 if TYPE_CHECKING:
     from turnlog.settings import Settings
 
-USUAL_PORT = 8000
 
 _LIMITS = {
     "rate": "requests a second from one player or address; default: 100",
@@ -22,7 +28,11 @@ _LIMITS = {
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="where to listen; default: 127.0.0.1")
     parser.add_argument(
-        "--http-port", type=whole(0, 65535), default=USUAL_PORT, metavar="N", help="default: 8000"
+        "--http-port",
+        type=whole(0, 65535),
+        default=USUAL_HTTP_PORT,
+        metavar="N",
+        help="default: 8000",
     )
     limits = parser.add_argument_group("limits (also as TURNLOG_GATEWAY_RATE and so on)")
     for name, text in _LIMITS.items():

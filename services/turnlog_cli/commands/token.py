@@ -4,8 +4,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from turnlog_cli.commands.gateway import USUAL_PORT
-from turnlog_cli.options import add_examples, add_json, add_settings, settings_from
+from turnlog_cli.options import USUAL_HTTP_PORT, add_examples, add_json, add_settings, settings_from
 
 if TYPE_CHECKING:
     from turnlog_gateway.tokens import Grant, Issued
@@ -71,7 +70,7 @@ def _show(issued: "Issued", args: Namespace) -> None:
 
 
 def _gateway_url(args: Namespace) -> str:
-    usual = f"http://127.0.0.1:{USUAL_PORT}"
+    usual = f"http://127.0.0.1:{USUAL_HTTP_PORT}"
     try:
         return str(
             args.url or json.loads(settings_from(args).up_path.read_bytes())["http_url"] or usual

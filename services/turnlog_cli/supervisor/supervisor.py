@@ -5,7 +5,6 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
@@ -14,15 +13,16 @@ from typing import IO, Any, Self
 from turnlog.bus.connection import Bus
 from turnlog.bus.embedded import EmbeddedRedis
 from turnlog.bus.keys import TOURNAMENTS, workers_key
+from turnlog.disk import whole_file
 from turnlog.errors import Unavailable, Unreadable
 from turnlog.games import game_names, registered_names
 from turnlog.settings import Settings
 from turnlog.signing import Signer
 from turnlog_cli import redis_check
+from turnlog_cli.options import USUAL_HTTP_PORT
 from turnlog_cli.supervisor import ports, ties
 from turnlog_cli.supervisor.child import Child, Process, stop_all
 
-USUAL_HTTP_PORT = 8000
 _START_SECONDS = 180
 
 
@@ -202,7 +202,6 @@ class Supervisor:
     def _publish(self) -> None:
         path = self.settings.up_path
         self._undo.callback(path.unlink, missing_ok=True)
-        # A temporary file has mode 0600, and the rename shows it whole or not at all.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-            json.dump({"redis_url": self.settings.redis_url, "http_url": self.http_url}, draft)
-        os.replace(draft.name, path)
+        addresses = {"redis_url": self.settings.redis_url, "http_url": self.http_url}
+        with whole_file(path, 0o600, replace=True) as file:
+            file.write(json.dumps(addresses).encode())
