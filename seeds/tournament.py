@@ -38,7 +38,7 @@ def write_tournament(folder: Path) -> None:
         for order in orders(now):
             match_id, players = order.attempt.match_id, order.attempt.players
             if order.attempt.outcome is None:
-                hall.send(match_id, creation(view, SETTINGS, order)).unwrap()
+                hall.send(match_id, creation(view, now.settings, order)).unwrap()
                 for player in players:
                     hall.send(match_id, {"type": "join"}, player=player).unwrap()
                 hall.play_out(match_id, {player: player.split(":")[1] for player in players})

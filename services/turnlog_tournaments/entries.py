@@ -41,13 +41,15 @@ _TIE_BREAKS: dict[str, tuple[TieBreak, ...]] = {
     "double_round_robin": ("head_to_head", "sonneborn_berger", "score_difference"),
     "knockout": (),
 }
+# Where play can go on for ever, two stubborn bots could fill Redis within their clocks.
+_BOUNDS = {"lost_cities": {"turn_limit": 1000}}
 
 
 def create(state: TournamentState, action: Create) -> Iterator[Event]:
     assert state.secret is not None
     if len(state.id) > MAX_ID:
         raise Malformed(f"A tournament's id has at most {MAX_ID} characters.")
-    settings = action.settings
+    settings = _filled_in(action.settings)
     _check_settings(settings)
     check_labels(action.labels)
     if len(action.labels) > (limit := MAX_LABELS - len(OWN_LABELS)):
@@ -55,12 +57,20 @@ def create(state: TournamentState, action: Create) -> Iterator[Event]:
     if taken := [name for name in OWN_LABELS if name in action.labels]:
         raise Malformed(f"The label `{taken[0]}` is one that the tournament gives its matches.")
     entered = _admit(state, settings, action.entrants)
-    if settings.tie_breaks is None:
-        settings = msgspec.structs.replace(settings, tie_breaks=_TIE_BREAKS[settings.format])
     commitment = state.secret.commitment(TOURNAMENTS, state.id)
     yield MatchCreated(FORMAT_VERSION, RULES_VERSION, {}, commitment, action.labels, [], 0)
     yield TournamentCreated(settings)
     yield from entered
+
+
+def _filled_in(settings: Settings) -> Settings:
+    tie_breaks = settings.tie_breaks
+    return msgspec.structs.replace(
+        settings,
+        # Sorted as a replay will find them, so that views come out the same.
+        options=dict(sorted((_BOUNDS.get(settings.game, {}) | settings.options).items())),
+        tie_breaks=_TIE_BREAKS[settings.format] if tie_breaks is None else tie_breaks,
+    )
 
 
 def _check_settings(settings: Settings) -> None:

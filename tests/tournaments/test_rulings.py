@@ -22,6 +22,7 @@ from turnlog.tournament_messages import (
     Withdraw,
 )
 from turnlog_tournaments import HANDLER, sheets
+from turnlog_tournaments.orders import creation
 
 FIRST = "t.cup.1.1.1"
 
@@ -220,3 +221,11 @@ def test_no_run_of_rulings_breaks_a_tournament_or_its_log(settings):
         assert verify(log, handler=HANDLER).ok
         assert Replay(log, HANDLER).view() == cup.view
         assert len(sheets.crosstable(cup.now).rows) == len(cup.view.players)
+
+
+@pytest.mark.parametrize(
+    ("options", "limit"), [({}, 1000), ({"turn_limit": 7}, 7), ({"turn_limit": None}, None)]
+)
+def test_lost_cities_has_a_turn_limit_however_the_tournament_was_created(options, limit):
+    cup = paired(2, options=options)
+    assert creation(cup.view, cup.now.settings, cup.due[0]).options == {"turn_limit": limit}

@@ -39,7 +39,7 @@ async def demo_event(client: "Client", game: str = "lost_cities") -> bytes:
     from turnlog_tournaments.export import export
 
     id, bots = f"demo-{secrets.token_hex(2)}", list(load_game(game).bots)
-    options = tournament_setup.bounded(game, {"rounds": 1} if game == "lost_cities" else {})
+    options = {"rounds": 1} if game == "lost_cities" else {}
     settings = Settings(game, "Demo Cup", rounds=2, cut=2, options=options, auto_close=True)
     entrants = [
         Entry(name, f"bot:{bots[number % len(bots)]}:{name.lower()}")

@@ -15,7 +15,6 @@ from turnlog_cli.options import add_examples, whole
 if TYPE_CHECKING:
     from turnlog import Client
 
-_TURN_LIMIT = 1000
 _ENTRIES_BYTES = 48 * 1024
 
 _SWITCHES = {
@@ -128,12 +127,6 @@ def _values(pairs: list[tuple[str, str]], text_fields: set[str]) -> dict[str, An
     return {name: value(name, text) for name, text in pairs}
 
 
-def bounded(game: str, options: dict[str, Any]) -> dict[str, Any]:
-    """Where play can go on for ever, two stubborn bots could fill Redis within their clocks."""
-    endless = "turn_limit" in load_game(game).options.__struct_fields__
-    return {"turn_limit": _TURN_LIMIT, **options} if endless else options
-
-
 def _settings(args: Namespace) -> messages.Settings:
     from turnlog_cli.naming import game_name
 
@@ -157,7 +150,7 @@ def _settings(args: Namespace) -> messages.Settings:
     # So that surveyors=2 stays the text that the game expects.
     fields = msgspec.structs.fields(load_game(game).options)
     texts = {field.name for field in fields if isinstance(field.default, str)}
-    given["options"] = bounded(game, _values(args.option, texts))
+    given["options"] = _values(args.option, texts)
     try:
         return convert(given, messages.Settings, "")
     except Malformed as error:
