@@ -35,7 +35,9 @@ def set_result(state: TournamentState, action: SetResult) -> Iterator[Event]:
     if not all(1 <= rank <= seats for rank in action.ranks):
         raise Malformed(f"A rank at this table is from 1 to {seats}.")
     places = action.ranks or [-score for score in action.scores]
-    result = tables.result_of("ruling", table.players, places, action.scores, ())
+    # A first result is that of the players who played on. Overruling one also lifts its forfeits.
+    gone = () if table.result else table.forfeited
+    result = tables.result_of("ruling", table.players, places, action.scores, gone)
     scores = [f" with {score}" for score in action.scores] or [""] * seats
     detail = "the result is set: " + ", ".join(
         f"{state.entrants[player].name} ranks {rank}{score}"

@@ -229,3 +229,13 @@ def test_no_run_of_rulings_breaks_a_tournament_or_its_log(settings):
 def test_lost_cities_has_a_turn_limit_however_the_tournament_was_created(options, limit):
     cup = paired(2, options=options)
     assert creation(cup.view, cup.now.settings, cup.due[0]).options == {"turn_limit": limit}
+
+
+def test_a_forfeit_stands_when_the_result_of_those_who_played_on_is_entered():
+    cup = paired(3, game="thebes", table_size=3, in_person=True, format="knockout")
+    cup.send(Forfeit(FIRST, "p0", "went home"))
+    cup.send(SetResult(FIRST, "on a board", [40, 30, 20]))
+    table = cup.tables[0]
+    assert (table.result.ranks, table.forfeited, table.advancing) == ([3, 1, 2], ["p0"], ["p1"])
+    cup.send(SetResult(FIRST, "appeal upheld", [40, 30, 20]))
+    assert cup.tables[0].advancing == ["p0"]
