@@ -19,7 +19,8 @@ MAX_FILE_BYTES = 512 * 1024 * 1024
 _BLANK = re.compile(r"[\s\ufeff]*")
 
 
-class _SealLine(msgspec.Struct):
+class _SealLine(msgspec.Struct, forbid_unknown_fields=True):
+    # Nothing signs this line, so another field could pose as a record that the seal vouches for.
     seal: Seal
 
 
