@@ -12,6 +12,7 @@ from turnlog.errors import Unreadable
 from turnlog.messages import Receipt, Seal
 
 _is_key = re.compile("[0-9a-f]{64}").fullmatch
+_is_signature = re.compile("[0-9a-f]{128}").fullmatch
 
 
 class Signer:
@@ -81,6 +82,9 @@ def _receipted(game: str, match_id: str, version: int, head: str) -> str:
 
 
 def _signed(key: str, statement: str, signature: str) -> bool:
+    # Keys are compared as text, so each may have only one spelling.
+    if not (_is_key(key) and _is_signature(signature)):
+        return False
     try:
         VerifyKey(bytes.fromhex(key)).verify(statement.encode(), bytes.fromhex(signature))
     except (CryptoError, ValueError):

@@ -25,3 +25,9 @@ def test_the_seals_line_cannot_carry_a_record_of_its_own(log):
     ending = json.loads(records[-1]) | {"version": 4, "prev": log.seal.head} | json.loads(seal)
     ending["events"][-1]["winners"] = ["bob"]
     assert not verify(Log.parse(b"\n".join([*records, json.dumps(ending).encode()])), KEYS).ok
+
+
+@pytest.mark.parametrize("respell", [str.upper, " {}".format])
+def test_a_key_spelt_another_way_is_no_seal(log, respell):
+    data = log.dump().replace(SERVER.public_key.encode(), respell(SERVER.public_key).encode())
+    assert str(verify(Log.parse(data)).fault) == "the seal: its signature is not valid"

@@ -39,7 +39,7 @@ def check_seal(log: Log, seal: Seal, keys: Collection[str]) -> Fault | None:
         return Fault(None, "its signature is not valid")
     if seal.head != digest(log.records[-1]):
         return Fault(len(log.records), "it was changed, or the seal is another log's")
-    if keys and seal.key.lower() not in keys:
+    if keys and seal.key not in keys:
         return Fault(None, f"it was made by the key {seal.key}, which is not one that you trust")
     return None
 
