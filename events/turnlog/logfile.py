@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -143,8 +144,9 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _number(text: str) -> int | float:
-    number = float(text)
+    if not isfinite(number := float(text)):
+        raise ValueError(text)  # It would be written back as null.
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-_STRICT = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_number)
+_STRICT = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_number, parse_constant=_number)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.library.support import DECK, Table, forged
 from turnlog import Log, Replay, Unreadable, verify
+from turnlog.hashing import digest
 from turnlog.signing import Signer
 
 SERVER = Signer(bytes(32))
@@ -31,3 +32,24 @@ def test_the_seals_line_cannot_carry_a_record_of_its_own(log):
 def test_a_key_spelt_another_way_is_no_seal(log, respell):
     data = log.dump().replace(SERVER.public_key.encode(), respell(SERVER.public_key).encode())
     assert str(verify(Log.parse(data)).fault) == "the seal: its signature is not valid"
+
+
+@pytest.mark.parametrize(
+    ("change", "number", "cause"),
+    [
+        (lambda records: records[0]["command"].update(deal={"decks": [DECK]}), 1, "shows a deal"),
+        (lambda records: records[2].update(at=2**53 - 1), 3, "past 2^53"),
+    ],
+)
+def test_what_no_honest_record_holds_is_named(log, change, number, cause):
+    *records, last = forged(log, SERVER, change).records
+    last = last.replace(b"%d" % (2**53 - 1), b"%d" % 2**53)
+    fault = verify(Log([*records, last], SERVER.seal(digest(last))), KEYS).fault
+    assert (fault.record, cause in fault.reason) == (number, True)
+
+
+@pytest.mark.parametrize("number", [b"NaN", b"1e999"])
+def test_a_number_that_json_lacks_is_not_taken_for_null(log, number):
+    array = b"[" + b",".join(log.dump().splitlines()) + b"]"
+    with pytest.raises(Unreadable):
+        Log.parse(array.replace(b'"prev":null', b'"prev":' + number))

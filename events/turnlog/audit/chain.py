@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from turnlog.audit.verdict import Fault
+from turnlog.checks import plain
 from turnlog.errors import Unreadable
 from turnlog.hashing import digest
 from turnlog.ledger import Line, read_line
@@ -47,7 +48,7 @@ def check_seal(log: Log, seal: Seal, keys: Collection[str]) -> Fault | None:
 def _unreadable(log: Log, number: int, why: str) -> Fault:
     record = log.records[number - 1]
     if record.startswith(b"the key "):
-        return Fault(number, record.decode(errors="replace")[:200])
+        return Fault(number, plain(record[:200].decode(errors="replace")))
     last = number == len(log.records) and log.seal is None
     if last and not record.endswith(b"}}" if record.startswith(b'{"seal"') else b"}"):
         return Fault(number, "the log is unfinished or cut off in the middle of a line")

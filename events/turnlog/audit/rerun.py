@@ -123,6 +123,10 @@ def _rerun(ledger: Ledger, line: Line) -> bytes:
         check_name("player", line.player)
     if creates(action) != (ledger.version == 0) or isinstance(action, Look | Help | Say):
         raise _Wrong("its command cannot stand at this place in a log")
+    if creates(action) and ledger.handler.conceal(action)[1] is not None:
+        raise _Wrong("its command shows a deal, which only the reveal may")
+    if line.at >= 2**53:
+        raise _Wrong("its time is past 2^53")
     if earlier := ledger.accepted.get(command_key(line.player, line.command_id)):
         raise _Wrong(f"its command id was already used in record {earlier}")
     return ledger.append(line.command_id, line.player, action, line.at, line.said)
