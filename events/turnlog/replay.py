@@ -1,8 +1,11 @@
 """Steps through a log, with no Redis."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import msgspec
 
-from turnlog.errors import Refusal, Unreadable
+from turnlog.errors import Refusal, TurnlogError, Unreadable
 from turnlog.handler import Handler
 from turnlog.ledger import Ledger, revealed
 from turnlog.logfile import Log
@@ -34,12 +37,26 @@ class Replay:
 
     def view(self, version: int | None = None, player: str | None = None) -> AnyView:
         """The view as the bus would give it. Going forward costs only the records between."""
-        return msgspec.json.decode(msgspec.json.encode(self._view(version, player)), type=AnyView)
+        with self._trusting():
+            view = msgspec.json.encode(self._view(version, player))
+            return msgspec.json.decode(view, type=AnyView)
 
     def text(self, version: int | None = None, player: str | None = None) -> Text:
-        view = self._view(version, player)
-        state = self._ledger.state
-        return state.text(view, self._ledger.events, state.legal(player))
+        with self._trusting():
+            view = self._view(version, player)
+            state = self._ledger.state
+            return state.text(view, self._ledger.events, state.legal(player))
+
+    @contextmanager
+    def _trusting(self) -> Iterator[None]:
+        """Events that were never decided can add up to a state that the rules cannot show."""
+        try:
+            yield
+        except TurnlogError:
+            raise
+        except Exception as error:
+            where = f"record {self._ledger.version} or before"
+            raise Unreadable(f"The log is damaged at {where}: its events do not fit.") from error
 
     def _view(self, version: int | None, player: str | None) -> AnyView:
         version = len(self) if version is None else version

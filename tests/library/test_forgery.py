@@ -53,3 +53,15 @@ def test_a_number_that_json_lacks_is_not_taken_for_null(log, number):
     array = b"[" + b",".join(log.dump().splitlines()) + b"]"
     with pytest.raises(Unreadable):
         Log.parse(array.replace(b'"prev":null', b'"prev":' + number))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda records: records[0]["events"][0].update(seats=10**6), "number of seats"),
+        (lambda records: records[2]["events"][-1].update(scores=[]), "record 3 or before"),
+    ],
+)
+def test_events_that_do_not_fit_make_a_replay_unreadable(log, change, cause):
+    with pytest.raises(Unreadable, match=cause):
+        Replay(forged(log, SERVER, change)).text()

@@ -97,6 +97,8 @@ class MatchHandler(Handler):
                 f"it uses version {version} of the {self.game.title} rules, which this "
                 "installation lacks; upgrade it"
             )
+        if created is not None and created.seats not in self.game.seats:
+            raise Unreadable(f"it has a number of seats that {self.game.title} does not")
         return Match(self.game, version, match_id, secret)
 
     def conceal(self, create: Create) -> tuple[Action, dict[str, Any] | None]:
