@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from turnlog.actions import Help, Look, Outage, Say, Timeout
+from turnlog.actions import Abort, Help, Join, Look, Outage, Resign, Say, Timeout
 from turnlog.checks import MAX_TEXT
 from turnlog.envelope import refusing
 from turnlog.errors import Malformed, Refusal
@@ -22,12 +22,16 @@ from turnlog.ledger import Ledger, command_key, creates, events_in, read_line
 from turnlog.messages import ENDED, Action, AnyView, Command, Error, Event, Reply, Seal, Status
 from turnlog.signing import Signer
 
+LONGEST_LOG = 50_000
+"""Players could go on for ever, and a worker must be able to load a log within its lease."""
+
 REFUSALS_KEPT = 500
 REFUSAL_MS = 24 * 3600 * 1000
 
 logger = logging.getLogger("turnlog.referee")
 _encode = msgspec.json.Encoder().encode
 _NO_EVENTS: Any = Raw(b"[]")
+_FINITE = (Join, Resign, Abort)
 
 
 class HistoryNeeded(Exception):
@@ -173,6 +177,8 @@ class Referee:
             raise Refusal("match_exists", f"{self.handler.name}/{self.match_id} exists already.")
         if command.expect_version is not None:
             _check_version(command, ledger.settled, ledger.version)
+        if ledger.version >= LONGEST_LOG and command.player and type(action) not in _FINITE:
+            raise Refusal("too_long", f"The log has {LONGEST_LOG} records. Resign, or abort it.")
         if type(action) is Say:
             said = action.text
             if len(said) > MAX_TEXT:

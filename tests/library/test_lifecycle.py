@@ -214,3 +214,14 @@ def test_names_in_any_script_are_kept_as_they_are():
     names = ["👩‍👩‍👧 Zoë", 'می‌خواهم "\\']
     table = finished(Table().create(players=names, options={"rounds": 1}))
     assert verify(table.log()).result.players == names
+
+
+def test_players_cannot_make_a_log_grow_for_ever(monkeypatch):
+    monkeypatch.setattr("turnlog.referee.LONGEST_LOG", 4)
+    table = Table().create(players=["ann", "bob"], check_in=60)
+    for command in ("join", "leave", "join"):
+        table.ok(command, "ann")
+    assert table.code("leave", "ann") == "too_long"
+    table.ok("join", "bob")
+    assert table.move().error.code == "too_long"
+    assert table.ok("resign", "ann", include=["view"]).view.winners == ["bob"]
