@@ -111,3 +111,17 @@ async def test_the_lease_is_renewed_during_a_slow_batch(server, wire):
     async with served(server, MatchHandler(dataclasses.replace(game, board=board))):
         await eventually(lambda: not wire.redis.xlen(wire.keys().commands))
     assert len(beats) > 1
+
+
+async def test_a_timeout_that_meets_a_bug_is_put_off(server, wire):
+    def ranks(table):
+        raise KeyError
+
+    game = load_game(GAME)
+    rules = {n: dataclasses.replace(each, ranks=ranks) for n, each in game.rules.items()}
+    async with served(server, MatchHandler(dataclasses.replace(game, rules=rules))) as client:
+        await created(client, "m", clock={"seconds": 1})
+        due = wire.redis.zscore(wire.keys().deadlines, "m")
+        await eventually(lambda: wire.redis.zscore(wire.keys().deadlines, "m") != due, 20)
+        assert (await client.view(GAME, "m")).status == "playing"
+        assert wire.redis.zscore(wire.keys().deadlines, "m") > due

@@ -70,7 +70,8 @@ async def decide(
                 if not await cache.recall(referee, needed.first, needed.last):
                     raise LogChanged from None
         commit.reply(command.reply_to, reply, number)
-        if timeout:
+        # A deadline that is still due met a bug. It keeps its later retry, not one each tick.
+        if timeout and not (referee.listing and (referee.listing.deadline or at + 1) <= at):
             commit.reschedule(command.match_id)
     return commit
 
