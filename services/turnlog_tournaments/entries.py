@@ -103,10 +103,9 @@ def name_key(name: str) -> str:
 def _admit(
     state: TournamentState, settings: Settings, entries: Sequence[Entry], entropy: str | None = None
 ) -> list[Entered]:
-    if state.status != "lobby" and (
+    closed = state.status != "lobby" and (
         settings.format != "swiss" or len(state.rounds) >= (state.planned_rounds or 0)
-    ):
-        raise Refusal("entries_closed", "Entries are closed: no Swiss round is left to pair.")
+    )
     names = {name_key(entrant.name) for entrant in state.entrants.values()}
     admitted: dict[str, Entered] = {}
     for entry in entries:
@@ -117,6 +116,8 @@ def _admit(
         known = state.entrants.get(player)
         if player in admitted or (known and not known.withdrawn):
             raise Refusal("already_entered", f"{player} has entered already.")
+        if not known and closed:
+            raise Refusal("entries_closed", "Entries are closed: no Swiss round is left to pair.")
         if not known and name_key(name) in names:
             raise Refusal("name_taken", f"Another entrant is called {name}.")
         names.add(name_key(name))

@@ -111,6 +111,8 @@ async def test_an_organiser_runs_an_event_from_roster_to_audit(cli, client, hall
     assert "exists already" in await cli(f"create cup --game {GAME}", code=1)
     await cli("start cup")
     await check_in(client, GAME, "t.cup.1.1.1", "irc:ann", "Björn")
+    await cli("withdraw cup ann")
+    assert "Ann enters" in await cli("enter cup ANN")
     assert "paused" in await cli("pause cup 1.1 --reason lunch")
     await cli("add-time cup 1.1 ann 60 --reason lag")
     await cli("resume cup --reason back")

@@ -239,3 +239,14 @@ def test_a_forfeit_stands_when_the_result_of_those_who_played_on_is_entered():
     assert (table.result.ranks, table.forfeited, table.advancing) == ([3, 1, 2], ["p0"], ["p1"])
     cup.send(SetResult(FIRST, "appeal upheld", [40, 30, 20]))
     assert cup.tables[0].advancing == ["p0"]
+
+
+@pytest.mark.parametrize("format", ["round_robin", "knockout"])
+def test_a_withdrawal_can_be_taken_back_after_entries_have_closed(format):
+    cup = paired(4, format=format)
+    cup.send(Withdraw("p0", "the wrong name"))
+    assert cup.refusal(Enter([Entry("p0"), Entry("new")])).code == "entries_closed"
+    cup.send(Enter([Entry("p0")]))
+    cup.finish(by_seed)
+    cup.pair()
+    assert "p0" in cup.table_of("p0").live.players

@@ -221,6 +221,7 @@ def _create(args: Namespace) -> None:
 
 def _enter(args: Namespace) -> None:
     from turnlog_cli.connect import with_client
+    from turnlog_tournaments.entries import name_key
 
     if args.player is not None and len(args.names) != 1:
         raise Unreadable("--player goes with exactly one NAME.")
@@ -229,8 +230,10 @@ def _enter(args: Namespace) -> None:
 
     async def work(client: "Client") -> None:
         tournament = (await look(client, args.id)).table
-        ids = {entrant.name: entrant.player for entrant in tournament.entrants}
-        entries = [messages.Entry(name, args.player or ids.get(name)) for name in args.names]
+        ids = {name_key(entrant.name): entrant.player for entrant in tournament.entrants}
+        entries = [
+            messages.Entry(name, args.player or ids.get(name_key(name))) for name in args.names
+        ]
         entries += _entries(args, tournament.settings.game, set(tournament.names))
         for batch in _batches(entries):
             await send(client, args, messages.Enter(batch))
