@@ -22,7 +22,7 @@ from turnlog_tournaments import orders, pairing, rounds
 from turnlog_tournaments.bundle import Bundle
 from turnlog_tournaments.findings import Audit, Problem
 from turnlog_tournaments.handler import HANDLER, RunningTournament
-from turnlog_tournaments.incidents import incidents_in
+from turnlog_tournaments.incidents import changes_to_field, incidents_in
 
 
 def audit(
@@ -76,8 +76,10 @@ def _follow(log: Log, found: Audit) -> AnyView:
     """Reads a verified log, and checks the pairings that were too large for the worker to."""
     ledger = Ledger(HANDLER, log.match_id, None)
     for record in log.records:
-        action, state = HANDLER.read_action(read_line(record).command), ledger.state
+        line, state = read_line(record), ledger.state
         assert isinstance(state, RunningTournament)
+        action = HANDLER.read_action(line.command)
+        found.incidents += changes_to_field(state, line.player, action)
         if isinstance(action, Pair) and sum(map(len, action.tables)) > pairing.QUICK:
             field = pairing.field_of(state.tournament())
             if flaw := pairing.flaw(field, rounds.places_in(field, action.tables)):

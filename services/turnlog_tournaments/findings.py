@@ -78,4 +78,4 @@ class Audit(Struct, kw_only=True):
             yield f"Receipts that agree with the bundle: {self.receipts}."
         if credited := sum(each.ms for each in self.incidents if each.kind == "credit"):
             yield f"Clocks got back {duration(credited)} in all for outages."
-        yield f"Rulings: {len(self.rulings)}. Incidents in matches: {len(self.incidents)}."
+        yield f"Rulings: {len(self.rulings)}. Incidents: {len(self.incidents)}."

@@ -1,4 +1,4 @@
-"""What an auditor should know of a valid match, besides its result."""
+"""What the rules allow, but an auditor should know of."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -7,15 +7,18 @@ from msgspec import Struct
 
 from turnlog.audit import Verdict
 from turnlog.logfile import Log
-from turnlog.tournament_messages import Attempt
+from turnlog.messages import Action
+from turnlog.tournament_messages import Attempt, Enter, Entry, SignUp, Withdraw
 from turnlog.words import listed
+from turnlog_tournaments.state import TournamentState
 
 
 class Incident(Struct, frozen=True):
     match_id: str
+    """The tournament's own id, for what happened in its log."""
     kind: Literal[
         "aborted", "no_show", "not_counted", "forfeit", "pause", "resume", "add_time", "credit",
-        "unchecked",
+        "unchecked", "late_entry", "withdrawal", "return",
     ]  # fmt: skip
     detail: str
     ms: int = 0
@@ -49,3 +52,27 @@ def incidents_in(log: Log, verdict: Verdict, attempt: Attempt) -> Iterator[Incid
     if verdict.ignored:
         detail = f"unknown fields or events were not checked, first in record {verdict.ignored[0]}"
         yield Incident(id, "unchecked", detail)
+
+
+def changes_to_field(
+    state: TournamentState, player: str | None, action: Action
+) -> Iterator[Incident]:
+    """Who comes or goes by an accepted command, given the state before it. That changes the
+    pairings, and an operator could speak for a player to do it without a ruling."""
+    if state.status == "lobby":
+        return
+    when = f"once round {len(state.rounds)} was paired" if state.rounds else "before round 1"
+    entries: list[Entry] = []
+    match action:
+        case Withdraw() if player is not None:
+            name = state.entrants[player].name
+            yield Incident(state.id, "withdrawal", f"{name} withdrew {when}")
+        case SignUp(given) if player is not None:
+            entries = [Entry(given or player, player)]
+        case Enter():
+            entries = action.entrants
+    for entry in entries:
+        if known := state.entrants.get(entry.player or entry.name):
+            yield Incident(state.id, "return", f"{known.name} came back {when}")
+        else:
+            yield Incident(state.id, "late_entry", f"{entry.name} entered late, {when}")

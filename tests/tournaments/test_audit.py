@@ -8,7 +8,16 @@ import pytest
 from tests.tournaments.support import SHORT, Cup, by_seed
 from turnlog import LocalReferee, Unreadable
 from turnlog.hashing import canonical, digest
-from turnlog.tournament_messages import Close, Pair, Rematch, SetResult
+from turnlog.tournament_messages import (
+    Close,
+    Enter,
+    Entry,
+    Pair,
+    Rematch,
+    SetResult,
+    SignUp,
+    Withdraw,
+)
 from turnlog_tournaments import Bundle, audit, is_bundle, pairing
 
 FIRST = "t.cup.1.1.1"
@@ -175,3 +184,21 @@ def test_the_seed_tournament_verifies():
     key = (SEEDS / "tournament.pub").read_text()
     found = audit(Bundle.parse((SEEDS / "tournament.jsonl").read_bytes()), [key])
     assert found.ok and found.signer_checked and len(found.rulings) == 1
+
+
+def details(found):
+    assert found.ok, found.problems
+    return [incident.detail for incident in found.incidents]
+
+
+def test_the_audit_lists_who_came_and_went_after_the_start(cup):
+    cup.send(Enter([Entry("Late", "late")]))
+    cup.send(SignUp(), "later")
+    cup.send(Withdraw(), "p3")
+    cup.send(Enter([Entry("p3")]))
+    assert details(checked(cup, cup.play_to_the_end())) == [
+        "Late entered late, once round 1 was paired",
+        "later entered late, once round 1 was paired",
+        "p3 withdrew once round 1 was paired",
+        "p3 came back once round 1 was paired",
+    ]
