@@ -177,7 +177,7 @@ def _note(found: Audit, log: Log, verdict: Verdict, order: orders.Order) -> None
     if verdict.result and verdict.result.ranks:
         found.fair_deals += verdict.deal == "fair"
         found.server_deals += verdict.deal == "server"
-    found.incidents += incidents_in(log, verdict, order.attempt)
+    found.incidents += incidents_in(log, verdict, order)
 
 
 def _against(bundle: Bundle, receipt: Receipt, signers: Sequence[str]) -> str | None:

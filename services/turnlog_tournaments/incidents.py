@@ -8,8 +8,9 @@ from msgspec import Struct
 from turnlog.audit import Verdict
 from turnlog.logfile import Log
 from turnlog.messages import Action
-from turnlog.tournament_messages import Attempt, Enter, Entry, SignUp, Withdraw
+from turnlog.tournament_messages import Enter, Entry, SignUp, Withdraw
 from turnlog.words import listed
+from turnlog_tournaments.orders import Order
 from turnlog_tournaments.state import TournamentState
 
 
@@ -24,7 +25,8 @@ class Incident(Struct, frozen=True):
     ms: int = 0
 
 
-def incidents_in(log: Log, verdict: Verdict, attempt: Attempt) -> Iterator[Incident]:
+def incidents_in(log: Log, verdict: Verdict, order: Order) -> Iterator[Incident]:
+    attempt, counted = order.attempt, order.table.result
     id, players = attempt.match_id, verdict.result.players if verdict.result else []
     for version, raw in enumerate(log.records[1:], 2):
         if b'"player":null' not in raw or (record := log.record(version)).player is not None:
@@ -46,9 +48,12 @@ def incidents_in(log: Log, verdict: Verdict, attempt: Attempt) -> Iterator[Incid
             yield Incident(id, "credit", detail, credit["ms"])
     if verdict.result and verdict.result.absent:
         yield Incident(id, "no_show", f"{listed(verdict.result.absent)} did not check in")
-    if attempt.called_off and verdict.result and verdict.result.ranks:
-        scores = " : ".join(map(str, verdict.result.scores))
-        yield Incident(id, "not_counted", f"it ended {scores}, but a ruling called it off")
+    overruled = attempt.called_off or (counted and counted.source != "played")
+    if overruled and (end := verdict.result) and end.ranks:
+        scores = " : ".join(map(str, end.scores))
+        deed = "called it off" if attempt.called_off else "took its place"
+        detail = f"it ended {scores} with {listed(end.winners)} first, but a ruling {deed}"
+        yield Incident(id, "not_counted", detail)
     if verdict.ignored:
         detail = f"unknown fields or events were not checked, first in record {verdict.ignored[0]}"
         yield Incident(id, "unchecked", detail)

@@ -12,6 +12,7 @@ from turnlog.tournament_messages import (
     Close,
     Enter,
     Entry,
+    Forfeit,
     Pair,
     Rematch,
     SetResult,
@@ -202,3 +203,13 @@ def test_the_audit_lists_who_came_and_went_after_the_start(cup):
         "p3 withdrew once round 1 was paired",
         "p3 came back once round 1 was paired",
     ]
+
+
+@pytest.mark.parametrize("ruling", [SetResult(FIRST, "typo", [1, 1]), Forfeit(FIRST, "p0", "rude")])
+def test_the_audit_gives_the_result_that_a_ruling_overrode(cup, ruling):
+    cup.count(log := cup.play_match(cup.due[0]))
+    cup.send(ruling)
+    end = log.record(-1).event("match_ended")
+    (detail,) = details(checked(cup, cup.play_to_the_end()))
+    assert detail.startswith("it ended {} : {} with {}".format(*end["scores"], *end["winners"]))
+    assert detail.endswith("but a ruling took its place")
