@@ -16,7 +16,7 @@ from turnlog.match import match_handler
 from turnlog.messages import AnyView, Receipt
 from turnlog.replay import Replay
 from turnlog.signing import public_key, receipt_is_genuine
-from turnlog.tournament_messages import Outcome, Pair, tournament_in
+from turnlog.tournament_messages import Enter, Outcome, Pair, SignUp, Start, Withdraw, tournament_in
 from turnlog.words import listed
 from turnlog_tournaments import orders, pairing, rounds
 from turnlog_tournaments.bundle import Bundle
@@ -74,7 +74,7 @@ def _cause(log: Log, verdict: Verdict) -> str:
 
 def _follow(log: Log, found: Audit) -> AnyView:
     """Reads a verified log, and checks the pairings that were too large for the worker to."""
-    ledger = Ledger(HANDLER, log.match_id, None)
+    ledger, drawn = Ledger(HANDLER, log.match_id, None), "server"
     for record in log.records:
         line, state = read_line(record), ledger.state
         assert isinstance(state, RunningTournament)
@@ -85,10 +85,15 @@ def _follow(log: Log, found: Audit) -> AnyView:
             if flaw := pairing.flaw(field, rounds.places_in(field, action.tables)):
                 reason = rounds.not_best(action.round, flaw).rstrip(".")
                 found.problems.append(Problem(_name(log), f"record {ledger.version + 1}: {reason}"))
+        if found.lots is None:
+            # Who knows the secret and the entropy can choose the lots by reordering the field.
+            if isinstance(action, SignUp) and action.entropy:
+                drawn = "fair"
+            elif isinstance(action, Enter | Withdraw) and line.player is None:
+                drawn = "server"
+            elif isinstance(action, Start):
+                found.lots = drawn if state.settings.seeding == "lot" else "entry"
         ledger.read(record)
-        if found.lots is None and ledger.state.status == "playing":
-            drawn = "fair" if state.entropy else "server"
-            found.lots = drawn if state.settings.seeding == "lot" else "entry"
     view = ledger.state.view(ledger.version)
     tournament = tournament_in(view)
     found.aborted, found.check_in = view.status == "aborted", bool(tournament.settings.check_in)

@@ -30,7 +30,8 @@ class Audit(Struct, kw_only=True):
     aborted: bool = False
     standings: list[Standing] = []
     lots: str | None = None
-    """`fair`: an entrant added entropy. `server`: none did. `entry`: no lots were drawn."""
+    """`fair`: an entrant added entropy after the organiser last changed the field. `server`: none
+    did. `entry`: no lots were drawn."""
     check_in: bool = False
     fair_deals: int = 0
     server_deals: int = 0
@@ -59,7 +60,8 @@ class Audit(Struct, kw_only=True):
         if self.lots:
             yield {
                 "fair": "Lots were drawn with entropy from the entrants.",
-                "server": "Lots were drawn with no entropy from entrants: the server chose them.",
+                "server": "The server could choose the lots: no entrant added entropy "
+                "after the organiser last changed the field.",
                 "entry": "No lots were drawn: the organiser's order gave the seeds.",
             }[self.lots]
         if self.matches and not self.check_in:

@@ -17,6 +17,7 @@ from turnlog.tournament_messages import (
     Rematch,
     SetResult,
     SignUp,
+    Start,
     Withdraw,
 )
 from turnlog_tournaments import Bundle, audit, is_bundle, pairing
@@ -213,3 +214,15 @@ def test_the_audit_gives_the_result_that_a_ruling_overrode(cup, ruling):
     (detail,) = details(checked(cup, cup.play_to_the_end()))
     assert detail.startswith("it ended {} : {} with {}".format(*end["scores"], *end["winners"]))
     assert detail.endswith("but a ruling took its place")
+
+
+def test_lots_are_not_fair_if_the_organiser_reordered_the_field_after_the_last_entropy():
+    def lots(*commands):
+        cup = Cup(2, start=False, seeding="lot", in_person=True)
+        for command in (*commands, (Start(),), (Close("enough"),)):
+            cup.send(*command)
+        return checked(cup, cup.bundle()).lots
+
+    entropy, reorder = (SignUp(entropy="dice"), "ann"), [(Withdraw("p0"),), (Enter([Entry("p0")]),)]
+    assert lots() == lots(entropy, *reorder) == "server"
+    assert lots(entropy) == lots(*reorder, entropy) == "fair"
