@@ -22,7 +22,7 @@ from turnlog_tournaments import orders, pairing, rounds
 from turnlog_tournaments.bundle import Bundle
 from turnlog_tournaments.findings import Audit, Problem
 from turnlog_tournaments.handler import HANDLER, RunningTournament
-from turnlog_tournaments.incidents import changes_to_field, incidents_in
+from turnlog_tournaments.incidents import changes_to_field, incidents_in, unchecked
 
 
 def audit(
@@ -37,6 +37,7 @@ def audit(
     found = Audit(tournament=log.match_id, records=len(log.records))
     _note_signer(found, verdict)
     if verdict.ok:
+        found.incidents += unchecked(verdict)
         view = _follow(log, found)
         _check_matches(bundle, view, trusted, found, progress)
     else:

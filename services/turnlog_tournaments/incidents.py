@@ -54,9 +54,13 @@ def incidents_in(log: Log, verdict: Verdict, order: Order) -> Iterator[Incident]
         deed = "called it off" if attempt.called_off else "took its place"
         detail = f"it ended {scores} with {listed(end.winners)} first, but a ruling {deed}"
         yield Incident(id, "not_counted", detail)
+    yield from unchecked(verdict)
+
+
+def unchecked(verdict: Verdict) -> Iterator[Incident]:
     if verdict.ignored:
         detail = f"unknown fields or events were not checked, first in record {verdict.ignored[0]}"
-        yield Incident(id, "unchecked", detail)
+        yield Incident(verdict.match_id, "unchecked", detail)
 
 
 def changes_to_field(

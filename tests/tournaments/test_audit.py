@@ -226,3 +226,85 @@ def test_lots_are_not_fair_if_the_organiser_reordered_the_field_after_the_last_e
     entropy, reorder = (SignUp(entropy="dice"), "ann"), [(Withdraw("p0"),), (Enter([Entry("p0")]),)]
     assert lots() == lots(entropy, *reorder) == "server"
     assert lots(entropy) == lots(*reorder, entropy) == "fair"
+
+
+def rewritten(cup, log, edit):
+    """The log with its records edited, chained afresh and sealed."""
+    records = [json.loads(record) for record in log.records]
+    edit(records)
+    log.records, head = [], None
+    for version, record in enumerate(records, 1):
+        log.records.append(canonical(record | {"prev": head, "version": version}))
+        head = digest(log.records[-1])
+    log.seal = cup.signer.seal(head)
+    return log
+
+
+def test_what_is_unknown_in_the_tournaments_own_log_is_said_to_be_unchecked(cup):
+    bundle = cup.play_to_the_end()
+    rewritten(cup, bundle.tournament, lambda log: log[2]["events"].append({"type": "prize"}))
+    assert details(checked(cup, bundle)) == [
+        "unknown fields or events were not checked, first in record 3"
+    ]
+
+
+def _drop_the_event(log):
+    del log[4]["events"][0]
+
+
+def _drop_the_record(log):
+    del log[4]
+
+
+def _disguise_it(log):
+    log[4]["events"][0]["type"] = "note"
+
+
+def _call_it_played(log):
+    log[4]["events"][1]["result"]["source"] = "played"
+
+
+@pytest.mark.parametrize("hide", [_drop_the_event, _drop_the_record, _disguise_it, _call_it_played])
+def test_a_ruling_cannot_be_hidden(cup, hide):
+    cup.count(cup.play_match(cup.due[0]))
+    cup.send(SetResult(FIRST, "a favour", [0, 500]))
+    bundle = cup.play_to_the_end()
+    assert bundle.tournament.record(5).event("ruling_made")
+    rewritten(cup, bundle.tournament, hide)
+    assert "FAILED tournaments/cup: record " in causes(cup, bundle)
+
+
+def test_an_aborted_match_cannot_be_dealt_again_without_a_ruling(cup):
+    order = cup.due[0]
+    order.attempt.called_off = True  # So that `play_match` aborts it.
+    cup.count(cup.play_match(order))
+    cup.send(Rematch(FIRST, "a bad hand"))
+    bundle = cup.play_to_the_end()
+    assert "aborted by the operator at version 4" in details(checked(cup, bundle))
+    without = Bundle(bundle.tournament, bundle.matches[1:])
+    assert f"{FIRST}: it is missing from the bundle" in causes(cup, without)
+    rewritten(cup, bundle.tournament, _drop_the_record)
+    assert "FAILED tournaments/cup: record " in causes(cup, bundle)
+
+
+def test_the_order_of_the_matches_in_a_bundle_makes_no_difference(cup):
+    bundle = cup.play_to_the_end()
+    assert checked(cup, Bundle(bundle.tournament, bundle.matches[::-1])) == checked(cup, bundle)
+
+
+def test_a_match_with_a_forged_clock_is_named_though_the_tournament_counted_it(cup):
+    def add_a_minute(log):
+        log[3]["events"][-1]["remaining_ms"] += 60_000
+
+    cup.count(forged := rewritten(cup, cup.play_match(cup.due[0]), add_a_minute))
+    bundle = cup.play_to_the_end()
+    bundle.matches[0] = forged
+    assert f"{FIRST}: record 4: its `clock_pressed` has remaining_ms" in causes(cup, bundle)
+
+
+def test_an_imported_match_cannot_stand_in_for_a_sealed_one(cup):
+    cup.count(cup.play_match(cup.due[0], imported_from="bga"))
+    bundle = cup.play_to_the_end()
+    bundle.matches[0].seal = None
+    assert "no trusted key vouches for it" in causes(cup, bundle)
+    assert "it was imported, not played" in audit(bundle).problems[0].reason
