@@ -98,6 +98,7 @@ def _follow(log: Log, found: Audit) -> AnyView:
     view = ledger.state.view(ledger.version)
     tournament = tournament_in(view)
     found.aborted, found.check_in = view.status == "aborted", bool(tournament.settings.check_in)
+    found.in_person = tournament.settings.in_person
     found.standings, found.rulings = tournament.standings, tournament.rulings
     return view
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from turnlog.checks import plain
 from turnlog.tournament_messages import Ruling, Standing
-from turnlog.words import duration, listed
+from turnlog.words import counted, duration, listed
 from turnlog_tournaments.incidents import Incident
 from turnlog_tournaments.sentences import ending_in_words, ruling_in_words
 
@@ -32,6 +32,7 @@ class Audit(Struct, kw_only=True):
     lots: str | None = None
     """`fair`: an entrant added entropy after the organiser last changed the field. `server`: none
     did. `entry`: no lots were drawn."""
+    in_person: bool = False
     check_in: bool = False
     fair_deals: int = 0
     server_deals: int = 0
@@ -52,7 +53,8 @@ class Audit(Struct, kw_only=True):
 
     def _findings(self) -> Iterator[str]:
         yield (
-            f"OK tournaments/{self.tournament}: {self.matches} matches, {self.records} records; "
+            f"OK tournaments/{self.tournament}: {counted(self.matches, 'match', 'matches')}, "
+            f"{counted(self.records, 'record')}; "
             "every deal, move, result, pairing and rank follows from the rules and the rulings."
         )
         winners = [row.name for row in self.standings if row.rank == 1]
@@ -64,11 +66,13 @@ class Audit(Struct, kw_only=True):
                 "after the organiser last changed the field.",
                 "entry": "No lots were drawn: the organiser's order gave the seeds.",
             }[self.lots]
-        if self.matches and not self.check_in:
+        if self.in_person:
+            yield "It was played in person, so every result rests on the arbiter's word."
+        elif self.matches and not self.check_in:
             yield "Check-in was off, so no player could add entropy: the server chose every deal."
         elif self.matches:
             yield (
-                f"Players added entropy to {self.fair_deals} deals; "
+                f"Players added entropy to {counted(self.fair_deals, 'deal')}; "
                 f"the server alone chose {self.server_deals}."
             )
         if self.signer_checked:

@@ -162,6 +162,14 @@ def test_an_open_tournament_does_not_verify():
     assert "unfinished or cut off" in causes(cup, cup.bundle())
 
 
+def test_the_audit_says_that_no_game_at_a_real_table_was_checked():
+    cup = Cup(2, in_person=True)
+    cup.pair()
+    cup.send(SetResult(FIRST, "on a board", [1, 0]))
+    cup.send(Close())
+    assert "rests on the arbiter's word" in "\n".join(checked(cup, cup.bundle()).describe())
+
+
 def test_losing_or_damaging_any_line_fails_the_audit():
     cup = Cup(2)
     lines = cup.play_to_the_end().dump().splitlines()
