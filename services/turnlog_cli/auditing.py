@@ -33,7 +33,9 @@ class Auditor:
         if (bundle := open_bundle(data)) is not None:
             return self._check_bundle(name, bundle)
         log, _, difference = open_log(name, data)
-        verdict = verify(log, self._keys, handler_for(log.game))
+        # `verify` finds a game itself, once the chain shows that record 1's word for it is good.
+        handler = handler_for(TOURNAMENTS) if log.game == TOURNAMENTS else None
+        verdict = verify(log, self._keys, handler)
         lines, facts = verdict.describe(), msgspec.to_builtins(verdict)
         held, objections = self._hold_against_receipts(log)
         objections += [difference] if difference else []

@@ -185,3 +185,10 @@ def test_a_score_that_differs_from_the_rules_is_reported(cli):
     assert "but the rules give" in cli("replay", "bga.json").err
     ran = cli("verify", "bga.json")
     assert ran.code == 1 and "but the rules give" in ran.out
+
+
+def test_a_first_record_with_its_game_changed_is_named(cli, tmp_path):
+    path = tmp_path / "renamed.jsonl"
+    path.write_bytes(SEED.read_bytes().replace(b'"game":"', b'"game":"x', 1))
+    ran = cli("verify", path)
+    assert (ran.code, "record 1: it was changed" in ran.out) == (1, True)
