@@ -125,3 +125,18 @@ async def test_a_timeout_that_meets_a_bug_is_put_off(server, wire):
         await eventually(lambda: wire.redis.zscore(wire.keys().deadlines, "m") != due, 20)
         assert (await client.view(GAME, "m")).status == "playing"
         assert wire.redis.zscore(wire.keys().deadlines, "m") > due
+
+
+async def test_a_backlog_of_large_commands_is_served_a_few_at_a_time(server, wire):
+    waiting = []
+
+    class Watched(MatchHandler):
+        def read_action(self, raw):
+            waiting.append(wire.redis.xlen(wire.keys().commands))
+            return super().read_action(raw)
+
+    wire.post(*(wire.command(str(n), {"type": "say", "text": "x" * 60_000}) for n in range(30)))
+    async with served(server, Watched(load_game(GAME))):
+        await eventually(lambda: not wire.redis.xlen(wire.keys().commands))
+    assert [reply["id"] for reply in wire.replies(30)] == list(map(str, range(30)))
+    assert sorted(set(waiting)) == [3, 12, 21, 30]

@@ -23,10 +23,21 @@ AHEAD_MS = 60_000
 
 _BINARY = BinaryMessageFormatV1.IDENTITY_HEADER
 _BREATH_SECONDS = 0.02
+_BATCH_BYTES = 512 * 1024
 
 
 class LogChanged(Exception):
     """A log was changed from outside while its match was cached."""
+
+
+def fitting(entries: Sequence[Entry]) -> int:
+    """How many of these to decide at once. Decoded, JSON can take twenty times its size."""
+    size = 0
+    for count, (_, fields) in enumerate(entries, 1):
+        size += len(fields.get(DATA, b""))
+        if size > _BATCH_BYTES:
+            return count
+    return len(entries)
 
 
 async def decide(

@@ -15,7 +15,7 @@ from turnlog.bus.lease import OUTAGE_MS, RELEASE
 from turnlog.handler import Handler, Span
 from turnlog.referee import log_bug
 from turnlog.signing import Signer
-from turnlog.worker.batch import AHEAD_MS, LogChanged, decide
+from turnlog.worker.batch import AHEAD_MS, LogChanged, decide, fitting
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import COMMIT
 from turnlog.worker.stats import Stats
@@ -142,8 +142,10 @@ class Shift:
         async with self._lock:
             try:
                 while entries and self.leased and self._cursor is not None and not self._stopping:
-                    if await self._serve(entries, self._cursor):
-                        return
+                    count = fitting(entries)
+                    if await self._serve(entries[:count], self._cursor):
+                        entries = entries[count:]
+                        continue
                     self._stats.conflicts += 1
                     # The same stretch of the stream, as it stands now.
                     entries = await self._bus.redis.xrange(
@@ -158,6 +160,8 @@ class Shift:
         """Decides and commits a batch. False if a guard refused it, and nothing was written."""
         if time.time() - self._ticked > OUTAGE_MS / 1000:
             await self._tick()  # An outage must be known before any clock is read.
+            if not self.leased:
+                return False
         started = time.perf_counter()
         try:
             commit = await decide(
