@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from tests.support.stack import Stack, eventually
-from tests.tournaments.support import SHORT
+from tests.tournaments.support import SHORT, Cup
 from turnlog import tournament_messages as messages
 from turnlog.tournament_messages import TOURNAMENTS, Entry, Settings, tournament_in
 from turnlog_cli import main
@@ -32,11 +32,14 @@ def hall(tmp_path_factory):
 @pytest.fixture
 async def client(hall):
     async with hall.client() as client:
+        # The command line gives up sooner than a busy machine starts a worker.
+        for game in (TOURNAMENTS, GAME):
+            (await client.send(game, "ready", {"type": "help"})).unwrap()
         yield client
 
 
 @pytest.fixture
-def cli(hall, capsys):
+def cli(hall, client, capsys):
     async def run(words, *more, code=0):
         where = [] if words.startswith("verify") else ["--redis-url", hall.url]
         argv = ["tournament", *words.split(), *map(str, more), *where]
@@ -200,12 +203,24 @@ async def test_a_match_archived_before_it_was_reported_still_counts(client):
     assert tournament.rounds[0].tables[0].matches[0].outcome.head == log.seal.head
 
 
-async def test_the_demo_event_verifies_and_export_finds_its_archived_match(cli, client, tmp_path):
+async def test_the_demo_event_verifies_and_is_exported_from_an_archive(cli, client, hall, tmp_path):
     bundle = Bundle.parse(await demo_event(client))
     assert audit(bundle).matches == 7
-    log, id = bundle.matches[0], bundle.tournament.match_id
-    (tmp_path / GAME).mkdir()
-    (tmp_path / GAME / f"{log.match_id}.jsonl").write_bytes(log.dump())
-    await leave_redis(client, log)
+    id, first = bundle.tournament.match_id, bundle.matches[0].match_id
+    # An earlier installation's logs have taken two of the names, so ours get `~2`.
+    older = Cup(2).play_to_the_end()
+    for name, log in ((id, older.tournament), (first, older.matches[0])):
+        (tmp_path / log.game).mkdir()
+        (tmp_path / log.game / f"{name}.jsonl").write_bytes(log.dump())
+    argv = ["archive", str(tmp_path), "--redis-url", hall.url]
+    assert await asyncio.to_thread(main, argv) == 0
     assert "--archive" in await cli(f"export {id}", code=1)
+    assert f"show DIR/tournaments/{id}.jsonl" in await cli(f"show {id}", code=1)
     assert await cli(f"export {id} --archive", tmp_path) == bundle.dump().decode()
+    assert "neither in Redis nor in" in await cli(f"export {id} --archive nowhere", code=2)
+    # An id that this Redis never had leaves nothing to choose by.
+    for name in ("old.jsonl", "old~2.jsonl"):
+        (tmp_path / TOURNAMENTS / name).write_bytes(older.tournament.dump())
+    assert "several logs" in await cli("export old --archive", tmp_path, code=2)
+    (tmp_path / GAME / f"{first}~2.jsonl").unlink()
+    assert f"of that name: {first}.jsonl" in await cli(f"export {id} --archive", tmp_path, code=2)

@@ -55,6 +55,9 @@ async def look(client: "Client", id: str) -> "AnyView":
     except Refusal as refusal:
         if refusal.code == "unknown_match":
             raise Refusal(refusal.code, f"There is no tournament {id}.") from None
+        if refusal.code == "archived":
+            hint = f"`turnlog tournament show DIR/{TOURNAMENTS}/{id}.jsonl` reads it there."
+            raise Refusal(refusal.code, f"{refusal} {hint}") from None
         raise
     view.table = tournament_in(view)
     return view
