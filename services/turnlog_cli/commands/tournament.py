@@ -3,7 +3,12 @@ import secrets
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from turnlog_cli.commands import tournament_reports, tournament_rulings, tournament_setup
+from turnlog_cli.commands import (
+    tournament_entries,
+    tournament_reports,
+    tournament_rulings,
+    tournament_setup,
+)
 from turnlog_cli.options import add_examples
 
 if TYPE_CHECKING:
@@ -15,7 +20,7 @@ _DEMO_SECONDS = 120
 
 def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
-    for module in (tournament_setup, tournament_rulings, tournament_reports):
+    for module in (tournament_setup, tournament_entries, tournament_rulings, tournament_reports):
         module.add_actions(actions)
     add_examples(
         parser,
