@@ -56,6 +56,14 @@ def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in visible)
 
 
+def make_folder(path: Path, mode: int = 0o777) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True, mode=mode)
+    except OSError as error:
+        cause = "It is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise Unreadable(f"Cannot make the folder {path}: {cause}.") from None
+
+
 def write(target: str, data: bytes) -> None:
     """Writes a file, or standard output for `-`. A pipe gets the very bytes."""
     if target != "-":

@@ -78,6 +78,21 @@ def test_wrong_use_exits_2_and_names_the_cause(cli, words, cause):
     assert ran.code == 2 and cause in ran.err
 
 
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("up --data notes", "notes: It is a file"),
+        ("demo --keep notes", "notes: It is a file"),
+        ("key new --data notes", "notes: It is a file"),
+        ("key new --key-file .", "is a folder"),
+    ],
+)
+def test_a_file_is_not_taken_for_a_folder_nor_a_folder_for_a_key(cli, tmp_path, words, cause):
+    (tmp_path / "notes").write_text("mine")
+    ran = cli(*words.split())
+    assert ran.code == 2 and cause in ran.err and (tmp_path / "notes").read_text() == "mine"
+
+
 def test_with_nothing_running_a_command_says_how_to_start(cli):
     ran = cli("list")
     assert ran.code == 1 and "`turnlog up`" in ran.err

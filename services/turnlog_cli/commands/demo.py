@@ -24,7 +24,7 @@ def run(args: Namespace) -> None:
     from turnlog.settings import Settings
     from turnlog_cli.naming import game_name
     from turnlog_cli.supervisor import Supervisor, stop_signals
-    from turnlog_cli.terminal import heading, say, warn
+    from turnlog_cli.terminal import heading, make_folder, say, warn
     from turnlog_cli.tour import Tour
 
     games = [load_game(name) for name in dict.fromkeys(map(game_name, args.games or game_names()))]
@@ -35,7 +35,7 @@ def run(args: Namespace) -> None:
         del os.environ[variable]
     with stop_signals(), TemporaryDirectory(prefix="turnlog-demo-") as scratch:
         logs, output = Path(args.keep or scratch), Path(scratch, "services.log")
-        logs.mkdir(parents=True, exist_ok=True)
+        make_folder(logs)
         settings = Settings(data=Path(scratch))
         say("Starting Redis, a worker for each game and the bots, in a scratch folder...")
         with (

@@ -22,15 +22,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from turnlog.errors import TurnlogError
+    from turnlog.errors import TurnlogError, Unreadable
     from turnlog.keyring import retired_keys, rotate
     from turnlog.signing import Signer
-    from turnlog_cli.terminal import say, say_json, warn
+    from turnlog_cli.terminal import make_folder, say, say_json, warn
 
     path = settings_from(args).key_path
     if args.action == "new":
-        if not path.parent.exists():
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        make_folder(path.parent, 0o700)
+        if path.is_dir():
+            raise Unreadable(f"{path} is a folder. Name a file for the signing key.")
         try:
             Signer().save(path)
         except FileExistsError:

@@ -22,6 +22,7 @@ from turnlog_cli import redis_check
 from turnlog_cli.options import USUAL_HTTP_PORT
 from turnlog_cli.supervisor import ports, ties
 from turnlog_cli.supervisor.child import Child, Process, stop_all
+from turnlog_cli.terminal import make_folder
 
 _START_SECONDS = 180
 
@@ -91,7 +92,7 @@ class Supervisor:
 
     def _claim_folder(self) -> None:
         data = self.settings.data
-        data.mkdir(parents=True, exist_ok=True, mode=0o700)
+        make_folder(data, 0o700)
         self._pids.mkdir(exist_ok=True)
         mine = data / "up.lock"
         if (held := ties.lock(mine)) is None:
