@@ -1,5 +1,6 @@
 """What holds for every command: help, exit codes, and no traceback."""
 
+import io
 import os
 import shlex
 import stat
@@ -59,6 +60,8 @@ def test_the_version_is_the_packages(cli):
         ("show thebes/m1 --at 0", "1 or more"),
         ("show thebes/m1 --picture m1.gif", ".svg or .png"),
         ("send thebes/m1 {oops", "not JSON"),
+        ("send thebes/m1 take 1", "--as PLAYER"),
+        ("send thebes/m1 join", "--as PLAYER"),
         ("send thebes/m1 [1]", "Expected `object`"),
         ("send thebes/m1 view --include hand", "not 'hand'"),
         ("list --partitions 0", "TURNLOG_PARTITIONS"),
@@ -91,6 +94,12 @@ def test_a_file_is_not_taken_for_a_folder_nor_a_folder_for_a_key(cli, tmp_path, 
     (tmp_path / "notes").write_text("mine")
     ran = cli(*words.split())
     assert ran.code == 2 and cause in ran.err and (tmp_path / "notes").read_text() == "mine"
+
+
+def test_send_says_that_standard_input_is_empty(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\n")))
+    ran = cli("send", "thebes/m1", "-")
+    assert ran.code == 2 and "Standard input is empty" in ran.err
 
 
 def test_with_nothing_running_a_command_says_how_to_start(cli):

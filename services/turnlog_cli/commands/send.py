@@ -7,6 +7,7 @@ from turnlog.errors import Unreadable
 from turnlog_cli.options import add_examples, add_json, add_player, add_settings, whole
 
 _BARE = ("create", "join", "leave", "resign", "abort", "view", "help", "pause", "resume")
+_PLAYERS_OWN = ("say", "join", "leave", "resign")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -54,6 +55,8 @@ def run(args: Namespace) -> int:
     game, match_id = match_name(args.match)
     text = " ".join(args.words).strip()
     command = _command(text)
+    if args.player is None and command.get("type") in _PLAYERS_OWN:
+        raise Unreadable("That is a player's command. Say whose with --as PLAYER.")
     asked = [part.strip() for parts in args.include for part in parts.split(",")]
     if unknown := [part for part in asked if part not in get_args(Include)]:
         raise Unreadable(f"--include takes {', '.join(get_args(Include))}; not {unknown[0]!r}.")
@@ -89,6 +92,8 @@ def _command(text: str) -> dict[str, Any]:
         return {"type": "say", "text": text}
     limit = 16 * MAX_COMMAND_BYTES
     raw = sys.stdin.buffer.read(limit + 1) if text == "-" else text.encode(errors="surrogatepass")
+    if not raw.strip():
+        raise Unreadable("Standard input is empty; it should hold the command, as JSON.")
     if len(raw) > limit:
         raise Unreadable(f"The command is too large; the limit is {MAX_COMMAND_BYTES} bytes.")
     try:
