@@ -1,7 +1,7 @@
 """`turnlog tournament create`: from flags to a tournament's settings."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import msgspec
 
@@ -10,9 +10,6 @@ from turnlog.checks import JSON_ERRORS, convert
 from turnlog.errors import Malformed, Unreadable
 from turnlog.games import load_game
 from turnlog_cli.options import whole
-
-if TYPE_CHECKING:
-    pass
 
 _SWITCHES = {
     "third_place": "a game for third place",
