@@ -66,6 +66,7 @@ def test_the_version_is_the_packages(cli):
         ("send thebes/m1 view --include hand", "not 'hand'"),
         ("list --partitions 0", "TURNLOG_PARTITIONS"),
         ("list --redis-url http://x", "The Redis URL should look like"),
+        ("token new ann --url games.example", "start it with https://"),
         ("up --http-port 70000", "from 0 to 65535"),
         ("up --without chess", "No service is called 'chess'"),
         ("play thebes --against bot:clever", "It has bot:random, bot:sensible"),

@@ -1,7 +1,7 @@
 import json
 import os
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 from turnlog_cli.options import USUAL_HTTP_PORT, add_examples, add_json, add_settings, settings_from
@@ -19,7 +19,8 @@ def configure(parser: ArgumentParser) -> None:
     new.add_argument("--label", default="", metavar="TEXT", help="a note for the list")
     new.add_argument(
         "--url",
-        default=os.environ.get("TURNLOG_PUBLIC_URL"),
+        type=_address,
+        default=os.environ.get("TURNLOG_PUBLIC_URL") or None,
         help="where players reach the gateway (also as TURNLOG_PUBLIC_URL), for the link",
     )
     listing = actions.add_parser("list", help="list the tokens' ids and owners")
@@ -29,6 +30,12 @@ def configure(parser: ArgumentParser) -> None:
         add_json(action)
         add_settings(action, "redis_url", "data")
     add_examples(parser, "turnlog token new ann", "OPERATOR=$(turnlog token new --operator)")
+
+
+def _address(text: str) -> str:
+    if not text.lower().startswith(("http://", "https://")):
+        raise ArgumentTypeError(f"{text!r} makes no link: start it with https:// or http://")
+    return text
 
 
 def run(args: Namespace) -> None:
