@@ -56,6 +56,8 @@ class Log(msgspec.Struct):
                 return read_line(record)
             except Unreadable:
                 continue
+        if self.records and b'"turnlog_backup"' in self.records[0]:
+            raise Unreadable("This is a backup, not an export; `turnlog restore` loads it.")
         raise Unreadable("This is not a turnlog export: no line of it is a record.")
 
     @property

@@ -103,6 +103,15 @@ def test_send_says_that_standard_input_is_empty(cli, monkeypatch):
     assert ran.code == 2 and "Standard input is empty" in ran.err
 
 
+@pytest.mark.parametrize("command", ["verify", "replay"])
+def test_a_backup_given_for_a_log_is_named(cli, tmp_path, command):
+    (tmp_path / "friday").write_text(
+        '{"turnlog_backup":1,"at":1,"partitions":{}}\n{"kind":"key"}\n'
+    )
+    ran = cli(command, "friday")
+    assert ran.code == 2 and "`turnlog restore` loads it" in ran.err
+
+
 def test_with_nothing_running_a_command_says_how_to_start(cli):
     ran = cli("list")
     assert ran.code == 1 and "`turnlog up`" in ran.err
