@@ -65,6 +65,8 @@ class Door:
         # Another scheme may be meant for a proxy in front; its sender is the public.
         if scheme.lower() == "bearer" and caller.grant is None:
             raise Refusal("unauthorized", "This token is not known, or has been revoked.")
+        if scheme.startswith("tl_"):
+            raise Refusal("unauthorized", "Send the token as `Authorization: Bearer TOKEN`.")
         return caller
 
 

@@ -86,6 +86,14 @@ def marks(leaf, status, text, match_id):
     return re.sub(rb"[0-9a-f-]{36,}|\d{13}", b"", text.replace(match_id.encode(), b""))
 
 
+async def test_a_token_without_its_scheme_is_refused_and_not_taken_for_the_public(http, client):
+    _, path = await start(client, "ann", "bob")
+    token = (await issue(client, "ann")).token
+    response = await http.get(path, headers={"authorization": token})
+    assert refusal(response) == (401, "unauthorized") and "Bearer" in response.text
+    assert (await http.get(path, headers={"authorization": "Basic abc"})).status_code == 200
+
+
 async def test_anyone_sees_the_hands_once_the_match_is_over(http, client):
     match_id, path = await start(client, "ann", "bob")
     hand = (await client.view("lost_cities", match_id, "ann")).hand
