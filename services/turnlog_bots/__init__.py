@@ -1,5 +1,5 @@
 """Plays each seat named `bot:<name>` or `bot:<name>:<anything>`, as an ordinary client."""
 
-from turnlog_bots.service import serve
+from turnlog_bots.service import serve as serve
 
-__all__ = ["serve"]
+__all__: list[str] = []

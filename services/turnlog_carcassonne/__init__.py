@@ -12,7 +12,7 @@ from turnlog_carcassonne.sentences import sentence
 from turnlog_carcassonne.text_board import board
 from turnlog_carcassonne.view import TableView
 
-__all__ = ["GAME"]
+__all__ = ["GAME", "Turn"]
 
 GAME = Game(
     name="carcassonne",

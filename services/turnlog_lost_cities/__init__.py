@@ -10,7 +10,7 @@ from turnlog_lost_cities.picture import picture
 from turnlog_lost_cities.rules import RULES
 from turnlog_lost_cities.view import HandView, TableView
 
-__all__ = ["GAME", "Deal", "Options", "TableView", "Turn"]
+__all__ = ["GAME", "Turn"]
 
 GAME = Game(
     name="lost_cities",

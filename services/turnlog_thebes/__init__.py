@@ -12,7 +12,7 @@ from turnlog_thebes.sentences import sentence
 from turnlog_thebes.steps import steps
 from turnlog_thebes.view_types import TableView
 
-__all__ = ["GAME", "Deal", "Dig", "Exchange", "Exhibit", "Options", "Stop", "TableView", "Take"]
+__all__ = ["GAME", "Dig", "Exchange", "Exhibit", "Stop", "Take"]
 
 GAME = Game(
     name="thebes",

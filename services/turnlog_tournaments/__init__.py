@@ -4,6 +4,6 @@ that plays it out over the bus, and its offline audit."""
 from turnlog_tournaments.audit import audit
 from turnlog_tournaments.bundle import Bundle, is_bundle
 from turnlog_tournaments.findings import Audit
-from turnlog_tournaments.handler import HANDLER
+from turnlog_tournaments.handler import HANDLER as HANDLER
 
-__all__ = ["HANDLER", "Audit", "Bundle", "audit", "is_bundle"]
+__all__ = ["Audit", "Bundle", "audit", "is_bundle"]
