@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/python -m pytest
 
-.PHONY: help setup demo test test-install lint schemas seeds bench chaos
+.PHONY: help setup demo test test-install lint schemas seeds pin goldens bench chaos
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -31,6 +31,12 @@ schemas: $(BIN)/turnlog ## remake events/schemas/
 seeds: $(BIN)/turnlog ## remake the starter logs in seeds/
 	$(BIN)/python seeds/generate.py
 	$(BIN)/python seeds/tournament.py
+
+pin: $(READY) schemas ## add new public names, flags, routes and fields to what is promised
+	$(BIN)/python -m tests.promises pin $(ARGS)
+
+goldens: $(READY) schemas ## for a release: save exports and a Redis that every later one must open
+	$(BIN)/python -m tests.promises goldens $(ARGS)
 
 bench: $(READY) ## run the benchmarks
 	$(BIN)/python -m benchmarks

@@ -65,6 +65,7 @@ def test_a_badly_described_game_is_refused_with_the_cause(change, cause):
         check_game(replace(RACE, **change))
 
 
+@pytest.mark.filterwarnings("ignore:.*Reserved kwarg")
 def test_no_game_can_be_named_like_a_route():
     firsts = {path.split("/")[2] for path in document()["paths"] if path.startswith("/v1/")}
     assert firsts - {"{game}", "tournaments"} == ROUTES

@@ -1,6 +1,7 @@
 """The example, installed as its own package, under an unchanged `turnlog up`."""
 
 import json
+import re
 
 import httpx
 import pytest
@@ -32,7 +33,7 @@ async def test_bots_play_it_and_the_export_replays_and_verifies(up, client, tmp_
 
     export = tmp_path / "four.jsonl"
     export.write_bytes((await client.export("scoop", "four")).dump())
-    key = turnlog(up, "key", "show").stdout.strip()
+    key = re.search(r"Public key +(\w+)", up.log.read_text())[1]
     assert "Sealed by the trusted key" in turnlog(up, "verify", export, "--key", key).stdout
     first = json.loads(turnlog(up, "replay", export, "--at", 1, "--as", "ann", "--json").stdout)
     assert len(first["hand"]) == 5
