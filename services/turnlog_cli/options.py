@@ -51,6 +51,16 @@ def add_player(parser: ArgumentParser, text: str) -> None:
     parser.add_argument("--as", "--player", dest="player", metavar="PLAYER", help=text)
 
 
+def player_from(args: Namespace) -> str:
+    """Whoever `--as` names, or else the login name."""
+    import getpass
+
+    try:
+        return getpass.getuser() if args.player is None else str(args.player)
+    except (KeyError, OSError):
+        return "guest"
+
+
 def add_examples(parser: ArgumentParser, *lines: str) -> None:
     parser.formatter_class = RawDescriptionHelpFormatter
     parser.epilog = "\n  ".join(["examples:" if len(lines) > 1 else "example:", *lines])

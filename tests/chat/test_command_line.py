@@ -1,3 +1,4 @@
+import getpass
 import socket
 import sys
 
@@ -22,6 +23,12 @@ def test_two_people_play_an_installed_fourth_game_in_the_console(world):
     assert (done.returncode, done.stderr) == (0, "")
     assert "wins (ann 12, bob 3)" in done.stdout.lower()
     assert "Did you mean /board?" in done.stdout
+
+
+def test_the_console_calls_you_by_your_login_name(world):
+    name = getpass.getuser()
+    done = world.run("chat", "console", input="new stroll")
+    assert f"You are {name}." in done.stdout and f"{name} joins." in done.stdout
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch, capsys, nowhere):

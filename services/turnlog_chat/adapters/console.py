@@ -88,7 +88,7 @@ class Console(Adapter):
 
 
 def _called(name: str) -> Person:
-    name = one_line(name) or "you"
+    name = one_line(name) or "guest"
     return Person(name.casefold(), name, name)
 
 

@@ -9,6 +9,7 @@ from turnlog_cli.options import (
     add_monitoring,
     add_player,
     add_settings,
+    player_from,
     settings_from,
 )
 
@@ -31,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="what players' ids start with; default: the platform")
     parser.add_argument("--no-pictures", action="store_true", help="send text boards instead")
     parser.add_argument("--api-url", metavar="URL", help="another server for the platform's API")
-    add_player(parser, "who you are in the console; default: you")
+    add_player(parser, "who you are in the console; default: your login name")
     add_settings(parser, "redis_url", "data", "partitions", "wait_replicas", "max_backlog")
     add_monitoring(parser)
     add_examples(
@@ -68,7 +69,7 @@ def _adapter(args: Namespace, games: list["Game"]) -> "Adapter":
     if platform == "console":
         from turnlog_chat.adapters.console import Console
 
-        return Console(args.player or "you")
+        return Console(player_from(args))
     if find_spec(_LIBRARIES[platform]) is None:
         raise Unreadable(
             f"The {platform.title()} adapter is an extra, and is not installed. "

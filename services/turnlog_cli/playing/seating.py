@@ -1,6 +1,5 @@
 """From the flags of `play` to a seat in a match: a new one, an open one, or one left earlier."""
 
-import getpass
 import json
 import secrets
 import shlex
@@ -17,7 +16,7 @@ from turnlog.messages import ENDED
 from turnlog.seats import BOT, bot_name, free_name, invitation, is_bot
 from turnlog_cli.connect import connect
 from turnlog_cli.naming import MatchName, game_name, match_name
-from turnlog_cli.options import settings_from
+from turnlog_cli.options import player_from, settings_from
 from turnlog_cli.playing.seat import Seat
 from turnlog_cli.playing.venue import BusVenue, LocalVenue, Venue
 from turnlog_cli.terminal import say, warn, write
@@ -110,11 +109,7 @@ async def _stay(game: Game, venue: Venue, save: str | None) -> None:
 
 
 def _player(args: Namespace) -> str:
-    player: str | None = args.player
-    if player is None:
-        player = "you"
-        with suppress(KeyError, OSError):
-            player = getpass.getuser()
+    player = player_from(args)
     try:
         check_name("--as", player)
     except Malformed as error:
