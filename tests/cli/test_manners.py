@@ -134,6 +134,12 @@ def test_a_closed_pipe_ends_a_command_quietly():
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+def test_play_shows_the_hand_for_the_word_that_chat_uses():
+    words = [*TURNLOG, "play", "lost_cities", "--local"]
+    done = subprocess.run(words, input="hand\n", env=environment(), capture_output=True, text=True)
+    assert done.stdout.count("Your hand:") == 2 and "is not a turn" not in done.stdout
+
+
 def test_an_ascii_terminal_gets_a_board_from_standard_input():
     done = subprocess.run(
         [*TURNLOG, "replay", "-", "--at", "2"],

@@ -113,7 +113,7 @@ class Seat:
             say(f"{self._game.help.rstrip()}\n\n{WORDS}")
         elif word in ("legal", "moves"):
             say_lines(_in_columns(text.moves) or [f"You have no move now. {status_line(view)}"])
-        elif word in ("board", "show"):
+        elif word in ("board", "hand", "show"):
             say(text.board)
         elif line:
             return await self._send(Say(line), expect_version=view.version)
