@@ -37,6 +37,7 @@ PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) 
 def test_the_python_examples_run(up, tmp_path, page):
     (tmp_path / "page.py").write_text(script_of(page), "utf-8")
     (tmp_path / "seeds").symlink_to(ROOT / "seeds")
+    (tmp_path / "turnlog_scoop.py").symlink_to(ROOT / "examples" / "scoop" / "turnlog_scoop.py")
     command = [sys.executable, "-c", _RUNNER, page]
     done = subprocess.run(command, cwd=tmp_path, env=up.env, capture_output=True, timeout=180)
     assert done.returncode == 0, done.stderr.decode()
