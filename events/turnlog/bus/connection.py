@@ -10,6 +10,8 @@ from redis import exceptions
 from redis.asyncio import Redis
 
 from turnlog.bus.address import Address, Node
+from turnlog.bus.express import Entry as Entry
+from turnlog.bus.express import Express
 from turnlog.bus.keys import PARTITIONS, Partition, partition_of
 from turnlog.errors import Unavailable, Unreadable
 from turnlog.settings import Settings
@@ -23,8 +25,6 @@ BLOCK_MS = 2000
 """The longest blocking read: well under the socket's timeout."""
 
 RETRY_SECONDS = 0.2
-
-Entry = tuple[bytes, dict[bytes, bytes]]
 
 
 class Script:
@@ -43,10 +43,14 @@ class Bus:
         """For commands that return at once."""
         self.blocking: Any = self.address.connect()
         """For blocking reads, each of which holds a connection."""
+        self._scripts = Express(self.address, self.redis)
+        self._reads = Express(self.address, self.blocking)
         self._partitions: dict[str, list[Partition]] = {}
         self._primaries: dict[Node, Redis] = {}
 
     async def close(self) -> None:
+        await self._scripts.close()
+        await self._reads.close()
         for client in (self.redis, self.blocking, *self._primaries.values()):
             await close_client(client)
 
@@ -92,8 +96,10 @@ class Bus:
         return partitions[partition_of(match_id, len(partitions))]
 
     async def run(self, script: Script, keys: Sequence[str], *args: Any) -> Any:
+        # A crowd of callers queues for the pool, rather than open a connection each.
+        way = self._scripts if self._scripts.in_flight < 2 else self.redis
         try:
-            return await self.redis.evalsha(script.sha, len(keys), *keys, *args)
+            return await way.evalsha(script.sha, len(keys), *keys, *args)
         except exceptions.NoScriptError:
             return await self.redis.eval(script.source, len(keys), *keys, *args)
 
@@ -123,7 +129,7 @@ class Bus:
     ) -> list[Entry]:
         """A stream's entries after an id, through `read`. `block` waits a while for the first."""
         if block:
-            found = await self.blocking.xread({key: after}, count=count, block=BLOCK_MS)
+            found = await self._reads.xread({key: after}, count=count, block=BLOCK_MS)
             if not (found and self.settings.wait_replicas):
                 return found[0][1] if found else []
         start = b"(" + (after.encode() if isinstance(after, str) else after)

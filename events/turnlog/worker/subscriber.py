@@ -14,23 +14,32 @@ from faststream.redis.configs.state import ConnectionState
 
 from turnlog.bus.address import Address
 from turnlog.bus.connection import BLOCK_MS, Entry, close_client
+from turnlog.bus.express import Express
 
 BATCH = 500
 
 
-class _Connection(ConnectionState[Any]):
+class _Client:
+    """All that a subscriber with no group asks of Redis."""
+
+    def __init__(self, address: Address) -> None:
+        self._redis = address.connect()
+        self._express = Express(address, self._redis)
+        self.ping, self.xread = self._redis.ping, self._express.xread
+
+    async def aclose(self) -> None:
+        await self._express.close()
+        await close_client(self._redis)
+
+
+class _Connection(ConnectionState[_Client]):
     def __init__(self, address: Address) -> None:
         super().__init__()
         self._address = address
 
-    async def connect(self) -> Any:
-        self._client, self._connected = self._address.connect(), True
+    async def connect(self) -> _Client:
+        self._client, self._connected = _Client(self._address), True
         return self._client
-
-    async def disconnect(self) -> None:
-        if self._client is not None:
-            await close_client(self._client)
-        self._client, self._connected = None, False
 
 
 class _Broker(RedisBroker):
