@@ -1,6 +1,6 @@
 """All that lies face up, and how each event changes it."""
 
-from turnlog_lost_cities.cards import BELOW, COLOUR, Card, Colour
+from turnlog_lost_cities.cards import BELOW, COLOUR, SIX_COLOURS, Card, Colour
 from turnlog_lost_cities.messages import (
     CardDiscarded,
     CardDrawn,
@@ -17,6 +17,7 @@ from turnlog_lost_cities.scoring import expedition_score
 from turnlog_lost_cities.view import LastTurn, PastRound, TableView
 
 SEATS = (0, 1)
+PILE = {colour: 1 << place for place, colour in enumerate(SIX_COLOURS)}
 
 
 class Table:
@@ -41,18 +42,18 @@ class Table:
         self.round_scores = [0 for _ in SEATS]
         self.turns_played = 0
         self.last_turn: LastTurn | None = None
-        # Kept up to date for `legal`: the piles with cards, and what each seat can only discard.
-        self.open_piles: tuple[Colour, ...] = ()
+        # Kept up to date for `legal`: the `PILE` bits of the piles with cards, and what each
+        # seat can only discard.
+        self.open_piles = 0
         self.too_low: list[set[Card]] = [set() for _ in SEATS]
         self._put_down: tuple[PutDown, Card] = ("play", "")
 
     def evolve(self, event: LostCitiesEvent) -> None:
         # Not `match`: its class patterns cost several times as much, and this runs on every move.
         if type(event) is CardDiscarded:
-            pile = self.discards[COLOUR[event.card]]
-            pile.append(event.card)
-            if len(pile) == 1:
-                self._note_open_piles()
+            colour = COLOUR[event.card]
+            self.discards[colour].append(event.card)
+            self.open_piles |= PILE[colour]
             self._put_down = ("discard", event.card)
         elif type(event) is CardPlayed:
             self._extend_expedition(event.seat, event.card)
@@ -65,7 +66,7 @@ class Table:
             pile = self.discards[colour]
             self._end_turn(event.seat, colour, pile.pop())
             if not pile:
-                self._note_open_piles()
+                self.open_piles ^= PILE[colour]
         elif type(event) is RoundStarted:
             self._clear()
             self.round, self.to_move, self.draw_pile = event.round, event.first, event.draw_pile
@@ -88,9 +89,6 @@ class Table:
         # An event read back from the log has its colours in alphabetical order.
         colours = self.options.colours
         return [{colour: seat[colour] for colour in colours} for seat in event.expedition_scores]
-
-    def _note_open_piles(self) -> None:
-        self.open_piles = tuple([colour for colour, pile in self.discards.items() if pile])
 
     def _end_turn(self, seat: int, draw: Source, taken: Card | None) -> None:
         action, card = self._put_down
