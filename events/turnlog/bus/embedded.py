@@ -110,6 +110,7 @@ class EmbeddedRedis:
                     self._program or redis_program(),
                     *("--bind", "127.0.0.1", "--port", str(self.port), "--dir", self.folder),
                     *("--appendonly", "yes", "--appendfsync", "always", "--save", ""),
+                    *("--auto-aof-rewrite-min-size", "256mb"),  # As in deploy/redis.conf.
                     *("--maxmemory-policy", "noeviction", *self.arguments),
                 ],
                 stdin=subprocess.DEVNULL,

@@ -34,7 +34,7 @@ if not sequence then
 end
 
 -- From here on nothing may raise. A log that refuses its next id fails alone.
-local failed, failures = {}, {}
+local failed, failures, views, count = {}, {}, {}, 0
 for number, log in ipairs(logs) do
   local key, records, seal = keys[log[1]], log[3], log[5]
   for i = 1, #records do
@@ -51,8 +51,11 @@ for number, log in ipairs(logs) do
     sequence = sequence + 1
     pcall('XADD', feed, string.format('%d-0', sequence), '__data__', record)
   end
-  if log[4] and not failed[number] then call('SET', keys[log[1] + 1], log[4]) end
+  if log[4] and not failed[number] then
+    views[count + 1], views[count + 2], count = keys[log[1] + 1], log[4], count + 2
+  end
 end
+if count > 0 then call('MSET', unpack(views)) end
 
 -- Replies are {key's index, {log's number, reply, ...}}.
 for _, stream in ipairs(replies) do
