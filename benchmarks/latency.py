@@ -1,8 +1,7 @@
 """The round trip of a lone move through our client, a worker and a Redis that syncs each write,
-beside the time that this disk takes for one sync. A round trip needs two."""
+beside that of one bare write to the same Redis. A move needs two: its command and its commit."""
 
 import asyncio
-import os
 import tempfile
 import time
 from pathlib import Path
@@ -34,14 +33,13 @@ async def round_trips(client: Client, moves: int, pause: float = 0) -> list[floa
     return times
 
 
-def syncs(folder: Path, count: int) -> list[float]:
+async def bare_writes(client: Client, count: int, pause: float = 0) -> list[float]:
     times = []
-    with (folder / "probe").open("wb", buffering=0) as file:
-        for _ in range(count):
-            began = time.perf_counter()
-            file.write(bytes(2000))
-            os.fsync(file.fileno())
-            times.append(time.perf_counter() - began)
+    for _ in range(count):
+        await asyncio.sleep(pause)
+        began = time.perf_counter()
+        await client.bus.redis.set("probe", bytes(1000))
+        times.append(time.perf_counter() - began)
     return times
 
 
@@ -57,13 +55,17 @@ async def _measure(moves: int, paused: int) -> dict[str, Any]:
         stack.worker(GAME)
         async with stack.client() as client:
             await round_trips(client, 200)
-            return {
-                "back to back": percentiles(await round_trips(client, moves)),
-                "after a pause of 50 ms": percentiles(
-                    await round_trips(client, paused, PAUSE_SECONDS)
-                ),
-                "one write and sync": percentiles(syncs(stack.folder, moves)),
-            }
+            figures = {}
+            for name, timed in (("a move", round_trips), ("one bare write", bare_writes)):
+                figures[f"{name}, back to back"] = percentiles(await timed(client, moves))
+                figures[f"{name}, after 50 ms"] = percentiles(
+                    await timed(client, paused, PAUSE_SECONDS)
+                )
+            await client.bus.redis.config_set("appendfsync", "no")
+            figures["a move, after 50 ms, with no sync"] = percentiles(
+                await round_trips(client, paused, PAUSE_SECONDS)
+            )
+            return figures
 
 
 if __name__ == "__main__":

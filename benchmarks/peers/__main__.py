@@ -28,7 +28,8 @@ def turnlog(matches: int, waves: int, *, rules: bool) -> dict[str, float]:
         worker = stack.worker(GAME) if rules else stack.spawn(*bare, program=[sys.executable])
         Cost().play(stack, worker, scripts("warm-", matches, rounds=1))
         cost, written = Cost(), stack.redis().info("stats")["total_net_input_bytes"]
-        for wave in range(waves):
+        # Twice as long, so that Redis's rewriting of its append-only file is counted too.
+        for wave in range(2 * waves):
             cost.play(stack, worker, scripts(f"w{wave}-", matches, rounds=1))
         written = stack.redis().info("stats")["total_net_input_bytes"] - written
     return {
