@@ -64,7 +64,8 @@ def _a(card: Card) -> str:
 
 def _scored(event: RoundEnded, seat: int, name: str) -> str:
     scores = event.expedition_scores[seat]
-    parts = ", ".join(f"{colour} {score}" for colour, score in scores.items() if score)
+    # Always with a sign, or "green 5" would read as a card.
+    parts = ", ".join(f"{colour} {score:+}" for colour, score in scores.items() if score)
     detail = f" ({parts})" if parts else ""
     return f"{name} scores {event.scores[seat]}{detail} for a total of {event.totals[seat]}"
 

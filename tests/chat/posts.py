@@ -60,4 +60,5 @@ async def leaks(client, posts, names):
 
 
 async def assert_nothing_leaked(client, posts, names):
-    assert await leaks(client, [post for post in posts if post.public], names) == []
+    leaked = await leaks(client, [post for post in posts if post.public], names)
+    assert not leaked, [post.text for post in leaked]

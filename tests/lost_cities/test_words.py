@@ -6,6 +6,7 @@ from tests.lost_cities.support import dealt
 from tests.support.shared import ROOT
 from turnlog import Refusal
 from turnlog_lost_cities import GAME, Turn
+from turnlog_lost_cities.messages import RoundEnded
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +79,11 @@ def test_a_turn_is_clicked_as_card_action_and_draw(view):
         ("play", "Play"),
         ("blue", "Take blue 9"),
     ]
+
+
+def test_an_expeditions_score_cannot_be_read_as_a_card():
+    ended = RoundEnded(1, "last_card", [{"green": 5}, {"red": -5}], [5, -5], [5, -5])
+    assert "(green +5)" in GAME.sentence(ended, ["ann", "bob"])
 
 
 def test_each_event_has_a_sentence():
