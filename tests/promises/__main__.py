@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -17,34 +16,20 @@ def refuse_breaks(now, releases):
         sys.exit("\n".join(["Nothing was written, as these promises are broken:", *breaks]))
 
 
-def is_tagged(version):
-    tags = ["git", "tag", "--list", version, f"v{version}"]
-    return bool(subprocess.run(tags, cwd=ROOT, capture_output=True, check=True).stdout)
-
-
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.promises")
     parser.add_argument("what", choices=["pin", "goldens"])
-    parser.add_argument(
-        "--replace", action="store_true", help="start this version afresh, until it is tagged"
-    )
     args = parser.parse_args()
-    if args.replace and is_tagged(CURRENT.name):
-        sys.exit(f"{CURRENT.name} is released. Raise the version in pyproject.toml first.")
-    if args.what == "goldens" and not args.replace and CURRENT in holding("redis.json.gz"):
-        sys.exit(
-            f"{CURRENT.name} has its goldens. Raise the version in pyproject.toml, or, if it is "
-            "not released yet, run `make goldens ARGS=--replace`."
-        )
+    if args.what == "goldens" and CURRENT in holding("redis.json.gz"):
+        sys.exit(f"{CURRENT.name} has its goldens. Raise the version in pyproject.toml first.")
     now = surface.current()
-    refuse_breaks(now, [r for r in holding(surface.FILE) if not (args.replace and r == CURRENT)])
+    refuse_breaks(now, holding(surface.FILE))
     if args.what == "goldens":
         with tempfile.TemporaryDirectory() as scratch:
             draft = Path(scratch) / "release"
             tournaments = asyncio.run(making_redis.make(draft, Path(scratch)))
             making_exports.make(draft, *tournaments)
-            shutil.rmtree(CURRENT, ignore_errors=True)
-            shutil.copytree(draft, CURRENT)
+            shutil.copytree(draft, CURRENT, dirs_exist_ok=True)
     surface.write(CURRENT, now)
     print(f"Wrote the {args.what} in {CURRENT.relative_to(ROOT)}")
 
