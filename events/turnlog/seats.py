@@ -21,6 +21,11 @@ def bot_name(player: str) -> str:
     return player.split(":")[1]
 
 
+def usual_bot(game: Game) -> str:
+    """The bot that someone gets who names none. Empty if the game has no bots."""
+    return "sensible" if "sensible" in game.bots else next(iter(game.bots), "")
+
+
 def free_name(player: str, taken: Container[str]) -> str:
     """A bot's seat, with `:2`, `:3` and so on added if that name is taken."""
     free, copy = player, 1

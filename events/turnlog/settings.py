@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from turnlog.errors import Unavailable, Unreadable
 
+MAX_PARTITIONS = 1024
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -19,7 +21,7 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(default=None, repr=False)
     data: Path = Field(default_factory=lambda: platformdirs.user_data_path("turnlog"))
     key_file: Path | None = None
-    partitions: int = Field(default=1, ge=1, le=1024)
+    partitions: int = Field(default=1, ge=1, le=MAX_PARTITIONS)
     wait_replicas: int = Field(default=0, ge=0, le=16)
     max_backlog: int = Field(default=10_000, ge=1)
     feed_length: int = Field(default=50_000, ge=1)

@@ -12,6 +12,7 @@ from turnlog import Chance, Client, Command, Game, Log, Replay, TurnlogError, Un
 from turnlog.actions import Create, Look
 from turnlog.bus.connection import cancel
 from turnlog.hashing import canonical, new_secret
+from turnlog.seats import usual_bot
 from turnlog_cli.commands.tournament import demo_event
 from turnlog_cli.supervisor import Supervisor
 from turnlog_cli.telling import numbered
@@ -63,7 +64,7 @@ class Tour:
     async def _play(self, game: Game, *, first: bool) -> None:
         """One seat is played from here, as any client would; the bots service plays the rest."""
         client, where = self._client, (game.name, _MATCH)
-        best = "sensible" if "sensible" in game.bots else next(iter(game.bots))
+        best = usual_bot(game)
         bots = [f"bot:{best}", *(f"bot:{best}:{n}" for n in range(2, game.seats[0]))]
         say(f"{_GUEST}, a bot in this process, meets {', '.join(bots)} over the bus.")
         (await client.send(*where, Create([_GUEST, *bots], check_in=_SECONDS))).unwrap()

@@ -14,7 +14,7 @@ from turnlog.bus.express import Entry as Entry
 from turnlog.bus.express import Express
 from turnlog.bus.keys import PARTITIONS, Partition, partition_of
 from turnlog.errors import Unavailable, Unreadable
-from turnlog.settings import Settings
+from turnlog.settings import MAX_PARTITIONS, Settings
 
 REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
 """All that a call to Redis can raise."""
@@ -84,7 +84,7 @@ class Bus:
                 if (count := await self.redis.hget(PARTITIONS, game)) is None:
                     await self.redis.hsetnx(PARTITIONS, game, self.settings.partitions)
                     count = await self.redis.hget(PARTITIONS, game)
-            if not (count and count.isdigit() and 1 <= int(count) <= 1024):
+            if not (count and count.isdigit() and 1 <= int(count) <= MAX_PARTITIONS):
                 raise Unreadable(f"{PARTITIONS} holds no usable count for {game}.")
             known = self._partitions.get(game)
             if known is None or len(known) != int(count):

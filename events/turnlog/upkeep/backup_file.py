@@ -12,6 +12,7 @@ from turnlog.errors import Unreadable
 from turnlog.hashing import Secret
 from turnlog.logfile import MAX_FILE_BYTES
 from turnlog.messages import SLUG, Seal
+from turnlog.settings import MAX_PARTITIONS
 
 VERSION = 1
 
@@ -26,7 +27,7 @@ class _Versioned(Struct):
 
 class Header(_Versioned):
     at: int = 0
-    partitions: dict[Slug, Annotated[int, Meta(ge=1, le=1024)]] = {}
+    partitions: dict[Slug, Annotated[int, Meta(ge=1, le=MAX_PARTITIONS)]] = {}
 
 
 class _Line(Struct, tag_field="kind", omit_defaults=True):

@@ -13,6 +13,7 @@ from turnlog.bus.connection import RETRY_SECONDS, Bus, Entry, Script
 from turnlog.bus.keys import PARTITIONS, Partition
 from turnlog.checks import is_slug
 from turnlog.errors import Refusal, Unreadable
+from turnlog.settings import MAX_PARTITIONS
 
 CHUNK = 25
 """Matches to a script. Play waits while one runs, so each is kept short."""
@@ -46,7 +47,7 @@ async def stored_games(bus: Bus) -> dict[str, list[Partition]]:
     games = {}
     for name, count in sorted((await bus.redis.hgetall(PARTITIONS)).items()):
         game = name.decode(errors="replace")
-        if not (count.isdigit() and 1 <= int(count) <= 1024):
+        if not (count.isdigit() and 1 <= int(count) <= MAX_PARTITIONS):
             raise Unreadable(f"{PARTITIONS} holds no usable count for {game}.")
         if is_slug(game):
             games[game] = [Partition(game, number) for number in range(int(count))]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from turnlog import Game
 from turnlog.actions import TimeControl
 from turnlog.checks import JSON_ERRORS
-from turnlog.seats import BOT, free_name, is_bot
+from turnlog.seats import BOT, free_name, is_bot, usual_bot
 from turnlog_chat.choosing import game_called, squeezed
 from turnlog_chat.desk import Desk
 from turnlog_chat.names import inert, one_line
@@ -31,7 +31,7 @@ class Setup(Struct):
 
     def add_bot(self, name: str = "") -> None:
         bots = self.game.bots
-        name = name or ("sensible" if "sensible" in bots else next(iter(bots), ""))
+        name = name or usual_bot(self.game)
         if name not in bots:
             raise Hint(f"The bots for {self.game.title} are: {', '.join(bots) or 'none'}.")
         self.players.append(free_name(BOT + name, self.players))

@@ -8,6 +8,7 @@ import msgspec
 from turnlog import tournament_messages as messages
 from turnlog.errors import Unreadable
 from turnlog.games import load_game
+from turnlog.seats import usual_bot
 from turnlog_cli.commands.tournament_common import act, add_action, look, player_called, send
 from turnlog_cli.options import whole
 
@@ -56,7 +57,7 @@ def entries_given(args: Namespace, game: str, taken: set[str]) -> list[messages.
     taken = taken | {entry.player or entry.name for entry in entries}
     kinds = load_game(game).bots
     for count, given in args.bots:
-        kind = given or ("sensible" if "sensible" in kinds else "random")
+        kind = given or usual_bot(load_game(game))
         if kind not in kinds:
             raise Unreadable(f"There is no bot called {kind}. There are: {', '.join(kinds)}.")
         numbers = range(1, len(taken) + count + 1)

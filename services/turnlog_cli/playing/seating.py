@@ -13,7 +13,7 @@ from turnlog import Client, Game, Malformed, Refusal, Unavailable, Unreadable, l
 from turnlog.actions import Create, Look, TimeControl
 from turnlog.checks import check_name
 from turnlog.messages import ENDED
-from turnlog.seats import BOT, bot_name, free_name, invitation, is_bot
+from turnlog.seats import BOT, bot_name, free_name, invitation, is_bot, usual_bot
 from turnlog_cli.connect import connect
 from turnlog_cli.naming import MatchName, game_name, match_name
 from turnlog_cli.options import player_from, settings_from
@@ -120,10 +120,9 @@ def _player(args: Namespace) -> str:
 
 
 def _opponents(game: Game, against: list[str]) -> list[str]:
-    usual = "sensible" if "sensible" in game.bots else list(game.bots)[-1]
     seats: list[str] = []
     for name in against:
-        name = BOT + usual if name == "bot" else name
+        name = BOT + usual_bot(game) if name == "bot" else name
         if is_bot(name):
             if bot_name(name) not in game.bots:
                 known = ", ".join(BOT + bot for bot in game.bots)
