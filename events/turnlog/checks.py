@@ -37,7 +37,8 @@ def check_slug(field: str, value: str) -> None:
 def check_name(field: str, value: str) -> None:
     if not value:
         raise Malformed(f"`{field}` is empty.")
-    check_text(field, value, MAX_NAME)
+    if len(value) > MAX_NAME or not value.isprintable():
+        check_text(field, value, MAX_NAME)
 
 
 def check_text(field: str, value: str, limit: int = MAX_TEXT) -> None:

@@ -73,6 +73,7 @@ class Handler(ABC):
         self.name = name
         self.help = help
         self.actions: tuple[type[Action], ...] = (*actions, Look, Help, Timeout)
+        self.create = next(action for action in self.actions if type_of(action) == "create")
         self.events = tuple(events)
         self._actions = msgspec.json.Decoder(_union(self.actions))
         self._events = msgspec.json.Decoder(_union(self.events))

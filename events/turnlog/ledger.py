@@ -1,6 +1,7 @@
 """A hash-chained log and the state that it adds up to."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -11,8 +12,8 @@ from turnlog.checks import JSON_ERRORS, malformed
 from turnlog.errors import Refusal, Unreadable
 from turnlog.events import FORMAT_VERSION, MatchCreated, MatchEnded
 from turnlog.handler import Handler, State, type_of
-from turnlog.hashing import Secret, canonical, digest
-from turnlog.messages import Action, Event, Status
+from turnlog.hashing import Secret, canonical
+from turnlog.messages import Event, Status
 
 
 class Line(Struct, omit_defaults=True, kw_only=True, gc=False):
@@ -154,7 +155,8 @@ class Ledger:
     ) -> bytes:
         """Decides a command and returns its record."""
         state = self.state
-        at = max(at, self.at)
+        if at < self.at:
+            at = self.at
         events: list[Event] = []
         try:
             for event in state.decide(player, action, at):
@@ -184,7 +186,7 @@ class Ledger:
 
     def _advance(self, line: Line, record: bytes, events: list[Event], outage: bool) -> None:
         self.version = version = line.version
-        self.head = digest(record)
+        self.head = sha256(record).hexdigest()
         self.at = line.at
         self.events, self.encoded_events = events, line.events
         self.accepted[command_key(line.player, line.command_id)] = version
@@ -192,7 +194,3 @@ class Ledger:
             self.created_at = line.at
         if not outage:
             self.settled = version
-
-
-def creates(action: Action) -> bool:
-    return type_of(action) == "create"

@@ -18,7 +18,7 @@ from turnlog.envelope import refusing
 from turnlog.errors import Malformed, Refusal
 from turnlog.handler import Handler, Span
 from turnlog.hashing import Secret, canonical, digest, new_secret
-from turnlog.ledger import Ledger, command_key, creates, events_in, read_line
+from turnlog.ledger import Ledger, command_key, events_in, read_line
 from turnlog.messages import ENDED, Action, AnyView, Command, Error, Event, Reply, Seal, Status
 from turnlog.signing import Signer
 
@@ -109,7 +109,11 @@ class Referee:
         self._recalled.update(enumerate(records, first))
 
     def mark_saved(self) -> None:
-        self.saved, self.unsaved = self.version, Unsaved()
+        unsaved = self.unsaved
+        self.saved += len(unsaved.records)
+        unsaved.records.clear()
+        unsaved.refusals.clear()
+        unsaved.view = unsaved.seal = None
         self._recalled.clear()
 
     def answer(self, command: Command, at: int, outages: Sequence[Span] = ()) -> bytes:
@@ -137,9 +141,9 @@ class Referee:
         kind = type(action)
         if kind is Help:
             return self._reply(command, help=self.handler.help)
-        if not self.version:
+        if self.listing is None:
             return self._create(command, at)
-        ledger = self.ledger
+        ledger = self._ledger or self.ledger
         if kind is Look:
             return self._look(command, action.version or ledger.version)
         key = command_key(command.player, command.id)
@@ -148,9 +152,9 @@ class Referee:
         if key in self._refused and at < self._refused[key].at + REFUSAL_MS:
             return self._refused_again(command, self._refused[key])
         if outages and (spans := ledger.state.unpaid(outages, at)):
-            self._publish(ledger.append(f"outage-{ledger.head}", None, Outage(spans), at))
+            self._publish(ledger, ledger.append(f"outage-{ledger.head}", None, Outage(spans), at))
         try:
-            record = self._play(command, at)
+            record = self._play(ledger, command, at)
         except Refusal as refusal:
             reply = self._extras(refusing(self.handler.name, command, refusal), command, ledger, ())
             if kind is not Timeout and reply.error:
@@ -158,24 +162,26 @@ class Referee:
                 self._remember(refused)
                 self.unsaved.refusals.append(refused)
             return reply
-        return self._accepted(command, record)
+        return self._accepted(ledger, command, record)
 
     def _create(self, command: Command, at: int) -> Reply:
-        if not creates(command.command):
+        if type(command.command) is not self.handler.create:
             raise Refusal(
                 "unknown_match", f"There is no match {self.handler.name}/{self.match_id}."
             )
         _check_version(command, 0, 0)
         action, deal = self.handler.conceal(command.command)
         self.secret = Secret(self._make_secret(), deal)
-        self._ledger = Ledger(self.handler, self.match_id, self.secret)
-        return self._accepted(command, self._ledger.append(command.id, command.player, action, at))
+        ledger = self._ledger = Ledger(self.handler, self.match_id, self.secret)
+        return self._accepted(
+            ledger, command, ledger.append(command.id, command.player, action, at)
+        )
 
-    def _play(self, command: Command, at: int) -> bytes:
-        ledger, action, said = self.ledger, command.command, None
-        if creates(action):
+    def _play(self, ledger: Ledger, command: Command, at: int) -> bytes:
+        action, said = command.command, None
+        if type(action) is self.handler.create:
             raise Refusal("match_exists", f"{self.handler.name}/{self.match_id} exists already.")
-        if command.expect_version is not None:
+        if command.expect_version != ledger.version:
             _check_version(command, ledger.settled, ledger.version)
         if ledger.version >= LONGEST_LOG and command.player and type(action) not in _FINITE:
             raise Refusal("too_long", f"The log has {LONGEST_LOG} records. Resign, or abort it.")
@@ -186,9 +192,9 @@ class Referee:
             action = ledger.state.interpret(command.player, said)
         return ledger.append(command.id, command.player, action, at, said)
 
-    def _publish(self, record: bytes) -> AnyView:
+    def _publish(self, ledger: Ledger, record: bytes) -> AnyView:
         """Queues a record with its read models. The view's table comes back encoded."""
-        ledger, unsaved = self.ledger, self.unsaved
+        unsaved = self.unsaved
         unsaved.records.append(record)
         view = ledger.state.view(ledger.version)
         view.table = Raw(_encode(view.table))
@@ -198,8 +204,8 @@ class Referee:
             unsaved.seal = self._signer.seal(ledger.head)
         return view
 
-    def _accepted(self, command: Command, record: bytes) -> Reply:
-        view, ledger = self._publish(record), self.ledger
+    def _accepted(self, ledger: Ledger, command: Command, record: bytes) -> Reply:
+        view = self._publish(ledger, record)
         reply = self._reply(command, ledger.version, ledger.head, ledger.encoded_events)
         return self._extras(reply, command, ledger, ledger.events, view)
 
@@ -216,7 +222,7 @@ class Referee:
         line, action = read_line(record), command.command
         if type(action) is Say:
             same = action.text == line.said
-        elif creates(action):
+        elif type(action) is self.handler.create:
             action, deal = self.handler.conceal(action)
             same = self._same(action, line.command) and deal == (self.secret and self.secret.deal)
         else:
@@ -245,8 +251,10 @@ class Referee:
         events: Any = None,
         help: str | None = None,
     ) -> Reply:
-        sender = command.id, self.handler.name, self.match_id, command.player
-        return Reply(*sender, True, version, head, events, help=help, ref=command.ref)
+        game, player = self.handler.name, command.player
+        reply = Reply(command.id, game, self.match_id, player, True, version, head, events)
+        reply.help, reply.ref = help, command.ref
+        return reply
 
     def _extras(
         self,

@@ -18,7 +18,6 @@ from turnlog.ledger import (
     Ledger,
     Line,
     command_key,
-    creates,
     creation,
     events_in,
     read_line,
@@ -121,9 +120,10 @@ def _rerun(ledger: Ledger, line: Line) -> bytes:
     check_name("command_id", line.command_id)
     if line.player is not None:
         check_name("player", line.player)
-    if creates(action) != (ledger.version == 0) or isinstance(action, Look | Help | Say):
+    creates = type(action) is ledger.handler.create
+    if creates != (ledger.version == 0) or isinstance(action, Look | Help | Say):
         raise _Wrong("its command cannot stand at this place in a log")
-    if creates(action) and ledger.handler.conceal(action)[1] is not None:
+    if creates and ledger.handler.conceal(action)[1] is not None:
         raise _Wrong("its command shows a deal, which only the reveal may")
     if line.at >= 2**53:
         raise _Wrong("its time is past 2^53")

@@ -81,7 +81,7 @@ class Commit:
                 (
                     len(keys) - 1,
                     referee.saved,
-                    [record.decode() for record in unsaved.records],
+                    list(map(bytes.decode, unsaved.records)),
                     unsaved.view.decode() if unsaved.view else False,
                     canonical(unsaved.seal).decode() if unsaved.seal else False,
                 )
