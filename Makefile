@@ -14,7 +14,7 @@ demo: $(BIN)/turnlog ## play every game over a real Redis, then export and verif
 	@$(BIN)/turnlog demo
 
 test: $(READY) ## run the tests; ARGS="-k seal" passes on to pytest
-	$(PYTEST) -n 2 --dist worksteal $(ARGS)
+	$(PYTEST) -n 3 --dist worksteal $(ARGS)
 
 test-install: $(READY) ## install from a wheel and from git, outside the checkout, and run the demo
 	$(PYTEST) -m install tests/cli/test_install.py
