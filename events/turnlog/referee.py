@@ -4,8 +4,6 @@ It does no I/O. What a store must save gathers in `unsaved`, and what it must fe
 with `HistoryNeeded`.
 """
 
-import logging
-import traceback
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -13,6 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from turnlog.actions import Abort, Help, Join, Look, Outage, Resign, Say, Timeout
+from turnlog.bugs import internal
 from turnlog.checks import MAX_TEXT
 from turnlog.envelope import refusing
 from turnlog.errors import Malformed, Refusal
@@ -28,7 +27,6 @@ LONGEST_LOG = 50_000
 REFUSALS_KEPT = 500
 REFUSAL_MS = 24 * 3600 * 1000
 
-logger = logging.getLogger("turnlog.referee")
 _encode = msgspec.json.Encoder().encode
 _NO_EVENTS: Any = Raw(b"[]")
 _FINITE = (Join, Resign, Abort)
@@ -303,18 +301,6 @@ class Referee:
 def listing_of(ledger: Ledger) -> Listing:
     state = ledger.state
     return Listing(state.status, tuple(state.players), ledger.created_at, state.deadline)
-
-
-def log_bug(where: str, error: BaseException) -> None:
-    """Logs where an exception arose, but not its text, which could name a hidden card."""
-    stack = "".join(traceback.format_tb(error.__traceback__))
-    logger.error("%s: %s raised\n%s", where, type(error).__name__, stack)
-
-
-def internal(where: str, error: BaseException) -> Refusal:
-    """Logs a bug, and gives the refusal for the command that met it."""
-    log_bug(where, error)
-    return Refusal("internal", "The referee failed on this command; nothing was changed.")
 
 
 def _check_version(command: Command, oldest: int, current: int) -> None:

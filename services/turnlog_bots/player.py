@@ -7,8 +7,8 @@ from typing import Any
 
 from turnlog import Action, Chance, Client, Game, Reply, Unavailable
 from turnlog.actions import Join, Look
+from turnlog.bugs import log_bug
 from turnlog.messages import AnyView
-from turnlog.referee import log_bug
 from turnlog.seats import BOT, bot_name
 from turnlog_bots.complaints import Complaints
 from turnlog_bots.thinking import Thinker

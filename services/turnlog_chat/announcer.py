@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from turnlog import Refusal
+from turnlog.bugs import log_bug
 from turnlog.bus.connection import BUS_ERRORS, cancel
 from turnlog.bus.keys import TOURNAMENTS
 from turnlog.messages import ENDED, AnyView
-from turnlog.referee import log_bug
 from turnlog.seats import is_bot
 from turnlog_chat.desk import Desk
 from turnlog_chat.notices import tell_match

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 
 from turnlog import Game
+from turnlog.bugs import log_bug
 from turnlog.drawing import png_of, svg_of
 from turnlog.messages import AnyView
-from turnlog.referee import log_bug
 from turnlog.side_process import SideProcess
 
 WIDTH = 800

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
+from turnlog.bugs import log_bug
 from turnlog.errors import Refusal, Unavailable, Unreadable
 from turnlog.messages import Error
-from turnlog.referee import log_bug
 
 _CODES = {
     400: "malformed",

@@ -5,9 +5,9 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from turnlog.bugs import log_bug
 from turnlog.bus.connection import BUS_ERRORS
 from turnlog.errors import TurnlogError
-from turnlog.referee import log_bug
 
 logger = logging.getLogger("turnlog.tournaments")
 

@@ -8,13 +8,14 @@ import msgspec
 from faststream.redis.parser import BinaryMessageFormatV1
 
 from turnlog.actions import Timeout
+from turnlog.bugs import internal
 from turnlog.bus.connection import Entry, sequence
 from turnlog.bus.keys import DATA, Partition, partition_of
 from turnlog.envelope import Address, read_command, refusing, salvage
 from turnlog.errors import Malformed, Refusal
 from turnlog.handler import Handler, Span
 from turnlog.messages import Command
-from turnlog.referee import HistoryNeeded, Referee, internal
+from turnlog.referee import HistoryNeeded, Referee
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import Commit
 

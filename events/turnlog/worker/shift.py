@@ -9,11 +9,11 @@ from importlib.resources import files
 
 from faststream.redis import RedisBroker
 
+from turnlog.bugs import log_bug
 from turnlog.bus.connection import BUS_ERRORS, Bus, Entry, Script, cancel
 from turnlog.bus.keys import Partition
 from turnlog.bus.lease import OUTAGE_MS, RELEASE
 from turnlog.handler import Handler, Span
-from turnlog.referee import log_bug
 from turnlog.signing import Signer
 from turnlog.worker.batch import AHEAD_MS, LogChanged, decide, fitting
 from turnlog.worker.cache import Cache
