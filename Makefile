@@ -17,7 +17,7 @@ test: $(READY) ## run the tests; ARGS="-k seal" passes on to pytest
 	$(PYTEST) -n 3 --dist worksteal $(ARGS)
 
 test-install: $(READY) ## install from a wheel and from git, outside the checkout, and run the demo
-	$(PYTEST) -m install tests/cli/test_install.py
+	$(PYTEST) -m install tests/services/cli/test_install.py
 
 lint: $(READY) ## check style, formatting, types and who imports whom
 	$(BIN)/ruff check .

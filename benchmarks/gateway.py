@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from tests.gateway.support import Site, issue, play, start
+from tests.services.gateway.support import Site, issue, play, start
 from tests.support.stack import Stack, eventually
 
 MATCHES = 100

@@ -10,7 +10,7 @@ from typing import Any
 import uvloop
 
 from benchmarks.report import report
-from tests.bus.support import GAME, TURNS, created, turn
+from tests.events.bus.support import GAME, TURNS, created, turn
 from tests.support.stack import Stack
 from turnlog import Client
 

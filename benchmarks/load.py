@@ -20,7 +20,7 @@ import msgspec
 import psutil
 
 from turnlog import LocalReferee
-from turnlog.bus.keys import Partition
+from turnlog.bus import Partition
 
 GAME = "lost_cities"
 KEYS = Partition(GAME, 0)

@@ -12,8 +12,8 @@ import turnlog_carcassonne
 import turnlog_lost_cities
 import turnlog_thebes
 from turnlog.drawing import png_of, svg_of
-from turnlog.game import Game
-from turnlog.local import LocalReferee
+from turnlog.offline.local import LocalReferee
+from turnlog.rules import Game
 
 TABLES: list[tuple[Game, int, dict[str, Any]]] = [
     (turnlog_lost_cities.GAME, 2, {}),

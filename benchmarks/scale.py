@@ -13,10 +13,10 @@ from typing import Any
 from benchmarks.latency import round_trips
 from benchmarks.load import GAME, KEYS, drive, megabytes, queued
 from benchmarks.report import report
-from tests.bus.support import created, play
+from tests.events.bus.support import created, play
 from tests.support.stack import Stack, eventually
 from turnlog import Client
-from turnlog.bus.keys import workers_key
+from turnlog.bus import workers_key
 
 _SHORT = [
     {"command": {"type": "create", "players": ["ann", "bob"], "options": {"rounds": 1}}},

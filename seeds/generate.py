@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from turnlog import LocalReferee
-from turnlog.signing import Signer
+from turnlog.log import Signer
 
 HERE = Path(__file__).resolve().parent
 NEW_YEAR_MS, MOVE_MS = 1_767_225_600_000, 4000

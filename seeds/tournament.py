@@ -9,7 +9,7 @@ from pathlib import Path
 
 from turnlog import LocalReferee
 from turnlog import tournament_messages as messages
-from turnlog.signing import Signer
+from turnlog.log import Signer
 from turnlog_tournaments import HANDLER, Bundle, pairing
 from turnlog_tournaments.orders import creation, orders, outcome_of
 from turnlog_tournaments.roster import read_roster

@@ -8,10 +8,10 @@ import dataclasses
 from types import SimpleNamespace
 
 from turnlog import LocalReferee, Rules, load_game
-from turnlog.bus.connection import Bus
+from turnlog.bus import Bus
+from turnlog.log import Signer
 from turnlog.match import MatchHandler
-from turnlog.settings import Settings
-from turnlog.signing import Signer
+from turnlog.runtime import Settings
 from turnlog.worker import Worker
 from turnlog_cli.service import run_service
 from turnlog_lost_cities.messages import CardDrawn, CardPlayed

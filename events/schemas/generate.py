@@ -12,10 +12,22 @@ from msgspec import NODEFAULT, Struct
 
 from turnlog import Game, load_game
 from turnlog import tournament_messages as tournaments
-from turnlog.actions import MATCH_ACTIONS, Create, Help, Look, Say, Timeout
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.events import MATCH_EVENTS
-from turnlog.messages import SLUG, Command, Record, Reply, Seal, View
+from turnlog.protocol import (
+    MATCH_ACTIONS,
+    MATCH_EVENTS,
+    SLUG,
+    TOURNAMENTS,
+    Command,
+    Create,
+    Help,
+    Look,
+    Record,
+    Reply,
+    Say,
+    Seal,
+    Timeout,
+    View,
+)
 
 HERE = Path(__file__).resolve().parent
 PROJECT = tomllib.loads((HERE.parents[1] / "pyproject.toml").read_text("utf-8"))["project"]

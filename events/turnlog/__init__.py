@@ -8,10 +8,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from turnlog.audit import Verdict, check_receipt, verify
     from turnlog.bus.client import Client
-    from turnlog.chance import Chance, Dice
-    from turnlog.errors import (
+    from turnlog.log.export import Log
+    from turnlog.match.registry import game_names, load_game
+    from turnlog.offline.local import LocalReferee
+    from turnlog.offline.replay import Replay
+    from turnlog.offline.verdict import Verdict
+    from turnlog.offline.verification import check_receipt, verify
+    from turnlog.protocol.errors import (
         Ambiguous,
         IllegalMove,
         Malformed,
@@ -21,12 +25,9 @@ if TYPE_CHECKING:
         Unavailable,
         Unreadable,
     )
-    from turnlog.game import ForeignMatch, Game, Importer, Rules, Step, random_bot
-    from turnlog.games import game_names, load_game
-    from turnlog.local import LocalReferee
-    from turnlog.logfile import Log
-    from turnlog.messages import Action, Command, Event, Receipt, Record, Reply, View
-    from turnlog.replay import Replay
+    from turnlog.protocol.messages import Action, Command, Event, Receipt, Record, Reply, View
+    from turnlog.rules.chance import Chance, Dice
+    from turnlog.rules.game import ForeignMatch, Game, Importer, Rules, Step, random_bot
 
 __all__ = [
     "Action",
@@ -64,10 +65,7 @@ __all__ = [
 ]
 
 # Cheapest first. Imported on demand, so that rules and offline checks never load Redis.
-_HOMES = (
-    *("errors", "chance", "messages", "game", "games"),
-    *("logfile", "replay", "local", "audit", "bus.client"),
-)
+_HOMES = ("protocol", "rules", "log", "match", "offline", "bus")
 
 
 def __getattr__(name: str) -> Any:

@@ -6,10 +6,8 @@ from functools import partial
 from typing import Any
 
 from turnlog import Action, Chance, Client, Game, Reply, Unavailable
-from turnlog.actions import Join, Look
-from turnlog.bugs import log_bug
-from turnlog.messages import AnyView
-from turnlog.seats import BOT, bot_name
+from turnlog.protocol import AnyView, Join, Look, log_bug
+from turnlog.rules import BOT, bot_name
 from turnlog_bots.complaints import Complaints
 from turnlog_bots.thinking import Thinker
 

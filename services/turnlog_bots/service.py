@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import aclosing, suppress
 
 from turnlog import Client, Game, Record, Unavailable, load_game
-from turnlog.bus.connection import cancel
-from turnlog.seats import is_bot
-from turnlog.waiting import open_matches, reserved_in
+from turnlog.bus import open_matches, reserved_in
+from turnlog.rules import is_bot
+from turnlog.runtime import cancel
 from turnlog_bots.complaints import Complaints
 from turnlog_bots.player import Player
 from turnlog_bots.thinking import Thinker

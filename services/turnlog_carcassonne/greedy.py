@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from turnlog.chance import Dice
-from turnlog.game import best_of
-from turnlog.messages import AnyView
+from turnlog.protocol import AnyView
+from turnlog.rules import Dice, best_of
 from turnlog_carcassonne.borders import BORDERS
 from turnlog_carcassonne.features import Feature
 from turnlog_carcassonne.landscape import AROUND, Landscape

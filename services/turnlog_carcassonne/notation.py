@@ -3,9 +3,8 @@
 import re
 import unicodedata
 
-from turnlog.errors import Ambiguous, IllegalMove, Malformed
-from turnlog.game import Step
-from turnlog.messages import AnyView
+from turnlog.protocol import Ambiguous, AnyView, IllegalMove, Malformed
+from turnlog.rules import Step
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.messages import Turn
 from turnlog_carcassonne.rules import check_placement, check_square

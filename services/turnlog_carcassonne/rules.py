@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from reprlib import repr as brief
 
-from turnlog.errors import IllegalMove
-from turnlog.game import Rules
-from turnlog.messages import Event
+from turnlog.protocol import Event, IllegalMove
+from turnlog.rules import Rules
 from turnlog_carcassonne.borders import free_spots, mismatch
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.messages import (

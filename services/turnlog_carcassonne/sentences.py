@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from turnlog.messages import Event
-from turnlog.words import counted, listed
+from turnlog.match import counted, listed
+from turnlog.protocol import Event
 from turnlog_carcassonne.messages import (
     FeatureScored,
     MeeplePlaced,

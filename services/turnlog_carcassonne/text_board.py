@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from textwrap import fill
 
-from turnlog.messages import AnyView
-from turnlog.words import counted
+from turnlog.match import counted
+from turnlog.protocol import AnyView
 from turnlog_carcassonne.sentences import tile_in_words
 from turnlog_carcassonne.tiles import FACES, KINDS, SHEDS, Face, Segment, Square
 from turnlog_carcassonne.view import TableView, Tile

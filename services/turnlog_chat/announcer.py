@@ -7,11 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from turnlog import Refusal
-from turnlog.bugs import log_bug
-from turnlog.bus.connection import BUS_ERRORS, cancel
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.messages import ENDED, AnyView
-from turnlog.seats import is_bot
+from turnlog.bus import BUS_ERRORS
+from turnlog.protocol import ENDED, TOURNAMENTS, AnyView, log_bug
+from turnlog.rules import is_bot
+from turnlog.runtime import cancel
 from turnlog_chat.desk import Desk
 from turnlog_chat.notices import tell_match
 from turnlog_chat.sheets import tell_tournament

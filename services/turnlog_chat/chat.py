@@ -9,9 +9,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from turnlog import Client, Game, NoReply, Refusal, TurnlogError, game_names, load_game
-from turnlog.bugs import log_bug
-from turnlog.bus.connection import BUS_ERRORS, REDIS_ERRORS, RETRY_SECONDS, cancel
-from turnlog.bus.keys import TOURNAMENTS
+from turnlog.bus import BUS_ERRORS, REDIS_ERRORS
+from turnlog.protocol import TOURNAMENTS, log_bug
+from turnlog.runtime import RETRY_SECONDS, cancel
 from turnlog_chat.adapter import Adapter, Unreachable
 from turnlog_chat.announcer import Announcer
 from turnlog_chat.buttons import digest

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from turnlog import Game, Refusal
-from turnlog.bus.reader import Summary
-from turnlog.checks import is_slug
-from turnlog.messages import ENDED, AnyView
+from turnlog.bus import Summary
+from turnlog.protocol import ENDED, AnyView, is_slug
 from turnlog_chat.buttons import Press
 from turnlog_chat.desk import Desk
 from turnlog_chat.names import inert, one_line

@@ -10,11 +10,8 @@ import time
 
 from redis.exceptions import ResponseError
 
-from turnlog.bus.connection import BLOCK_MS, BUS_ERRORS, Entry, sequence
-from turnlog.bus.keys import DATA, Partition
-from turnlog.bus.reader import read_record
-from turnlog.checks import JSON_ERRORS
-from turnlog.messages import Status
+from turnlog.bus import BLOCK_MS, BUS_ERRORS, DATA, Entry, Partition, read_record, sequence
+from turnlog.protocol import JSON_ERRORS, Status
 from turnlog_chat.announcer import Announcer
 from turnlog_chat.desk import Desk
 from turnlog_chat.store import Match

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from turnlog.messages import ENDED, AnyView
-from turnlog.words import duration
+from turnlog.match import duration
+from turnlog.protocol import ENDED, AnyView
 from turnlog_chat.adapter import Unreachable
 from turnlog_chat.desk import Desk
 from turnlog_chat.messages import Outgoing

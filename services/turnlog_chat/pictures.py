@@ -4,17 +4,16 @@ import asyncio
 from collections.abc import Sequence
 
 from turnlog import Game
-from turnlog.bugs import log_bug
 from turnlog.drawing import png_of, svg_of
-from turnlog.messages import AnyView
-from turnlog.side_process import SideProcess
+from turnlog.protocol import AnyView, log_bug
+from turnlog.runtime import ProcessPool
 
 WIDTH = 800
 
 
 class Painter:
     def __init__(self) -> None:
-        self._process = SideProcess()
+        self._process = ProcessPool()
 
     async def png(self, game: Game, view: AnyView, picked: Sequence[str] = ()) -> bytes | None:
         """None if drawing failed: play goes on with the text board."""
@@ -26,4 +25,4 @@ class Painter:
             return None
 
     def close(self) -> None:
-        self._process.close(wait=False)
+        self._process.close()

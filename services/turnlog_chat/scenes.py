@@ -5,8 +5,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from turnlog import Record, words
-from turnlog.messages import ENDED, AnyView
+from turnlog import Record
+from turnlog.match import board, duration, renamed, sentences, status_line
+from turnlog.protocol import ENDED, AnyView
 from turnlog_chat.buttons import Press, owner_tag
 from turnlog_chat.desk import Desk
 from turnlog_chat.messages import Button, Outgoing
@@ -41,11 +42,11 @@ class Scene:
         return cls(desk, view, await desk.names(view.players), reply.legal)
 
     def status(self) -> str:
-        view = words.renamed(self.view, self.names)
-        line = words.status_line(view)
+        view = renamed(self.view, self.names)
+        line = status_line(view)
         if view.clock and view.to_move and not view.clock.paused:
             left = view.clock.remaining_ms[view.players.index(view.to_move)]
-            line = f"{view.to_move} to move ({words.duration(left)} on the clock)."
+            line = f"{view.to_move} to move ({duration(left)} on the clock)."
         return f"{self.title}: {line}"
 
     async def sentences(self, records: Iterable[Record]) -> list[str]:
@@ -57,19 +58,17 @@ class Scene:
         names = self.names
         if set(visitors) - set(self.view.players):
             names = await self.desk.names([*self.view.players, *visitors])
-        return words.sentences(self.game, events, self.view.players, names)
+        return sentences(self.game, events, self.view.players, names)
 
     def text_board(self) -> str:
         # Its last line is the status, which a message has already.
-        return words.board(self.game, words.renamed(self.view, self.names)).rpartition("\n")[0]
+        return board(self.game, renamed(self.view, self.names)).rpartition("\n")[0]
 
     async def picture(self, picks: Picks = ()) -> bytes | None:
         if not (self.desk.adapter.pictures and self.game.picture and self.view.table is not None):
             return None
         keys = [step.key for step in picks] if self.game.steps else []
-        return await self.desk.painter.png(
-            self.game, words.renamed(self.view, self.names.drawn), keys
-        )
+        return await self.desk.painter.png(self.game, renamed(self.view, self.names.drawn), keys)
 
     async def shown(self, text: str, picks: Picks = (), *, drawn: bool = True) -> Outgoing:
         """Text with the picture, or failing that the text board."""

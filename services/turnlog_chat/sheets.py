@@ -5,9 +5,9 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from turnlog.messages import ENDED, AnyView
+from turnlog.match import listed
+from turnlog.protocol import ENDED, AnyView
 from turnlog.tournament_messages import TOURNAMENTS, Round, Table, tournament_in
-from turnlog.words import listed
 from turnlog_chat.adapter import Unreachable
 from turnlog_chat.buttons import Press
 from turnlog_chat.desk import Desk

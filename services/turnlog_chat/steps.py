@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from turnlog import Action, Game, Step
-from turnlog.messages import AnyView
+from turnlog.protocol import AnyView
 from turnlog_chat.buttons import digest
 
 Picks = tuple[Step, ...]

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from turnlog.bus.connection import Bus
-from turnlog.checks import JSON_ERRORS
+from turnlog.bus import Bus
+from turnlog.protocol import JSON_ERRORS
 from turnlog_chat.buttons import digest
 from turnlog_chat.messages import Incoming, Person
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from turnlog.errors import Refusal, TurnlogError, Unreadable
+from turnlog.protocol import Refusal, TurnlogError, Unreadable
 
 # Name -> (module in `commands`, summary). Only the one asked for is imported, to start quickly.
 COMMANDS = {

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from turnlog import Log, Receipt, check_receipt, verify
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.signing import Signer
-from turnlog.words import counted
+from turnlog.log import Signer
+from turnlog.match import counted
+from turnlog.protocol import TOURNAMENTS
 from turnlog_cli.files import open_bundle, open_log, read_input, shown
 from turnlog_cli.naming import handler_for
 from turnlog_cli.terminal import Progress

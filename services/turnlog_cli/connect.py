@@ -5,9 +5,9 @@ from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from turnlog.bus.client import Client
-from turnlog.errors import Unavailable
-from turnlog.settings import Settings
+from turnlog.bus import Client
+from turnlog.protocol import Unavailable
+from turnlog.runtime import Settings
 from turnlog_cli.options import settings_from
 
 T = TypeVar("T")

@@ -7,12 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.checks import JSON_ERRORS
-from turnlog.errors import Unreadable
-from turnlog.foreign import read_foreign
-from turnlog.logfile import MAX_FILE_BYTES, Log, as_utf8, json_lines, read_file
-from turnlog.messages import Receipt
+from turnlog.log import MAX_FILE_BYTES, Log, as_utf8, json_lines, read_file
+from turnlog.offline import read_foreign
+from turnlog.protocol import JSON_ERRORS, TOURNAMENTS, Receipt, Unreadable
 
 if TYPE_CHECKING:
     from turnlog_tournaments import Bundle

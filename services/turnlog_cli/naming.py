@@ -2,13 +2,11 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.checks import is_slug
-from turnlog.errors import Unreadable
-from turnlog.games import registered_names
+from turnlog.match import registered_names
+from turnlog.protocol import TOURNAMENTS, Unreadable, is_slug
 
 if TYPE_CHECKING:
-    from turnlog.handler import Handler
+    from turnlog.log import Handler
 
 
 class MatchName(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from turnlog.settings import Settings
+    from turnlog.runtime import Settings
 
 USUAL_HTTP_PORT = 8000
 
@@ -29,7 +29,7 @@ def add_settings(parser: ArgumentParser, *only: str) -> None:
 
 
 def settings_from(args: Namespace) -> "Settings":
-    from turnlog.settings import Settings
+    from turnlog.runtime import Settings
 
     return Settings.read(**{name: getattr(args, name, None) for name in _FLAGS})
 

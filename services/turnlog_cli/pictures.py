@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from turnlog.bus.keys import TOURNAMENTS
 from turnlog.drawing import png_of, svg_of
-from turnlog.errors import Unreadable
-from turnlog.games import load_game
-from turnlog.messages import AnyView
+from turnlog.match import load_game
+from turnlog.protocol import TOURNAMENTS, AnyView, Unreadable
 from turnlog_cli.terminal import warn, write
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from redis.exceptions import ResponseError
 
-from turnlog.bus.connection import BUS_ERRORS, Bus
+from turnlog.bus import BUS_ERRORS, Bus
 
 SKIP = "TURNLOG_SKIP_REDIS_CHECK"
 """Set for the services of `up`, which has given the warnings once for all."""

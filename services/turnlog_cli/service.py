@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 import uvloop
 
-from turnlog.monitoring import logs
-from turnlog.monitoring.settings import ServiceSettings
+from turnlog.monitoring import ServiceSettings, log_stray, set_up_logging
 
 if TYPE_CHECKING:
     from turnlog.worker import Worker
@@ -30,13 +29,13 @@ def run_service(
 
     async def until_signal() -> None:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()
-        loop.set_exception_handler(logs.log_stray)
+        loop.set_exception_handler(log_stray)
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, stop.set)
         async with AsyncExitStack() as stack:
             if settings.health_port is not None:
-                from turnlog.bus.connection import Bus
-                from turnlog.monitoring.health import Health, serving
+                from turnlog.bus import Bus
+                from turnlog.monitoring import Health, serving
 
                 bus = Bus(settings)
                 stack.push_async_callback(bus.close)
@@ -45,7 +44,7 @@ def run_service(
                 )
             await serve(stop)
 
-    logs.set_up(name, settings.log_format, settings.log_level)
+    set_up_logging(name, settings.log_format, settings.log_level)
     # A batch makes many short-lived objects and no cycles, so collecting often only costs time.
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from turnlog import words
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.errors import Refusal
-from turnlog.games import load_game
-from turnlog.messages import AnyView, Record
+from turnlog.match import listed, load_game
+from turnlog.match import sentences as match_sentences
+from turnlog.protocol import TOURNAMENTS, AnyView, Record, Refusal
 
 
 class _OwnNames(dict[str, str]):
@@ -24,7 +22,7 @@ def told(record: Record, players: Sequence[str]) -> list[str]:
 
         raw = (msgspec.Raw(msgspec.json.encode(event)) for event in record.events)
         return sentences(HANDLER.read_events(raw), _OwnNames())
-    return words.sentences(load_game(record.game), record.events, players)
+    return match_sentences(load_game(record.game), record.events, players)
 
 
 def numbered(version: int, sentences: Sequence[str]) -> list[str]:
@@ -34,6 +32,6 @@ def numbered(version: int, sentences: Sequence[str]) -> list[str]:
 def require_player(view: AnyView, player: str | None) -> None:
     """A misspelt name would otherwise get the public view, with no word of why."""
     if player is not None and player not in view.players:
-        seated = f"Its players: {words.listed(view.players[:10])}." if view.players else ""
+        seated = f"Its players: {listed(view.players[:10])}." if view.players else ""
         where = f"{view.game}/{view.match_id}"
         raise Refusal("not_a_player", f"{player} does not play in {where}. {seated}".strip())

@@ -11,8 +11,7 @@ from typing import Any, Self
 
 import msgspec
 
-from turnlog.checks import plain
-from turnlog.errors import Unreadable
+from turnlog.protocol import Unreadable, plain
 
 
 def say(text: str = "") -> None:

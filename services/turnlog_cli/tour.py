@@ -9,10 +9,10 @@ from typing import Any
 import msgspec
 
 from turnlog import Chance, Client, Command, Game, Log, Replay, TurnlogError, Unavailable, verify
-from turnlog.actions import Create, Look
-from turnlog.bus.connection import cancel
-from turnlog.hashing import canonical, new_secret
-from turnlog.seats import usual_bot
+from turnlog.log import canonical, new_secret
+from turnlog.protocol import Create, Look
+from turnlog.rules import usual_bot
+from turnlog.runtime import cancel
 from turnlog_cli.commands.tournament import demo_event
 from turnlog_cli.supervisor import Supervisor
 from turnlog_cli.telling import numbered

@@ -3,12 +3,10 @@
 from argparse import Namespace
 from collections.abc import Iterable
 
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.games import game_names
-from turnlog.handler import Handler
-from turnlog.upkeep.backing_up import Copied
-from turnlog.upkeep.report import Report
-from turnlog.words import counted
+from turnlog.log import Handler
+from turnlog.match import counted, game_names
+from turnlog.protocol import TOURNAMENTS
+from turnlog.upkeep import Copied, Report
 from turnlog_cli.naming import game_name, handler_for
 from turnlog_cli.terminal import say, say_json, warn
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import aclosing, suppress
 
 from turnlog import Client, Record, TurnlogError
-from turnlog.bus.connection import cancel
-from turnlog.bus.keys import TOURNAMENTS
+from turnlog.protocol import TOURNAMENTS
+from turnlog.runtime import cancel
 from turnlog_cli.naming import MatchName
 from turnlog_cli.telling import numbered, told
 from turnlog_cli.terminal import say_json, say_lines, warn

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from turnlog.checks import check_name
-from turnlog.errors import Refusal
+from turnlog.protocol import Refusal, check_name
 from turnlog_gateway.tokens import Grant
 
 

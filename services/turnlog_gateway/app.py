@@ -6,8 +6,7 @@ from litestar import Litestar, Response
 from litestar.config.compression import CompressionConfig
 from litestar.exceptions import HTTPException, ValidationException
 
-from turnlog.checks import plain
-from turnlog.errors import Malformed, Refusal
+from turnlog.protocol import Malformed, Refusal, plain
 from turnlog_gateway.call import Call
 from turnlog_gateway.failures import Failure, error_of, headers_of, status_of
 from turnlog_gateway.routes import api, pages

@@ -6,9 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from litestar import Request
 
-from turnlog.checks import JSON_ERRORS, malformed
-from turnlog.errors import Refusal
-from turnlog.messages import MAX_COMMAND_BYTES
+from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, Refusal, malformed
 from turnlog_gateway.access import Caller
 from turnlog_gateway.gateway import Gateway
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog.errors import Refusal, TurnlogError
+from turnlog.protocol import Refusal, TurnlogError
 from turnlog_gateway.access import Caller
 from turnlog_gateway.failures import Failure, error_of, headers_of, status_of
 from turnlog_gateway.gateway import Gateway

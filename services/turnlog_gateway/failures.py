@@ -2,9 +2,7 @@
 
 from msgspec import Struct
 
-from turnlog.bugs import log_bug
-from turnlog.errors import Refusal, Unavailable, Unreadable
-from turnlog.messages import Error
+from turnlog.protocol import Error, Refusal, Unavailable, Unreadable, log_bug
 
 _CODES = {
     400: "malformed",

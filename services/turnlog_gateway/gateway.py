@@ -6,12 +6,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from turnlog.bus.client import Client
-from turnlog.bus.connection import cancel
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.errors import TurnlogError, Unavailable
-from turnlog.games import game_names
-from turnlog.settings import Settings
+from turnlog.bus import Client
+from turnlog.match import game_names
+from turnlog.protocol import TOURNAMENTS, TurnlogError, Unavailable
+from turnlog.runtime import Settings, cancel
 from turnlog_gateway import jobs
 from turnlog_gateway.limits import Limits, RateLimit, StreamLimit
 from turnlog_gateway.memo import Memo

@@ -6,13 +6,11 @@ from typing import Any
 
 import msgspec
 
-from turnlog.audit import Verdict, verify
 from turnlog.drawing import png_of, svg_of
-from turnlog.games import load_game
-from turnlog.hashing import digest
-from turnlog.logfile import Log
-from turnlog.messages import AnyView, Error
-from turnlog.replay import Replay
+from turnlog.log import Log, digest
+from turnlog.match import load_game
+from turnlog.offline import Replay, Verdict, verify
+from turnlog.protocol import AnyView, Error
 from turnlog_gateway.failures import error_of
 from turnlog_gateway.story import story_of
 

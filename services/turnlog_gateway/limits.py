@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from turnlog.errors import Refusal
+from turnlog.protocol import Refusal
 
 _MOST_BUCKETS = 50_000
 

@@ -10,10 +10,8 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 from litestar.routes import HTTPRoute
 
-from turnlog.actions import Outage, Timeout
-from turnlog.games import game_names
-from turnlog.match import match_handler
-from turnlog.messages import SLUG
+from turnlog.match import game_names, match_handler
+from turnlog.protocol import SLUG, Outage, Timeout
 from turnlog.tournament_messages import ACTIONS
 from turnlog_gateway.failures import Failure
 from turnlog_gateway.routes import api

@@ -4,8 +4,8 @@ import asyncio
 import re
 from collections.abc import Sequence
 
-from turnlog.bus.client import Client
-from turnlog.errors import Malformed
+from turnlog.bus import Client
+from turnlog.protocol import Malformed
 
 Position = dict[str, dict[int, int]]
 """Game -> partition -> the last sequence seen."""

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 
-from turnlog.errors import Unavailable
+from turnlog.protocol import Unavailable
 from turnlog_gateway.app import make_app
 from turnlog_gateway.door import Door
 from turnlog_gateway.gateway import Gateway, logger

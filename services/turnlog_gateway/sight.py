@@ -5,13 +5,10 @@ from typing import Any
 
 import msgspec
 
-from turnlog.actions import Look
-from turnlog.errors import NoReply, Refusal, Unavailable
-from turnlog.game import Game
-from turnlog.games import load_game
-from turnlog.hashing import digest
-from turnlog.logfile import Log
-from turnlog.messages import ENDED, AnyView
+from turnlog.log import Log, digest
+from turnlog.match import load_game
+from turnlog.protocol import ENDED, AnyView, Look, NoReply, Refusal, Unavailable
+from turnlog.rules import Game
 from turnlog_gateway import jobs
 from turnlog_gateway.call import Call
 from turnlog_gateway.studio import Studio

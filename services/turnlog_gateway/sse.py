@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from turnlog.bus.connection import cancel
-from turnlog.errors import Refusal
+from turnlog.protocol import Refusal
+from turnlog.runtime import cancel
 from turnlog_gateway.call import Call
 from turnlog_gateway.door import refuse
 from turnlog_gateway.failures import Failure, error_of

@@ -8,11 +8,10 @@ from html import escape
 
 import msgspec
 
-from turnlog.audit import verify
-from turnlog.checks import plain
-from turnlog.games import load_game
-from turnlog.logfile import Log
-from turnlog.replay import Replay
+from turnlog.log import Log
+from turnlog.match import load_game
+from turnlog.offline import Replay, verify
+from turnlog.protocol import plain
 from turnlog_gateway.assets import assets
 from turnlog_gateway.story import scene_of, story_of
 

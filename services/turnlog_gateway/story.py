@@ -5,13 +5,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from turnlog import words
-from turnlog.checks import plain
 from turnlog.drawing import seat_colours, svg_of
-from turnlog.game import Game, Step
-from turnlog.logfile import Log
-from turnlog.messages import AnyView
-from turnlog.replay import Replay
+from turnlog.log import Log
+from turnlog.match import renamed, sentences, status_line
+from turnlog.offline import Replay
+from turnlog.protocol import AnyView, plain
+from turnlog.rules import Game, Step
 
 
 class Beat(Struct):
@@ -70,7 +69,7 @@ def story_of(game: Game, log: Log, replay: Replay, after: int = 0) -> Story:
 def _beats(game: Game, log: Log, replay: Replay, after: int) -> Iterator[Beat]:
     for version in range(after + 1, len(replay) + 1):
         view, record = replay.view(version), log.record(version)
-        said = words.sentences(game, record.events, view.players, _apart)
+        said = sentences(game, record.events, view.players, _apart)
         yield Beat(version, record.at, record.player, said, view.scores)
 
 
@@ -80,7 +79,7 @@ def scene_of(game: Game, view: AnyView, legal: Sequence[dict[str, Any]] = ()) ->
         Choice(command, [Pick(*step) for step in _steps(game, move, typed, number)])
         for number, (command, move) in enumerate(zip(legal, game.typed_moves(legal), strict=True))
     ]
-    return Scene(view, words.status_line(words.renamed(view, _apart)), svg_of(game, typed), moves)
+    return Scene(view, status_line(renamed(view, _apart)), svg_of(game, typed), moves)
 
 
 def notation_of(game: Game, view: AnyView, legal: Sequence[dict[str, Any]]) -> list[str]:

@@ -7,9 +7,8 @@ from concurrent.futures import BrokenExecutor
 from contextlib import asynccontextmanager
 from typing import Any
 
-from turnlog.errors import Refusal
-from turnlog.messages import Error
-from turnlog.side_process import SideProcess
+from turnlog.protocol import Error, Refusal
+from turnlog.runtime import ProcessPool
 from turnlog_gateway import jobs
 
 MOST_WAITING = 256
@@ -20,7 +19,7 @@ class Studio:
     """One process and its queue. A job whose process dies is tried once more."""
 
     def __init__(self) -> None:
-        self._process = SideProcess()
+        self._process = ProcessPool()
         self._waiting: Counter[str] = Counter()
         self._turns: dict[str, asyncio.Lock] = {}
 
@@ -50,4 +49,4 @@ class Studio:
         return result
 
     def close(self) -> None:
-        self._process.close(wait=True)
+        self._process.close()

@@ -10,9 +10,8 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from turnlog.bus.connection import Bus
-from turnlog.checks import JSON_ERRORS, check_name, check_text
-from turnlog.errors import Malformed, Refusal
+from turnlog.bus import Bus
+from turnlog.protocol import JSON_ERRORS, Malformed, Refusal, check_name, check_text
 
 KEY = "turnlog:gateway:tokens"
 """Hash: a token's id -> its grant and the token's SHA-256. Kept until it is revoked."""

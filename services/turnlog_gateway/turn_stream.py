@@ -9,8 +9,8 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from copy import deepcopy
 
-from turnlog.bus.connection import RETRY_SECONDS
-from turnlog.errors import Unavailable
+from turnlog.protocol import Unavailable
+from turnlog.runtime import RETRY_SECONDS
 from turnlog_gateway.position import Position, position_now, read_position, write_position
 from turnlog_gateway.sse import Source, bookmark, event
 from turnlog_gateway.turns import Mailbox, Notice, Switchboard

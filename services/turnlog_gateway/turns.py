@@ -8,12 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turnlog.bus.client import Client
-from turnlog.bus.connection import RETRY_SECONDS, cancel
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.errors import Refusal, Unavailable
-from turnlog.messages import Record
-from turnlog.waiting import open_matches, reserved_in
+from turnlog.bus import Client, open_matches, reserved_in
+from turnlog.protocol import TOURNAMENTS, Record, Refusal, Unavailable
+from turnlog.runtime import RETRY_SECONDS, cancel
 from turnlog_gateway.position import Position, position_now
 
 _MAILBOX = 64

@@ -4,8 +4,8 @@ from bisect import insort
 from collections import Counter
 from reprlib import repr as brief
 
-from turnlog.chance import Chance, Dice
-from turnlog.errors import Malformed
+from turnlog.protocol import Malformed
+from turnlog.rules import Chance, Dice
 from turnlog_lost_cities.cards import HAND_SIZE, ORDER, Card, full_deck
 from turnlog_lost_cities.messages import (
     CardDiscarded,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from reprlib import repr as brief
 
-from turnlog.errors import IllegalMove, Malformed
-from turnlog.game import Rules
+from turnlog.protocol import IllegalMove, Malformed
+from turnlog.rules import Rules
 from turnlog_lost_cities.cards import (
     COLOUR,
     HAND_SIZE,

@@ -2,8 +2,8 @@
 
 from typing import NoReturn
 
-from turnlog.errors import IllegalMove
-from turnlog.words import counted
+from turnlog.match import counted
+from turnlog.protocol import IllegalMove
 from turnlog_thebes.archaeologist import Archaeologist
 from turnlog_thebes.cards import CARDS, EXHIBITIONS, Card, Exhibition, Kind
 from turnlog_thebes.messages import DISPLAY_SLOTS, EXHIBITION_SLOTS, Dig, ExhibitionSlot

@@ -6,9 +6,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from turnlog.chance import Chance, Dice
-from turnlog.errors import Malformed
-from turnlog.messages import Event
+from turnlog.protocol import Event, Malformed
+from turnlog.rules import Chance, Dice
 from turnlog_thebes.bags import Tokens, full_bag
 from turnlog_thebes.cards import CARDS, EXHIBITIONS, RESEARCHER_DECK, WHOLE_DECK
 from turnlog_thebes.messages import (

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from turnlog.messages import Event
-from turnlog.words import counted, listed
+from turnlog.match import counted, listed
+from turnlog.protocol import Event
 from turnlog_thebes import messages as m
 from turnlog_thebes.bags import Tokens
 from turnlog_thebes.cards import CARDS, EXHIBITIONS, title

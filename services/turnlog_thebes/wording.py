@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from turnlog.words import listed
+from turnlog.match import listed
 from turnlog_thebes.messages import Score
 from turnlog_thebes.places import Site
 

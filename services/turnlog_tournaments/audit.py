@@ -5,19 +5,11 @@ from itertools import zip_longest
 
 import msgspec
 
-from turnlog.actions import Create
-from turnlog.audit import Verdict, check_receipt, verify
-from turnlog.errors import Refusal, Unreadable
-from turnlog.games import load_game
-from turnlog.hashing import canonical
-from turnlog.ledger import Ledger, creation, read_line
-from turnlog.logfile import Log
-from turnlog.match import match_handler
-from turnlog.messages import AnyView, Receipt
-from turnlog.replay import Replay
-from turnlog.signing import public_key, receipt_is_genuine
+from turnlog.log import Ledger, Log, canonical, creation, public_key, read_line, receipt_is_genuine
+from turnlog.match import listed, load_game, match_handler
+from turnlog.offline import Replay, Verdict, check_receipt, verify
+from turnlog.protocol import AnyView, Create, Receipt, Refusal, Unreadable
 from turnlog.tournament_messages import Enter, Outcome, Pair, SignUp, Start, Withdraw, tournament_in
-from turnlog.words import listed
 from turnlog_tournaments import orders, pairing, rounds
 from turnlog_tournaments.bundle import Bundle
 from turnlog_tournaments.findings import Audit, Problem

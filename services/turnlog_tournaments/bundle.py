@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from turnlog.errors import Unreadable
-from turnlog.logfile import Log, as_utf8, json_lines
+from turnlog.log import Log, as_utf8, json_lines
+from turnlog.protocol import Unreadable
 from turnlog.tournament_messages import TOURNAMENTS
 
 _MENTIONS_A_TOURNAMENT = re.compile(rb'"game"\s*:\s*"%s"' % TOURNAMENTS.encode()).search

@@ -7,10 +7,8 @@ repeating one changes nothing, so any number may run and any may be killed at an
 import asyncio
 from contextlib import aclosing
 
-from turnlog.bus.client import Client
-from turnlog.bus.connection import cancel
-from turnlog.bus.reader import MAX_PAGE
-from turnlog.settings import Settings
+from turnlog.bus import MAX_PAGE, Client
+from turnlog.runtime import Settings, cancel
 from turnlog.tournament_messages import TOURNAMENTS
 from turnlog_tournaments.desk import SWEEP_SECONDS, Desk
 from turnlog_tournaments.persist import persist

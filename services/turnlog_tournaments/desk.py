@@ -6,12 +6,9 @@ from collections.abc import Callable
 from contextlib import aclosing
 from functools import partial
 
-from turnlog import actions
-from turnlog.bus.client import Client
-from turnlog.bus.connection import cancel
-from turnlog.bus.keys import DATA
-from turnlog.errors import Refusal, Unavailable
-from turnlog.messages import ENDED, AnyView
+from turnlog.bus import DATA, Client
+from turnlog.protocol import ENDED, Abort, AnyView, Forfeit, Refusal, Unavailable
+from turnlog.runtime import cancel
 from turnlog.tournament_messages import TOURNAMENTS, Outcome, Pair, Report, tournament_in
 from turnlog_tournaments import pairing
 from turnlog_tournaments.orders import Order, creation, orders, outcome_of
@@ -124,12 +121,12 @@ class Desk:
             (await send(creation(view, settings, order), id="create")).unwrap()
             match = await self._client.public_view(game, match_id)
         if match.status not in ENDED and attempt.called_off:
-            _expect((await send(actions.Abort("called off by a ruling"))).unwrap, "match_over")
+            _expect((await send(Abort("called off by a ruling"))).unwrap, "match_over")
         elif match.status not in ENDED:
             playing = match.players if match.status == "playing" else []
             for player in order.table.forfeited:
                 if player in playing and player not in match.retired:
-                    reply = await send(actions.Forfeit(player, "by a ruling"))
+                    reply = await send(Forfeit(player, "by a ruling"))
                     _expect(reply.unwrap, "match_over", "not_a_player")
             return None
         return outcome_of((await self._client.export(game, match_id)).records[-1])

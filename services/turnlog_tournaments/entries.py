@@ -5,12 +5,19 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from turnlog.checks import MAX_LABELS, check_labels, check_name, check_text, convert
-from turnlog.clock import check_time_control
-from turnlog.errors import Malformed, Refusal
-from turnlog.events import FORMAT_VERSION, MatchCreated
-from turnlog.games import load_game
-from turnlog.messages import Event
+from turnlog.match import check_time_control, load_game
+from turnlog.protocol import (
+    FORMAT_VERSION,
+    MAX_LABELS,
+    Event,
+    Malformed,
+    MatchCreated,
+    Refusal,
+    check_labels,
+    check_name,
+    check_text,
+    convert,
+)
 from turnlog.tournament_messages import (
     MAX_ENTRANTS,
     MAX_ID,

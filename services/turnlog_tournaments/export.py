@@ -5,13 +5,12 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from turnlog.bus.reader import Reader
-from turnlog.errors import Refusal, Unreadable
-from turnlog.hashing import digest
-from turnlog.logfile import Log, read_file
-from turnlog.replay import Replay
+from turnlog.bus import Reader
+from turnlog.log import Log, digest, read_file
+from turnlog.match import listed
+from turnlog.offline import Replay
+from turnlog.protocol import Refusal, Unreadable
 from turnlog.tournament_messages import TOURNAMENTS, tournament_in
-from turnlog.words import listed
 from turnlog_tournaments.bundle import Bundle
 from turnlog_tournaments.handler import HANDLER
 from turnlog_tournaments.orders import orders

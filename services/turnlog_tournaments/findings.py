@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from turnlog.checks import plain
+from turnlog.match import counted, duration, listed
+from turnlog.protocol import plain
 from turnlog.tournament_messages import Ruling, Standing
-from turnlog.words import counted, duration, listed
 from turnlog_tournaments.incidents import Incident
 from turnlog_tournaments.sentences import ending_in_words, ruling_in_words
 

@@ -4,12 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from turnlog import tournament_messages as messages
-from turnlog.checks import check_text
-from turnlog.errors import Malformed, Refusal, Unreadable
-from turnlog.events import MatchCreated
-from turnlog.handler import Handler, State, type_of
-from turnlog.hashing import Secret
-from turnlog.messages import ENDED, Action, AnyView, Event, Text
+from turnlog.log import Aggregate, Handler, Secret, type_of
+from turnlog.protocol import (
+    ENDED,
+    Action,
+    AnyView,
+    Event,
+    Malformed,
+    MatchCreated,
+    Refusal,
+    Text,
+    Unreadable,
+    check_text,
+)
 from turnlog_tournaments import entries, rounds, rulings, sheets, tables
 from turnlog_tournaments.sentences import sentences
 from turnlog_tournaments.state import TournamentState
@@ -23,7 +30,7 @@ The organiser sends `create`, `enter`, `start`, `next_round`, `close` and `abort
 `set_result`, `forfeit`, `replay` and `reseat`."""
 
 
-class RunningTournament(TournamentState, State):
+class RunningTournament(TournamentState, Aggregate):
     def decide(self, player: str | None, action: Any, at: int) -> Iterator[Event]:
         if player is not None and not isinstance(action, messages.PLAYER_ACTIONS):
             raise Refusal("forbidden", f"Only the operator may send `{type_of(action)}`.")

@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turnlog.audit import Verdict
-from turnlog.logfile import Log
-from turnlog.messages import Action
+from turnlog.log import Log
+from turnlog.match import listed
+from turnlog.offline import Verdict
+from turnlog.protocol import Action
 from turnlog.tournament_messages import Enter, Entry, SignUp, Withdraw
-from turnlog.words import listed
 from turnlog_tournaments.orders import Order
 from turnlog_tournaments.state import TournamentState
 

@@ -5,11 +5,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from turnlog.actions import Create
-from turnlog.hashing import digest
-from turnlog.logfile import Log
-from turnlog.match.lobby import TOURNAMENT_PREFIX
-from turnlog.messages import AnyView
+from turnlog.log import Log, digest
+from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.protocol import AnyView, Create
 from turnlog.tournament_messages import Attempt, Outcome, Round, Settings, Table, Tournament
 
 OWN_LABELS = ("tournament", "round", "table", "tournament_commitment")

@@ -5,9 +5,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from turnlog.bugs import log_bug
-from turnlog.bus.connection import BUS_ERRORS
-from turnlog.errors import TurnlogError
+from turnlog.bus import BUS_ERRORS
+from turnlog.protocol import TurnlogError, log_bug
 
 logger = logging.getLogger("turnlog.tournaments")
 

@@ -8,8 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turnlog.checks import check_name
-from turnlog.errors import Malformed, Unreadable
+from turnlog.protocol import Malformed, Unreadable, check_name
 from turnlog.tournament_messages import MAX_ENTRANTS, Entry
 from turnlog_tournaments.entries import name_key
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from turnlog.errors import Refusal
-from turnlog.events import MatchEnded
-from turnlog.messages import Event
+from turnlog.protocol import Event, MatchEnded, Refusal
 from turnlog.tournament_messages import (
     CutMade,
     EndCalled,

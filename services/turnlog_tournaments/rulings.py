@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from turnlog.checks import check_name, check_slug
-from turnlog.errors import Malformed, Refusal
-from turnlog.messages import Event
+from turnlog.protocol import Event, Malformed, Refusal, check_name, check_slug
 from turnlog.tournament_messages import (
     Forfeit,
     PlayerForfeited,

@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from turnlog import tournament_messages as messages
-from turnlog.events import MatchEnded
-from turnlog.games import load_game
-from turnlog.messages import Event
+from turnlog.match import listed, load_game
+from turnlog.protocol import Event, MatchEnded
 from turnlog.tournament_messages import Result, Ruling
-from turnlog.words import listed
 
 
 def sentences(events: Iterable[Event], names: Mapping[str, str]) -> list[str]:

@@ -6,8 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnlog.checks import plain
-from turnlog.messages import AnyView
+from turnlog.protocol import AnyView, plain
 from turnlog.tournament_messages import Round, Table, Tournament, tournament_in
 from turnlog_tournaments.sentences import ending_in_words, result_in_words
 

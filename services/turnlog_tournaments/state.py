@@ -3,9 +3,8 @@
 from typing import Any
 
 from turnlog import tournament_messages as messages
-from turnlog.events import MatchCreated, MatchEnded
-from turnlog.hashing import Secret
-from turnlog.messages import AnyView, Event, Status, View
+from turnlog.log import Secret
+from turnlog.protocol import AnyView, Event, MatchCreated, MatchEnded, Status, View
 from turnlog.tournament_messages import (
     TOURNAMENTS,
     Attempt,
@@ -13,11 +12,11 @@ from turnlog.tournament_messages import (
     Round,
     Ruling,
     Settings,
+    Stage,
     Standing,
     Table,
     Tournament,
 )
-from turnlog.tournament_messages.view import Stage
 from turnlog_tournaments import knockout
 from turnlog_tournaments.standings import standings
 

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal
 
-from turnlog.errors import Refusal
-from turnlog.messages import Event
+from turnlog.protocol import Event, Refusal
 from turnlog.tournament_messages import (
     MatchCalledOff,
     MatchOrdered,

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import redis
 
-from tests.bus.support import GAME
+from tests.events.bus.support import GAME
 from tests.support.topology import Cluster, plain
-from turnlog.bus.keys import Partition
+from turnlog.bus import Partition
 
 
 class Faults:

@@ -5,9 +5,10 @@ import json
 import random
 from itertools import count
 
-from tests.bus.support import CREATE, GAME, TURNS, turn
+from tests.events.bus.support import CREATE, GAME, TURNS, turn
 from turnlog import load_game
-from turnlog.bus.connection import BUS_ERRORS, RETRY_SECONDS
+from turnlog.bus import BUS_ERRORS
+from turnlog.runtime import RETRY_SECONDS
 
 RESENT = 0.05
 PROBE_EVERY = 20

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.bus.support import GAME
 from tests.chaos.run import chaos
+from tests.events.bus.support import GAME
 
 
 async def test_nothing_is_lost_doubled_or_reordered_under_each_kind_of_fault(tmp_path):

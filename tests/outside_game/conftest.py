@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.cli.support import turnlog_up
 from tests.outside_game.support import EXAMPLE, register
+from tests.services.cli.support import turnlog_up
 
 
 @pytest.fixture(scope="session")

@@ -8,13 +8,13 @@ from dataclasses import replace
 import pytest
 from msgspec import Struct
 
-from tests.cli.support import environment
-from tests.conformance.race import RACE, RULES, Walk, Walked
+from tests.events.conformance.race import RACE, RULES, Walk, Walked
 from tests.outside_game.support import register
+from tests.services.cli.support import environment
 from tests.support.shared import ROOT
 from turnlog import Action, Event
 from turnlog.conformance import check_game
-from turnlog.vetting import ROUTES
+from turnlog.match.validation import ROUTES
 from turnlog_gateway.openapi import document
 
 
@@ -73,7 +73,7 @@ def test_no_game_can_be_named_like_a_route():
 
 RACE_WITH = """
 from dataclasses import replace
-from tests.conformance.race import RACE, Walk
+from tests.events.conformance.race import RACE, Walk
 from turnlog import Action, Importer
 class Envelope(Action, tag="envelope"): pass
 class Create(Action, tag="make"): pass
@@ -98,7 +98,7 @@ AWKWARD = (
 )
 REPORT = """
 import json
-from tests.carcassonne.foreign_files import imported, jcloisterzone_save, move
+from tests.services.carcassonne.foreign_files import imported, jcloisterzone_save, move
 from turnlog import Refusal, game_names, load_game
 from turnlog.games import registered_names
 from turnlog_gateway.openapi import document

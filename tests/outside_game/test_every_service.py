@@ -6,8 +6,8 @@ import re
 import httpx
 import pytest
 
-from tests.chat.room import Room
 from tests.outside_game.support import turnlog
+from tests.services.chat.room import Room
 from tests.support.stack import eventually
 from turnlog import Client
 
@@ -82,7 +82,7 @@ async def test_chat_finds_it_and_takes_typed_moves(up, client):
 
 
 async def test_a_whole_match_is_played_in_chat_by_buttons(client, scoop, monkeypatch):
-    monkeypatch.setattr("tests.chat.room.GAMES", {"scoop": scoop})
+    monkeypatch.setattr("tests.services.chat.room.GAMES", {"scoop": scoop})
     room = Room(client)
     await room.start()
     try:

@@ -3,9 +3,10 @@ import re
 import pytest
 
 from tests.support.shared import ROOT
-from turnlog import LocalReferee, foreign, verify
+from turnlog import LocalReferee, verify
 from turnlog.conformance import check_game
 from turnlog.match import MatchHandler
+from turnlog.offline import foreign
 
 
 @pytest.mark.parametrize(("seats", "hand_size"), [(2, 5), (3, 1), (4, 6)])

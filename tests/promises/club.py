@@ -8,11 +8,11 @@ from itertools import count
 
 import msgspec
 
-from tests.chat.room import Room
 from tests.promises.releases import GAMES
+from tests.services.chat.room import Room
 from tests.support.stack import eventually
 from turnlog import Chance, Refusal
-from turnlog.bus.connection import Bus
+from turnlog.bus import Bus
 from turnlog.tournament_messages import TOURNAMENTS, tournament_in
 from turnlog.worker import Worker
 from turnlog_cli import main

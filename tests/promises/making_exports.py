@@ -5,10 +5,10 @@ from itertools import count
 
 import msgspec
 
-from tests.carcassonne.foreign_files import bga_log, bga_notes, bga_result, imported, move
 from tests.promises.releases import pack
+from tests.services.carcassonne.foreign_files import bga_log, bga_notes, bga_result, imported, move
 from turnlog import Chance, LocalReferee, Replay, load_game, verify
-from turnlog.signing import Signer
+from turnlog.log import Signer
 from turnlog_tournaments import Bundle, audit
 
 PLAYERS = ["ann", "Zoë Müller", "irc:bob", "李雷", "eve"]

@@ -11,9 +11,9 @@ import psutil
 import redis
 
 from turnlog import Client
-from turnlog.bus.embedded import EmbeddedRedis
-from turnlog.settings import Settings
-from turnlog.signing import Signer
+from turnlog.bus import EmbeddedRedis
+from turnlog.log import Signer
+from turnlog.runtime import Settings
 
 TURNLOG = (sys.executable, "-m", "turnlog_cli")
 

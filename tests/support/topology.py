@@ -6,7 +6,8 @@ from contextlib import suppress
 
 import redis
 
-from turnlog.bus.embedded import EmbeddedRedis, free_port, redis_program
+from turnlog.bus import EmbeddedRedis
+from turnlog.bus.embedded import free_port, redis_program
 
 _QUICK_SYNC = ("--repl-diskless-sync-delay", "0")
 

@@ -1,1 +1,28 @@
 """Redis: its keys, the connection, and the client that every service uses."""
+
+from turnlog.bus.address import Address
+from turnlog.bus.client import Client
+from turnlog.bus.connection import (
+    BLOCK_MS,
+    BUS_ERRORS,
+    REDIS_ERRORS,
+    Bus,
+    Script,
+    close_client,
+    sequence,
+)
+from turnlog.bus.direct import DirectClient
+from turnlog.bus.embedded import EmbeddedRedis
+from turnlog.bus.keys import DATA, PARTITIONS, SEAL, Entry, Partition, partition_of, workers_key
+from turnlog.bus.lease import OUTAGE_MS, RELEASE
+from turnlog.bus.reader import (
+    MAX_PAGE,
+    Page,
+    Reader,
+    Summary,
+    damaged,
+    is_wrong_type,
+    missing,
+    read_record,
+)
+from turnlog.bus.waiting import open_matches, reserved_in

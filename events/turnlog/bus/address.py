@@ -13,7 +13,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import ConnectionError as RedisConnectionError
 
-from turnlog.errors import Unreadable
+from turnlog.protocol import Unreadable
 
 _SCHEME = re.compile(r"(rediss?|unix)(?:\+(cluster|sentinel))?")
 _UNBOUNDED = 1 << 20

@@ -8,15 +8,25 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, Self
 
-from turnlog.actions import Join, Look
-from turnlog.bus.connection import RETRY_SECONDS, Bus
+from turnlog.bus.channel import Channel, Rejected, Waiter
+from turnlog.bus.connection import Bus
 from turnlog.bus.follower import Follower
-from turnlog.bus.lane import Lane, Rejected, Waiter
-from turnlog.checks import check_name, check_slug
-from turnlog.envelope import check_size, refusing, write_command
-from turnlog.errors import NoReply, Refusal, Unavailable
-from turnlog.messages import Action, AnyView, Command, Include, Reply
-from turnlog.settings import Settings
+from turnlog.log import check_size, refusing, write_command
+from turnlog.protocol import (
+    Action,
+    AnyView,
+    Command,
+    Include,
+    Join,
+    Look,
+    NoReply,
+    Refusal,
+    Reply,
+    Unavailable,
+    check_name,
+    check_slug,
+)
+from turnlog.runtime import RETRY_SECONDS, Settings
 
 _FIRST_RESEND_SECONDS = 2.0
 _LONGEST_RESEND_SECONDS = 8.0
@@ -37,7 +47,7 @@ class Client(Follower):
         self._patient = patient
         self._reply_to = f"client-{secrets.token_hex(12)}"
         self._refs = count(1)
-        self._lanes: dict[str, Lane] = {}
+        self._channels: dict[str, Channel] = {}
 
     async def __aenter__(self) -> Self:
         return self
@@ -47,7 +57,7 @@ class Client(Follower):
 
     async def close(self) -> None:
         await asyncio.gather(
-            *(lane.close() for lane in self._lanes.values()),
+            *(channel.close() for channel in self._channels.values()),
             *(tail.close() for tail in self._tails.values()),
         )
         await self.bus.close()
@@ -149,17 +159,17 @@ class Client(Follower):
     async def _exchange(self, game: str, waiter: Waiter, timeout: float) -> Reply:
         loop = asyncio.get_running_loop()
         deadline, patience = loop.time() + timeout, _FIRST_RESEND_SECONDS
-        lanes: set[Lane] = set()
+        channels: set[Channel] = set()
         try:
             while True:
                 try:
-                    lane = await self._lane(game, waiter.command.match_id)
+                    channel = await self._channel(game, waiter.command.match_id)
                 except Unavailable as error:
                     waiter.error = error
                 else:
-                    lanes.add(lane)
+                    channels.add(channel)
                     waiter.error = None
-                    lane.post(waiter)
+                    channel.post(waiter)
                     await _wait(loop, waiter, min(patience, deadline - loop.time()))
                 reply, failure = waiter.reply, waiter.error
                 if reply and not (reply.error and reply.error.code == "wrong_partition"):
@@ -179,14 +189,16 @@ class Client(Follower):
                 with suppress(Unavailable):
                     await self.bus.partitions(game, refresh=True)
         finally:
-            for lane in lanes:
-                del lane.waiters[waiter.command.ref]
+            for channel in channels:
+                del channel.waiters[waiter.command.ref]
 
-    async def _lane(self, game: str, match_id: str) -> Lane:
+    async def _channel(self, game: str, match_id: str) -> Channel:
         partition = await self.bus.partition(game, match_id)
-        if (lane := self._lanes.get(partition.prefix)) is None:
-            lane = self._lanes[partition.prefix] = Lane(self.bus, partition, self._reply_to)
-        return lane
+        if (channel := self._channels.get(partition.prefix)) is None:
+            channel = self._channels[partition.prefix] = Channel(
+                self.bus, partition, self._reply_to
+            )
+        return channel
 
 
 async def _wait(loop: asyncio.AbstractEventLoop, waiter: Waiter, seconds: float) -> None:

@@ -1,6 +1,5 @@
 """One process's connections to Redis, and the few ways in which it reads and runs scripts."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha1
@@ -10,11 +9,10 @@ from redis import exceptions
 from redis.asyncio import Redis
 
 from turnlog.bus.address import Address, Node
-from turnlog.bus.express import Entry as Entry
-from turnlog.bus.express import Express
-from turnlog.bus.keys import PARTITIONS, Partition, partition_of
-from turnlog.errors import Unavailable, Unreadable
-from turnlog.settings import MAX_PARTITIONS, Settings
+from turnlog.bus.direct import DirectClient
+from turnlog.bus.keys import PARTITIONS, Entry, Partition, partition_of
+from turnlog.protocol import Unavailable, Unreadable
+from turnlog.runtime import MAX_PARTITIONS, Settings
 
 REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
 """All that a call to Redis can raise."""
@@ -23,8 +21,6 @@ BUS_ERRORS = (*REDIS_ERRORS, Unavailable)
 
 BLOCK_MS = 2000
 """The longest blocking read: well under the socket's timeout."""
-
-RETRY_SECONDS = 0.2
 
 
 class Script:
@@ -43,8 +39,8 @@ class Bus:
         """For commands that return at once."""
         self.blocking: Any = self.address.connect()
         """For blocking reads, each of which holds a connection."""
-        self._scripts = Express(self.address, self.redis)
-        self._reads = Express(self.address, self.blocking)
+        self._scripts = DirectClient(self.address, self.redis)
+        self._reads = DirectClient(self.address, self.blocking)
         self._partitions: dict[str, list[Partition]] = {}
         self._primaries: dict[Node, Redis] = {}
 
@@ -157,18 +153,6 @@ async def close_client(client: Any) -> None:
     for each in (client, *(manager.sentinels if manager else ())):
         with suppress(*REDIS_ERRORS):
             await each.aclose()
-
-
-async def cancel(*tasks: asyncio.Task[Any] | None) -> None:
-    running = {task for task in tasks if task is not None}
-    while running:
-        # Again until it ends: redis-py can swallow a cancellation that meets its own timeout.
-        for task in running:
-            task.cancel()
-        done, running = await asyncio.wait(running, timeout=0.1)
-        for task in done:
-            if not task.cancelled():
-                task.exception()
 
 
 def sequence(entry_id: bytes) -> int:

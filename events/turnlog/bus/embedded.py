@@ -16,7 +16,7 @@ from typing import Any
 import platformdirs
 from filelock import FileLock
 
-from turnlog.errors import Unavailable
+from turnlog.protocol import Unavailable
 
 _HOW_TO_INSTALL = (
     "Install Redis 7 or later (`apt install redis-server`, `brew install redis`; on Windows use "

@@ -9,12 +9,12 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from turnlog.bus.connection import BUS_ERRORS, RETRY_SECONDS, Bus, sequence
+from turnlog.bus.connection import BUS_ERRORS, Bus, sequence
 from turnlog.bus.keys import DATA, Partition
 from turnlog.bus.reader import Reader, read_record
 from turnlog.bus.tail import CHUNK, FeedEntry, Inbox, Tail, feed_end, feed_entries
-from turnlog.checks import JSON_ERRORS
-from turnlog.messages import Record
+from turnlog.protocol import JSON_ERRORS, Record
+from turnlog.runtime import RETRY_SECONDS
 
 T = TypeVar("T")
 

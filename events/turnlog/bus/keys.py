@@ -3,15 +3,16 @@
 from urllib.parse import quote
 from zlib import crc32
 
-from turnlog.messages import Status
+from turnlog.protocol import Status
 
 DATA = b"__data__"
 SEAL = b"seal"
 """A second field, in the last entry of an ended match's log."""
 
 PARTITIONS = "turnlog:partitions"
-TOURNAMENTS = "tournaments"
-"""Stands for the game in a tournament's keys and messages."""
+
+Entry = tuple[bytes, dict[bytes, bytes]]
+"""An entry of a stream: its id and its fields."""
 
 
 def workers_key(game: str) -> str:

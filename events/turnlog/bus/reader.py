@@ -8,12 +8,21 @@ import msgspec
 from msgspec import Struct
 from redis.exceptions import ResponseError
 
-from turnlog.bus.connection import Bus, Entry
-from turnlog.bus.keys import DATA, SEAL, Partition
-from turnlog.checks import JSON_ERRORS, check_slug, is_slug
-from turnlog.errors import Malformed, Refusal
-from turnlog.logfile import Log
-from turnlog.messages import STATUSES, AnyView, Record, Seal, Status
+from turnlog.bus.connection import Bus
+from turnlog.bus.keys import DATA, SEAL, Entry, Partition
+from turnlog.log import Log
+from turnlog.protocol import (
+    JSON_ERRORS,
+    STATUSES,
+    AnyView,
+    Malformed,
+    Record,
+    Refusal,
+    Seal,
+    Status,
+    check_slug,
+    is_slug,
+)
 
 MAX_PAGE = 1000
 

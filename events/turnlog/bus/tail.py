@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from turnlog.bus.connection import BUS_ERRORS, RETRY_SECONDS, Bus, Entry, cancel, sequence
-from turnlog.bus.keys import DATA, Partition
+from turnlog.bus.connection import BUS_ERRORS, Bus, sequence
+from turnlog.bus.keys import DATA, Entry, Partition
 from turnlog.bus.reader import read_record
-from turnlog.checks import JSON_ERRORS
-from turnlog.messages import Record
+from turnlog.protocol import JSON_ERRORS, Record
+from turnlog.runtime import RETRY_SECONDS, cancel
 
 CHUNK = 500
 

@@ -5,11 +5,10 @@ from typing import Any
 
 import msgspec
 
-from turnlog.chance import Dice
 from turnlog.conformance.trees import Path, changed, differences, first_difference, plain
 from turnlog.conformance.trial import Fault, Trial, doing, require
-from turnlog.errors import Refusal
-from turnlog.messages import Action
+from turnlog.protocol import Action, Refusal
+from turnlog.rules import Dice
 
 _TWINS = 40
 

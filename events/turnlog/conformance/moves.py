@@ -6,11 +6,10 @@ from typing import Any
 
 import msgspec
 
-from turnlog.chance import Dice
 from turnlog.conformance.trees import differences, first_difference, plain
 from turnlog.conformance.trial import Fault, Trial, doing, require, written
-from turnlog.errors import Refusal
-from turnlog.messages import Action
+from turnlog.protocol import Action, Refusal
+from turnlog.rules import Dice
 
 # Making a move in full means playing the match again up to it, so only some are.
 _MADE_IN_FULL = 3

@@ -5,17 +5,12 @@ from typing import Any
 
 import msgspec
 
-from turnlog.actions import Resign
-from turnlog.audit import verify
-from turnlog.chance import Dice
 from turnlog.conformance.trees import dotted, first_difference, leaves, plain
 from turnlog.conformance.trial import Trial, doing, require, written
-from turnlog.handler import type_of
-from turnlog.hashing import canonical
-from turnlog.logfile import Log
-from turnlog.messages import Action, AnyView
-from turnlog.replay import Replay
-from turnlog.signing import Signer
+from turnlog.log import Log, Signer, canonical, type_of
+from turnlog.offline import Replay, verify
+from turnlog.protocol import Action, AnyView, Resign
+from turnlog.rules import Dice
 
 MOST_MOVES = 20_000
 

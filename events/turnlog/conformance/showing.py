@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from turnlog.chance import Dice
 from turnlog.conformance.trial import Trial, doing, require, written
-from turnlog.game import Step
-from turnlog.messages import AnyView
+from turnlog.protocol import AnyView
+from turnlog.rules import Dice, Step
 
 _KEY = re.compile("[A-Za-z0-9_,.-]{1,16}")
 _LONGEST_LABEL = 60

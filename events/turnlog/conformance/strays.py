@@ -7,11 +7,10 @@ from typing import Any
 
 import msgspec
 
-from turnlog.chance import Dice
 from turnlog.conformance.trees import Path, changed, leaves, plain
-from turnlog.errors import Malformed
 from turnlog.match import MatchHandler
-from turnlog.messages import Action
+from turnlog.protocol import Action, Malformed
+from turnlog.rules import Dice
 
 _ODD_VALUES: tuple[Any, ...] = (None, True, False, -1, 0, 10**6, "", "?", [])
 

@@ -6,8 +6,6 @@ from typing import Any
 
 import msgspec
 
-from turnlog.actions import Create
-from turnlog.chance import Chance, Dice
 from turnlog.conformance import leaks
 from turnlog.conformance.moves import Position
 from turnlog.conformance.playing import bot_move, check_resigning, play_out
@@ -15,10 +13,10 @@ from turnlog.conformance.showing import check_showing
 from turnlog.conformance.strays import Strays
 from turnlog.conformance.trees import first_difference
 from turnlog.conformance.trial import Fault, Trial, doing, require
-from turnlog.game import Game
-from turnlog.hashing import digest
-from turnlog.match import MatchHandler
-from turnlog.vetting import flaw_in
+from turnlog.log import digest
+from turnlog.match import MatchHandler, flaw_in
+from turnlog.protocol import Create
+from turnlog.rules import Chance, Dice, Game
 
 _STRAYS = 200
 

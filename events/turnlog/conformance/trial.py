@@ -6,14 +6,11 @@ from typing import Any, cast
 
 import msgspec
 
-from turnlog.actions import Create
-from turnlog.chance import Chance, Dice
 from turnlog.conformance.trees import plain
-from turnlog.errors import Refusal
-from turnlog.hashing import Secret
-from turnlog.ledger import Ledger
-from turnlog.match.handler import Match, MatchHandler
-from turnlog.messages import Action, AnyView
+from turnlog.log import Ledger, Secret
+from turnlog.match import Match, MatchHandler
+from turnlog.protocol import Action, AnyView, Create, Refusal
+from turnlog.rules import Chance, Dice
 
 _read_view = msgspec.json.Decoder(AnyView).decode
 

@@ -4,16 +4,7 @@ from turnlog.drawing.cards import svg_of
 from turnlog.drawing.header import header
 from turnlog.drawing.lettering import label, measure, text
 from turnlog.drawing.markup import box, group, pickable, ring, tag, use
-from turnlog.drawing.palette import (
-    FAINT,
-    INK,
-    LAST,
-    LINE,
-    PANEL,
-    PICKED,
-    badge,
-    seat_colours,
-)
+from turnlog.drawing.palette import FAINT, INK, LAST, LINE, PANEL, PICKED, badge, seat_colours
 from turnlog.drawing.png import png_of
 from turnlog.drawing.sheet import MARGIN, WIDTH, sheet
 

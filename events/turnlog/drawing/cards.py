@@ -9,9 +9,9 @@ from turnlog.drawing.lettering import legible, text
 from turnlog.drawing.markup import box, group, tag
 from turnlog.drawing.palette import FAINT, LINE, PANEL
 from turnlog.drawing.sheet import MARGIN, WIDTH, sheet
-from turnlog.game import Game
-from turnlog.messages import AnyView
-from turnlog.words import counted, renamed
+from turnlog.match import counted, renamed
+from turnlog.protocol import AnyView
+from turnlog.rules import Game
 
 _COLUMN, _ROW = 10, 19
 _MOST_COLUMNS, _MOST_ROWS = 120, 120

@@ -6,8 +6,8 @@ from turnlog.drawing.lettering import label, legible, measure, shorten, text
 from turnlog.drawing.markup import box, tag
 from turnlog.drawing.palette import FAINT, INK, LINE, PANEL, badge
 from turnlog.drawing.sheet import MARGIN, WIDTH
-from turnlog.messages import AnyView
-from turnlog.words import duration
+from turnlog.match import duration
+from turnlog.protocol import AnyView
 
 _TOP, _CHIP, _GAP = 26, 38, 5
 _GOLD = "#ffe9a3"

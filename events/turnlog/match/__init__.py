@@ -1,5 +1,17 @@
 """A match: the lobby, turns, clocks and endings that wrap every game's rules. No I/O."""
 
-from turnlog.match.handler import MatchHandler, match_handler
-
-__all__ = ["MatchHandler", "match_handler"]
+from turnlog.match.clock import check_time_control
+from turnlog.match.decider import Match, MatchHandler, match_handler
+from turnlog.match.lobby import TOURNAMENT_PREFIX
+from turnlog.match.registry import game_names, load_game, registered_names
+from turnlog.match.text import (
+    board,
+    counted,
+    duration,
+    listed,
+    outcome,
+    renamed,
+    sentences,
+    status_line,
+)
+from turnlog.match.validation import flaw_in

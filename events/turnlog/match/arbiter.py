@@ -2,12 +2,22 @@
 
 from collections.abc import Iterator
 
-from turnlog.actions import AddTime, Forfeit, Outage, Pause, Resume, Timeout
-from turnlog.errors import Refusal
-from turnlog.events import ClockPaused, ClockResumed, TimeAdded, TimeCredited
 from turnlog.match import play
 from turnlog.match.state import MatchState
-from turnlog.messages import Event
+from turnlog.protocol import (
+    AddTime,
+    ClockPaused,
+    ClockResumed,
+    Event,
+    Forfeit,
+    Outage,
+    Pause,
+    Refusal,
+    Resume,
+    TimeAdded,
+    TimeCredited,
+    Timeout,
+)
 
 ArbiterAction = Forfeit | Pause | Resume | AddTime | Timeout | Outage
 

@@ -4,14 +4,26 @@ from collections.abc import Iterator
 
 import msgspec
 
-from turnlog.actions import Create, Join
-from turnlog.checks import check_labels, check_name, check_slug, check_text, convert
-from turnlog.clock import check_time_control
-from turnlog.errors import Malformed, Refusal
-from turnlog.events import FORMAT_VERSION, MatchCreated, MatchStarted, PlayerJoined, PlayerLeft
-from turnlog.hashing import canonical
+from turnlog.log import canonical
+from turnlog.match.clock import check_time_control
 from turnlog.match.state import MatchState
-from turnlog.messages import Event
+from turnlog.protocol import (
+    FORMAT_VERSION,
+    Create,
+    Event,
+    Join,
+    Malformed,
+    MatchCreated,
+    MatchStarted,
+    PlayerJoined,
+    PlayerLeft,
+    Refusal,
+    check_labels,
+    check_name,
+    check_slug,
+    check_text,
+    convert,
+)
 
 TOURNAMENT_PREFIX = "t."
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from turnlog.errors import IllegalMove, Refusal
-from turnlog.events import MatchEnded, PlayerRetired
 from turnlog.match.state import MatchState
-from turnlog.messages import Action, Event
+from turnlog.protocol import Action, Event, IllegalMove, MatchEnded, PlayerRetired, Refusal
 
 
 def require_started(match: MatchState) -> None:

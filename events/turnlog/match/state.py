@@ -4,20 +4,23 @@ from typing import Any
 
 import msgspec
 
-from turnlog.actions import TimeControl
-from turnlog.clock import CLOCK_EVENTS, Clock
-from turnlog.events import (
+from turnlog.log import Secret
+from turnlog.match.clock import CLOCK_EVENTS, Clock
+from turnlog.protocol import (
     MATCH_EVENTS,
+    AnyView,
+    Event,
     MatchCreated,
     MatchEnded,
     MatchStarted,
     PlayerJoined,
     PlayerLeft,
     PlayerRetired,
+    Status,
+    TimeControl,
+    View,
 )
-from turnlog.game import Game
-from turnlog.hashing import Secret
-from turnlog.messages import AnyView, Event, Status, View
+from turnlog.rules import Game
 
 LOBBY_SECONDS = 7 * 24 * 3600
 """How long a lobby with no `check_in` waits before it expires."""

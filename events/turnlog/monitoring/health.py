@@ -15,9 +15,9 @@ from contextlib import asynccontextmanager
 from http.server import BaseHTTPRequestHandler
 from typing import TYPE_CHECKING, Any
 
-from turnlog.bus.connection import BUS_ERRORS, Bus
-from turnlog.errors import Unavailable
+from turnlog.bus import BUS_ERRORS, Bus
 from turnlog.monitoring import metrics
+from turnlog.protocol import Unavailable
 
 if TYPE_CHECKING:
     from turnlog.worker import Worker

@@ -10,7 +10,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
-from turnlog.checks import plain
+from turnlog.protocol import plain
 
 _CREDENTIALS = re.compile(
     r"(?<=://)[^/\s]*(?=@)"  # a URL's login
@@ -50,7 +50,7 @@ class _Formatter(logging.Formatter):
         return f"{line['time']} {record.levelname} {body}"
 
 
-def set_up(service: str, form: str, level: str) -> None:
+def set_up_logging(service: str, form: str, level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter(service, form == "json"))
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)

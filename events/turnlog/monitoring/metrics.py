@@ -52,11 +52,11 @@ class _Figures(Collector):
             )
         )
         for worker in self._workers:
-            for number, shift in worker.shifts.items():
+            for number, consumer in worker.consumers.items():
                 labels = [worker.handler.name, str(number)]
-                leased.add_metric(labels, shift.leased)
-                backlog.add_metric(labels, shift.backlog)
-                cached.add_metric(labels, len(shift.cache))
+                leased.add_metric(labels, consumer.leased)
+                backlog.add_metric(labels, consumer.backlog)
+                cached.add_metric(labels, len(consumer.cache))
         yield from (leased, backlog, cached)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from turnlog.settings import Settings
+from turnlog.runtime import Settings
 
 _AnyCase = BeforeValidator(lambda text: str(text).lower())
 

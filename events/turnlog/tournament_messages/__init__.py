@@ -20,8 +20,8 @@ has the tournament's labels, and `tournament`, `round`, `table` and `tournament_
 Unless `check_in` is null, each of its players must `join` it in time.
 """
 
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.tournament_messages.actions import (
+from turnlog.protocol import TOURNAMENTS
+from turnlog.tournament_messages.commands import (
     ACTIONS,
     PLAYER_ACTIONS,
     Abort,
@@ -75,6 +75,7 @@ from turnlog.tournament_messages.view import (
     Result,
     Round,
     Ruling,
+    Stage,
     Standing,
     Table,
     Tournament,
@@ -122,6 +123,7 @@ __all__ = [
     "SetResult",
     "Settings",
     "SignUp",
+    "Stage",
     "Standing",
     "StandingsSettled",
     "Start",

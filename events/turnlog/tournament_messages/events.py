@@ -1,8 +1,7 @@
 """A tournament's events. Like a match's, its log begins with `match_created` and ends with
 `match_ended`, whose `players`, `scores` and `ranks` are the final standings."""
 
-from turnlog.events import MatchCreated, MatchEnded
-from turnlog.messages import Event
+from turnlog.protocol import Event, MatchCreated, MatchEnded
 from turnlog.tournament_messages.settings import Settings
 from turnlog.tournament_messages.view import Outcome, Result, Ruling, Stage, Standing
 

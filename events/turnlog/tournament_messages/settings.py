@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from turnlog.actions import Seconds, TimeControl
+from turnlog.protocol import Seconds, TimeControl
 
 MAX_ID = 48
 """Leaves room for the rest of a match's id."""

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from turnlog.messages import AnyView
+from turnlog.protocol import AnyView
 from turnlog.tournament_messages.settings import Settings
 
 Stage = Literal["swiss", "round_robin", "knockout"]

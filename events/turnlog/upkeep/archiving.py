@@ -6,20 +6,12 @@ from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
-from turnlog.audit import verify
-from turnlog.bus.connection import Bus
-from turnlog.bus.keys import DATA, TOURNAMENTS, Partition, partition_of
-from turnlog.bus.reader import damaged, is_wrong_type
-from turnlog.disk import sync_folder, whole_file
-from turnlog.errors import Unreadable
-from turnlog.events import MatchEnded
-from turnlog.handler import Handler
-from turnlog.hashing import digest
-from turnlog.ledger import Line, read_line
-from turnlog.logfile import Log, read_file
-from turnlog.match.lobby import TOURNAMENT_PREFIX
-from turnlog.messages import ENDED
-from turnlog.referee import listing_of
+from turnlog.bus import DATA, Bus, Partition, damaged, is_wrong_type, partition_of
+from turnlog.log import Handler, Line, Log, digest, listing_of, read_file, read_line
+from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.offline import verify
+from turnlog.protocol import ENDED, TOURNAMENTS, MatchEnded, Unreadable
+from turnlog.runtime import sync_folder, whole_file
 from turnlog.upkeep.change import Change, commit
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.stored import Stored, read_matches, replayed

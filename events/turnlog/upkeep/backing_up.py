@@ -11,14 +11,10 @@ from pathlib import Path
 
 from msgspec import Raw
 
-from turnlog.audit.chain import check_chain
-from turnlog.bus.connection import Bus, Entry
-from turnlog.bus.keys import DATA, TOURNAMENTS, Partition
-from turnlog.bus.reader import damaged, is_wrong_type
-from turnlog.checks import is_slug
-from turnlog.disk import sync_folder, whole_file
-from turnlog.errors import Unreadable
-from turnlog.messages import ENDED, STATUSES
+from turnlog.bus import DATA, Bus, Entry, Partition, damaged, is_wrong_type
+from turnlog.offline import check_chain
+from turnlog.protocol import ENDED, STATUSES, TOURNAMENTS, Unreadable, is_slug
+from turnlog.runtime import sync_folder, whole_file
 from turnlog.upkeep import backup_file as lines
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.results import EntryId, match_of, parse_id

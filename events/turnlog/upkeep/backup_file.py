@@ -7,12 +7,9 @@ from typing import Annotated, BinaryIO, Literal
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from turnlog.checks import JSON_ERRORS, malformed
-from turnlog.errors import Unreadable
-from turnlog.hashing import Secret
-from turnlog.logfile import MAX_FILE_BYTES
-from turnlog.messages import SLUG, Seal
-from turnlog.settings import MAX_PARTITIONS
+from turnlog.log import MAX_FILE_BYTES, Secret
+from turnlog.protocol import JSON_ERRORS, SLUG, Seal, Unreadable, malformed
+from turnlog.runtime import MAX_PARTITIONS
 
 VERSION = 1
 

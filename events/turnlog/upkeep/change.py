@@ -5,13 +5,9 @@ from typing import Any
 
 import msgspec
 
-from turnlog.bus.connection import Bus, Script
-from turnlog.bus.keys import DATA, SEAL, Partition
-from turnlog.hashing import canonical
-from turnlog.ledger import Ledger
-from turnlog.logfile import Log
-from turnlog.messages import ENDED
-from turnlog.referee import listing_of
+from turnlog.bus import DATA, SEAL, Bus, Partition, Script
+from turnlog.log import Ledger, Log, canonical, listing_of
+from turnlog.protocol import ENDED
 from turnlog.upkeep.survey import is_a, lua, run
 
 _WRITE = Script("#!lua\n" + lua("write"))

@@ -3,14 +3,10 @@
 from collections.abc import Collection
 from typing import Literal
 
-from turnlog.audit import verify
-from turnlog.bus.connection import Bus
-from turnlog.bus.keys import DATA, Partition
-from turnlog.bus.reader import damaged
-from turnlog.errors import Refusal, Unreadable
-from turnlog.handler import Handler
-from turnlog.hashing import digest
-from turnlog.logfile import Log
+from turnlog.bus import DATA, Bus, Partition, damaged
+from turnlog.log import Handler, Log, digest
+from turnlog.offline import verify
+from turnlog.protocol import Refusal, Unreadable
 from turnlog.upkeep.change import Change, commit
 from turnlog.upkeep.results import Results
 from turnlog.upkeep.stored import Stored, read_matches, replayed

@@ -8,11 +8,8 @@ import msgspec
 from msgspec import Struct
 from redis.exceptions import ResponseError
 
-from turnlog.bus.connection import Bus, Entry, sequence
-from turnlog.bus.keys import DATA, Partition, workers_key
-from turnlog.bus.reader import is_wrong_type
-from turnlog.checks import JSON_ERRORS
-from turnlog.messages import STATUSES
+from turnlog.bus import DATA, Bus, Entry, Partition, is_wrong_type, sequence, workers_key
+from turnlog.protocol import JSON_ERRORS, STATUSES
 from turnlog.upkeep.report import Report
 from turnlog.upkeep.survey import RESTORING, is_a, now, stored_games
 

@@ -5,15 +5,9 @@ from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 import msgspec
 from msgspec import Struct
 
-from turnlog.bus.connection import Bus
-from turnlog.bus.keys import Partition
-from turnlog.bus.reader import damaged, is_wrong_type
-from turnlog.checks import JSON_ERRORS
-from turnlog.errors import Unreadable
-from turnlog.handler import Handler
-from turnlog.ledger import Ledger
-from turnlog.messages import ENDED, Status
-from turnlog.referee import listing_of
+from turnlog.bus import Bus, Partition, damaged, is_wrong_type
+from turnlog.log import Handler, Ledger, listing_of
+from turnlog.protocol import ENDED, JSON_ERRORS, Status, Unreadable
 from turnlog.upkeep.change import Change, commit, set_aside, view_of
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.results import Results, put_back

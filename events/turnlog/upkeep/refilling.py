@@ -4,13 +4,9 @@ from collections.abc import Mapping
 
 from redis.exceptions import ResponseError
 
-from turnlog.bus.connection import Bus, Script
-from turnlog.bus.keys import DATA, Partition, partition_of
-from turnlog.bus.reader import damaged
-from turnlog.errors import Unreadable
-from turnlog.handler import Handler
-from turnlog.logfile import Log
-from turnlog.referee import REFUSAL_MS
+from turnlog.bus import DATA, Bus, Partition, Script, damaged, partition_of
+from turnlog.log import REFUSAL_MS, Handler, Log
+from turnlog.protocol import Unreadable
 from turnlog.upkeep import backup_file as lines
 from turnlog.upkeep.backing_up import Copied
 from turnlog.upkeep.change import Change, commit

@@ -9,11 +9,9 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from turnlog.bus.connection import Bus, Script
-from turnlog.bus.keys import PARTITIONS, Partition
-from turnlog.bus.lease import OUTAGE_MS, RELEASE
-from turnlog.errors import Refusal, Unavailable, Unreadable
-from turnlog.handler import Handler
+from turnlog.bus import OUTAGE_MS, PARTITIONS, RELEASE, Bus, Partition, Script
+from turnlog.log import Handler
+from turnlog.protocol import Refusal, Unavailable, Unreadable
 from turnlog.upkeep import backup_file as lines
 from turnlog.upkeep.backing_up import Copied
 from turnlog.upkeep.refilling import Refill

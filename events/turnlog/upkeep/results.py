@@ -3,10 +3,9 @@
 import secrets
 from collections.abc import AsyncIterator
 
-from turnlog.bus.connection import Bus, Entry, Script
-from turnlog.bus.keys import DATA, Partition
-from turnlog.errors import Unreadable
-from turnlog.ledger import read_line
+from turnlog.bus import DATA, Bus, Entry, Partition, Script
+from turnlog.log import read_line
+from turnlog.protocol import Unreadable
 from turnlog.upkeep.change import set_aside
 from turnlog.upkeep.survey import PAGE, lua, now, pages, run
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from typing import Any, get_args
 
-from turnlog.bus.connection import Bus
+from turnlog.bus import Bus
 from turnlog.upkeep.backup_file import ServiceKey, ValueType
 from turnlog.upkeep.report import Report
 from turnlog.upkeep.survey import PAGE, pages

@@ -5,15 +5,9 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from turnlog.bus.connection import Bus, Script
-from turnlog.bus.keys import Partition
-from turnlog.checks import JSON_ERRORS
-from turnlog.errors import Unreadable
-from turnlog.handler import Handler
-from turnlog.hashing import Secret
-from turnlog.ledger import Ledger, revealed
-from turnlog.logfile import Log
-from turnlog.messages import Seal
+from turnlog.bus import Bus, Partition, Script
+from turnlog.log import Handler, Ledger, Log, Secret, revealed
+from turnlog.protocol import JSON_ERRORS, Seal, Unreadable
 from turnlog.upkeep.survey import lua, run
 
 _READ = Script(lua("read"))

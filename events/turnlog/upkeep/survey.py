@@ -9,11 +9,9 @@ from typing import Any
 
 from redis.exceptions import ClusterError, TryAgainError
 
-from turnlog.bus.connection import RETRY_SECONDS, Bus, Entry, Script
-from turnlog.bus.keys import PARTITIONS, Partition
-from turnlog.checks import is_slug
-from turnlog.errors import Refusal, Unreadable
-from turnlog.settings import MAX_PARTITIONS
+from turnlog.bus import PARTITIONS, Bus, Entry, Partition, Script
+from turnlog.protocol import Refusal, Unreadable, is_slug
+from turnlog.runtime import MAX_PARTITIONS, RETRY_SECONDS
 
 CHUNK = 25
 """Matches to a script. Play waits while one runs, so each is kept short."""

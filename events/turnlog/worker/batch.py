@@ -7,15 +7,18 @@ from time import monotonic
 import msgspec
 from faststream.redis.parser import BinaryMessageFormatV1
 
-from turnlog.actions import Timeout
-from turnlog.bugs import internal
-from turnlog.bus.connection import Entry, sequence
-from turnlog.bus.keys import DATA, Partition, partition_of
-from turnlog.envelope import Address, read_command, refusing, salvage
-from turnlog.errors import Malformed, Refusal
-from turnlog.handler import Handler, Span
-from turnlog.messages import Command
-from turnlog.referee import HistoryNeeded, Referee
+from turnlog.bus import DATA, Entry, Partition, partition_of, sequence
+from turnlog.log import (
+    Address,
+    Handler,
+    HistoryNeeded,
+    Referee,
+    Span,
+    read_command,
+    refusing,
+    salvage,
+)
+from turnlog.protocol import Command, Malformed, Refusal, Timeout, internal
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import Commit
 

@@ -9,17 +9,9 @@ from typing import Any
 
 import msgspec
 
-from turnlog.bus.connection import Bus, Entry
-from turnlog.bus.keys import DATA, Partition
-from turnlog.bus.reader import damaged, is_wrong_type, missing
-from turnlog.checks import JSON_ERRORS
-from turnlog.errors import Refusal, Unreadable
-from turnlog.handler import Handler
-from turnlog.hashing import Secret
-from turnlog.ledger import revealed
-from turnlog.messages import ENDED
-from turnlog.referee import Referee, Refused
-from turnlog.signing import Signer
+from turnlog.bus import DATA, Bus, Entry, Partition, damaged, is_wrong_type, missing
+from turnlog.log import Handler, Referee, Refused, Secret, Signer, revealed
+from turnlog.protocol import ENDED, JSON_ERRORS, Refusal, Unreadable
 
 OPEN_MATCHES_CACHED = 4000
 ENDED_MATCHES_CACHED = 100

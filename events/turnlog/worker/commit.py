@@ -5,12 +5,9 @@ from typing import Any
 
 import msgspec
 
-from turnlog.bus.connection import Script
-from turnlog.bus.keys import Partition
-from turnlog.errors import Refusal
-from turnlog.hashing import canonical
-from turnlog.messages import ENDED
-from turnlog.referee import REFUSAL_MS, REFUSALS_KEPT, Listing, Referee
+from turnlog.bus import Partition, Script
+from turnlog.log import REFUSAL_MS, REFUSALS_KEPT, Listing, Referee, canonical
+from turnlog.protocol import ENDED, Refusal
 
 REPLIES_KEPT = 10_000
 REPLIES_MS = 3600 * 1000

@@ -8,12 +8,10 @@ import socket
 import time
 from contextlib import suppress
 
-from turnlog.bus.connection import BUS_ERRORS, Bus, Script
-from turnlog.bus.keys import workers_key
-from turnlog.errors import Unreadable
-from turnlog.handler import Handler
-from turnlog.signing import Signer
-from turnlog.worker.shift import LEASE_MS, TICK_SECONDS, Shift
+from turnlog.bus import BUS_ERRORS, Bus, Script, workers_key
+from turnlog.log import Handler, Signer
+from turnlog.protocol import Unreadable
+from turnlog.worker.consumer import LEASE_MS, TICK_SECONDS, Consumer
 from turnlog.worker.stats import Stats
 
 _ROLL_CALL = Script("""#!lua
@@ -37,7 +35,7 @@ class Worker:
         self.id = f"{started}:{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
         self.handler = handler
         self.stats = Stats()
-        self.shifts: dict[int, Shift] = {}
+        self.consumers: dict[int, Consumer] = {}
         self.ready = False
         """Whether Redis took the last roll call."""
         self._bus = bus
@@ -60,8 +58,8 @@ class Worker:
                     await asyncio.wait_for(stop.wait(), TICK_SECONDS)
         finally:
             self.ready = False
-            await asyncio.gather(*(shift.stop() for shift in self.shifts.values()))
-            self.shifts.clear()
+            await asyncio.gather(*(consumer.stop() for consumer in self.consumers.values()))
+            self.consumers.clear()
             with suppress(*BUS_ERRORS):
                 await self._bus.redis.zrem(self._roll, self.id)
 
@@ -71,12 +69,14 @@ class Worker:
         count = len(partitions)
         mine = range(workers.index(self.id.encode()), count, len(workers))
         ended = [
-            n for n, shift in self.shifts.items() if n not in mine or shift.partitions != count
+            n
+            for n, consumer in self.consumers.items()
+            if n not in mine or consumer.partitions != count
         ]
-        await asyncio.gather(*(self.shifts.pop(number).stop() for number in ended))
+        await asyncio.gather(*(self.consumers.pop(number).stop() for number in ended))
         for number in mine:
-            if number not in self.shifts:
-                self.shifts[number] = Shift(
+            if number not in self.consumers:
+                self.consumers[number] = Consumer(
                     self.id,
                     self._bus,
                     self.handler,

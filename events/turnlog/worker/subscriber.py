@@ -12,9 +12,7 @@ from faststream.message import StreamMessage
 from faststream.redis import RedisBroker, StreamSub
 from faststream.redis.configs.state import ConnectionState
 
-from turnlog.bus.address import Address
-from turnlog.bus.connection import BLOCK_MS, Entry, close_client
-from turnlog.bus.express import Express
+from turnlog.bus import BLOCK_MS, Address, DirectClient, Entry, close_client
 
 BATCH = 500
 
@@ -24,7 +22,7 @@ class _Client:
 
     def __init__(self, address: Address) -> None:
         self._redis = address.connect()
-        self._express = Express(address, self._redis)
+        self._express = DirectClient(address, self._redis)
         self.ping, self.xread = self._redis.ping, self._express.xread
 
     async def aclose(self) -> None:

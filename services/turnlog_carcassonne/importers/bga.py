@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from turnlog.errors import Unreadable
-from turnlog.game import ForeignMatch
+from turnlog.protocol import Unreadable
+from turnlog.rules import ForeignMatch
 from turnlog_carcassonne.importers import bga_log as log
 from turnlog_carcassonne.importers.bga_tiles import (
     LETTER_OF_ID,

@@ -5,9 +5,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from turnlog.checks import JSON_ERRORS, malformed, plain
-from turnlog.errors import Unreadable
-from turnlog.words import listed
+from turnlog.match import listed
+from turnlog.protocol import JSON_ERRORS, Unreadable, malformed, plain
 
 T = TypeVar("T")
 

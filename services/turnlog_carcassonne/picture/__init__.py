@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from turnlog.drawing import MARGIN, group, header, sheet
-from turnlog.messages import AnyView
-from turnlog.words import counted
+from turnlog.match import counted
+from turnlog.protocol import AnyView
 from turnlog_carcassonne.picture import countryside, land, panels
 from turnlog_carcassonne.picture.preview import preview
 from turnlog_carcassonne.view import TableView

@@ -17,7 +17,7 @@ from turnlog.drawing import (
     text,
     use,
 )
-from turnlog.words import counted
+from turnlog.match import counted
 from turnlog_carcassonne.picture.figures import meeple
 from turnlog_carcassonne.picture.land import anchor, tile
 from turnlog_carcassonne.picture.preview import Preview, spot_key

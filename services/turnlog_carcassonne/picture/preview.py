@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnlog.messages import AnyView
+from turnlog.protocol import AnyView
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.tiles import FACES, Spot
 from turnlog_carcassonne.view import OpenSquare, TableView

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 from threading import Thread
 
-from turnlog.checks import plain
+from turnlog.protocol import plain
 from turnlog_chat import Adapter, Button, Chat, Incoming, Outgoing, Person
 from turnlog_chat.names import BREAK, one_line
 

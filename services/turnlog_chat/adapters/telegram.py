@@ -12,7 +12,7 @@ from aiogram.client.telegram import PRODUCTION, TelegramAPIServer
 from aiogram.utils.token import TokenValidationError
 
 from turnlog import Unavailable, Unreadable
-from turnlog.bus.connection import cancel
+from turnlog.runtime import cancel
 from turnlog_chat import Adapter, Chat, Incoming, Outgoing, Person, Unreachable
 from turnlog_chat.adapters.telegram_content import keyboard_of, written
 from turnlog_chat.commands import COMMANDS

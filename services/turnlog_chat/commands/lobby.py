@@ -3,9 +3,8 @@
 import msgspec
 
 from turnlog import Refusal
-from turnlog.actions import Abort, Leave, TimeControl
-from turnlog.messages import ENDED
-from turnlog.seats import invitation
+from turnlog.protocol import ENDED, Abort, Leave, TimeControl
+from turnlog.rules import invitation
 from turnlog_chat import choosing
 from turnlog_chat.buttons import Press, digest
 from turnlog_chat.choosing import Listed, match_of, narrowed, only

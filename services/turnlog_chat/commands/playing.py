@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from turnlog import Malformed, Refusal
-from turnlog.actions import Resign, Say
+from turnlog.protocol import Resign, Say
 from turnlog_chat import choosing
 from turnlog_chat.buttons import Press, owner_tag
 from turnlog_chat.choosing import Listed, match_of, narrowed, only

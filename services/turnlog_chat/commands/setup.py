@@ -8,9 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from turnlog import Game
-from turnlog.actions import TimeControl
-from turnlog.checks import JSON_ERRORS
-from turnlog.seats import BOT, free_name, is_bot, usual_bot
+from turnlog.protocol import JSON_ERRORS, TimeControl
+from turnlog.rules import BOT, free_name, is_bot, usual_bot
 from turnlog_chat.choosing import game_called, squeezed
 from turnlog_chat.desk import Desk
 from turnlog_chat.names import inert, one_line

@@ -3,8 +3,8 @@
 import secrets
 
 from turnlog import Refusal
-from turnlog.bus.reader import Summary
-from turnlog.messages import Status
+from turnlog.bus import Summary
+from turnlog.protocol import Status
 from turnlog.tournament_messages import TOURNAMENTS, SignUp, Withdraw
 from turnlog_chat.buttons import Press, owner_tag
 from turnlog_chat.choosing import MOST_LISTED, match_of, narrowed

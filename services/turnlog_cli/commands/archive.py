@@ -31,8 +31,8 @@ def _milliseconds(text: str) -> int:
 
 
 def run(args: Namespace) -> int:
+    from turnlog.match import counted
     from turnlog.upkeep import archive
-    from turnlog.words import counted
     from turnlog_cli.connect import with_client
     from turnlog_cli.terminal import Progress
     from turnlog_cli.upkeeping import handlers, tell

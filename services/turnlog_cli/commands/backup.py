@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from turnlog.errors import Unreadable
+    from turnlog.protocol import Unreadable
     from turnlog.upkeep import backup
     from turnlog_cli.connect import with_client
     from turnlog_cli.terminal import Progress

@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from turnlog.errors import Unreadable
+from turnlog.protocol import Unreadable
 from turnlog_cli.options import (
     add_examples,
     add_monitoring,

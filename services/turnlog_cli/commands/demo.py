@@ -21,7 +21,7 @@ def run(args: Namespace) -> None:
     if sys.platform == "win32":
         raise Unavailable("The demo needs Linux or macOS. On Windows, use WSL or Compose.")
 
-    from turnlog.settings import Settings
+    from turnlog.runtime import Settings
     from turnlog_cli.naming import game_name
     from turnlog_cli.supervisor import Supervisor, stop_signals
     from turnlog_cli.terminal import heading, make_folder, say, warn

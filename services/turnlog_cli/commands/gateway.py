@@ -12,7 +12,7 @@ from turnlog_cli.options import (
 )
 
 if TYPE_CHECKING:
-    from turnlog.settings import Settings
+    from turnlog.runtime import Settings
 
 
 _LIMITS = {
@@ -66,7 +66,7 @@ def run(args: Namespace) -> None:
 def _bundle(settings: "Settings", tournament: str) -> bytes:
     import asyncio
 
-    from turnlog.bus.client import Client
+    from turnlog.bus import Client
     from turnlog_tournaments.export import export
 
     async def gather() -> bytes:

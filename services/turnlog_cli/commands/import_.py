@@ -23,8 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from turnlog.checks import is_slug
-    from turnlog.errors import Unreadable
+    from turnlog.protocol import Unreadable, is_slug
     from turnlog_cli.connect import with_client
     from turnlog_cli.files import logs_under, read_keys
     from turnlog_cli.loading import Loader

@@ -22,9 +22,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from turnlog.errors import TurnlogError, Unreadable
-    from turnlog.keyring import retired_keys, rotate
-    from turnlog.signing import Signer
+    from turnlog.log import Signer, retired_keys, rotate
+    from turnlog.protocol import TurnlogError, Unreadable
     from turnlog_cli.terminal import make_folder, say, say_json, warn
 
     path = settings_from(args).key_path

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 from turnlog_cli.options import add_examples, add_json, add_player, add_settings, whole
 
 if TYPE_CHECKING:
-    from turnlog.bus.reader import Summary
+    from turnlog.bus import Summary
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def run(args: Namespace) -> None:
 
 
 def _row(match: "Summary") -> tuple[str, ...]:
-    from turnlog.words import listed
+    from turnlog.match import listed
 
     players, note = match.players, ""
     if match.status != "lobby" and len(match.scores) == len(players):

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from turnlog.errors import Unreadable
+from turnlog.protocol import Unreadable
 from turnlog_cli.options import add_examples, add_player, add_settings, whole
 
 

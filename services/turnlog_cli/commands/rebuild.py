@@ -11,8 +11,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from turnlog.match import counted
     from turnlog.upkeep import rebuild
-    from turnlog.words import counted
     from turnlog_cli.connect import with_client
     from turnlog_cli.terminal import Progress
     from turnlog_cli.upkeeping import handlers, tell

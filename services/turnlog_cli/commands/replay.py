@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from turnlog.errors import Refusal, TurnlogError, Unreadable
+from turnlog.protocol import Refusal, TurnlogError, Unreadable
 from turnlog_cli.options import add_examples, add_position, add_settings
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from turnlog.bus.keys import TOURNAMENTS
+    from turnlog.protocol import TOURNAMENTS
     from turnlog_cli.terminal import warn, write
 
     if args.html and (args.json or args.at or args.player):

@@ -3,7 +3,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any, get_args
 
-from turnlog.errors import Unreadable
+from turnlog.protocol import Unreadable
 from turnlog_cli.options import add_examples, add_json, add_player, add_settings, whole
 
 _BARE = ("create", "join", "leave", "resign", "abort", "view", "help", "pause", "resume")
@@ -47,7 +47,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from turnlog import Client, Reply
-    from turnlog.messages import Include
+    from turnlog.protocol import Include
     from turnlog_cli.connect import with_client
     from turnlog_cli.naming import match_name
     from turnlog_cli.terminal import say_json
@@ -82,9 +82,8 @@ def run(args: Namespace) -> int:
 def _command(text: str) -> dict[str, Any]:
     import msgspec
 
-    from turnlog.checks import JSON_ERRORS, malformed
-    from turnlog.logfile import as_utf8
-    from turnlog.messages import MAX_COMMAND_BYTES
+    from turnlog.log import as_utf8
+    from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, malformed
 
     if text.lower() in _BARE:
         return {"type": text.lower()}
@@ -103,7 +102,7 @@ def _command(text: str) -> dict[str, Any]:
 
 
 def _describe(reply: Any, asked: list[str], *, board: bool) -> None:
-    from turnlog.errors import TurnlogError
+    from turnlog.protocol import TurnlogError
     from turnlog_cli.terminal import say, say_json, say_lines
 
     if reply.error:

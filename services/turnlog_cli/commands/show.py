@@ -15,10 +15,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from turnlog import Client, load_game, words
-    from turnlog.actions import Look
-    from turnlog.bus.keys import TOURNAMENTS
-    from turnlog.messages import AnyView
+    from turnlog import Client, load_game
+    from turnlog.match import board
+    from turnlog.protocol import TOURNAMENTS, AnyView, Look
     from turnlog_cli.connect import with_client
     from turnlog_cli.naming import match_name
     from turnlog_cli.telling import require_player
@@ -30,14 +29,14 @@ def run(args: Namespace) -> None:
         # The stored view needs no worker, and shows at once that a match does not exist.
         view = await client.public_view(*name)
         if args.player is None and args.at is None and name.game != TOURNAMENTS:
-            return view, words.board(load_game(name.game), view)
+            return view, board(load_game(name.game), view)
         require_player(view, args.player)
         reply = await client.send(*name, Look(args.at), player=args.player, include=["text"])
         reply.unwrap()
         assert reply.view and reply.text
         return reply.view, reply.text.board
 
-    view, board = with_client(args, look)
+    view, text = with_client(args, look)
     if args.picture:
         from turnlog_cli.pictures import write_picture
 
@@ -45,4 +44,4 @@ def run(args: Namespace) -> None:
     if args.json:
         say_json(view)
     elif not args.picture:
-        say(f"{name}, version {view.version}\n\n{board}")
+        say(f"{name}, version {view.version}\n\n{text}")

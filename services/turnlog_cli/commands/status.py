@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 from turnlog_cli.options import add_examples, add_json, add_settings
 
 if TYPE_CHECKING:
-    from turnlog.upkeep.inspecting import PartitionStatus, Status
+    from turnlog.upkeep import PartitionStatus, Status
 
 _HEADS = ("PARTITION", "OWNER", "BACKLOG", "LAG", "OPEN", "ENDED", "ARCHIVED", "DEAD LETTERS")
 

@@ -4,14 +4,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from turnlog.checks import is_slug
-from turnlog.errors import Refusal
+from turnlog.protocol import Refusal, is_slug
 from turnlog.tournament_messages import MAX_ID
 from turnlog_cli.options import add_json, add_settings
 
 if TYPE_CHECKING:
     from turnlog import Action, Client, Reply
-    from turnlog.messages import AnyView
+    from turnlog.protocol import AnyView
     from turnlog.tournament_messages import Tournament
 
 _SENTENCES_SHOWN = 40

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from turnlog import tournament_messages as messages
-from turnlog.errors import Unreadable
-from turnlog.games import load_game
-from turnlog.seats import usual_bot
+from turnlog.match import load_game
+from turnlog.protocol import Unreadable
+from turnlog.rules import usual_bot
 from turnlog_cli.commands.tournament_common import act, add_action, look, player_called, send
 from turnlog_cli.options import whole
 

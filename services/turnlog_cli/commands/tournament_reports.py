@@ -4,12 +4,12 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from turnlog.errors import Unreadable
+from turnlog.protocol import Unreadable
 from turnlog_cli.commands.tournament_common import add_action, look, names_a_file
 from turnlog_cli.options import add_examples, add_json, whole
 
 if TYPE_CHECKING:
-    from turnlog.messages import AnyView
+    from turnlog.protocol import AnyView
     from turnlog_tournaments import Bundle
     from turnlog_tournaments.sheets import Sheet
 

@@ -4,9 +4,8 @@ import asyncio
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from turnlog import actions as match_actions
 from turnlog import tournament_messages as messages
-from turnlog.errors import Refusal
+from turnlog.protocol import AddTime, Pause, Refusal, Resume
 from turnlog.tournament_messages import Table, Tournament
 from turnlog_cli.commands.tournament_common import act, add_action, look, player_called
 from turnlog_cli.options import add_examples, whole
@@ -109,12 +108,10 @@ def _set_clocks(args: Namespace) -> int:
             tables = [_table(tournament, args.match)]
         if not (live := [table.match_id for table in tables if table.live]):
             raise Refusal("not_due", "No match is being played there.")
-        action: Any = (match_actions.Pause if args.clocks == "pause" else match_actions.Resume)(
-            args.reason
-        )
+        action: Any = (Pause if args.clocks == "pause" else Resume)(args.reason)
         if args.clocks == "add":
             who = player_called(tournament, args.who)
-            action = match_actions.AddTime(who, args.seconds, args.reason)
+            action = AddTime(who, args.seconds, args.reason)
         game = tournament.settings.game
         replies = await asyncio.gather(
             *(client.send(game, match_id, action, include=["text"]) for match_id in live)

@@ -6,9 +6,8 @@ from typing import Any, get_args
 import msgspec
 
 from turnlog import tournament_messages as messages
-from turnlog.checks import JSON_ERRORS, convert
-from turnlog.errors import Malformed, Unreadable
-from turnlog.games import load_game
+from turnlog.match import load_game
+from turnlog.protocol import JSON_ERRORS, Malformed, Unreadable, convert
 from turnlog_cli.options import whole
 
 _SWITCHES = {

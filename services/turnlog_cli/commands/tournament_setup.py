@@ -4,7 +4,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from turnlog import tournament_messages as messages
-from turnlog.errors import Unreadable
+from turnlog.protocol import Unreadable
 from turnlog_cli.commands.tournament_common import act, add_action, look, send
 from turnlog_cli.commands.tournament_entries import add_entry_flags, batches_of, entries_given
 from turnlog_cli.commands.tournament_settings import add_settings_flags, settings_given

@@ -30,12 +30,12 @@ def run(args: Namespace) -> None:
     import time
     from contextlib import suppress
 
-    from turnlog.errors import Unavailable, Unreadable
+    from turnlog.protocol import Unavailable, Unreadable
 
     if sys.platform == "win32":
         raise Unavailable("`turnlog up` needs Linux or macOS. On Windows, use WSL or Compose.")
 
-    from turnlog.bus.address import Address
+    from turnlog.bus import Address
     from turnlog_cli.supervisor import Supervisor, stop_signals
     from turnlog_cli.terminal import say, warn
 

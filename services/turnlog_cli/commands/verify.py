@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from turnlog.errors import Refusal, Unreadable
+    from turnlog.protocol import Refusal, Unreadable
     from turnlog_cli.auditing import Auditor
     from turnlog_cli.files import logs_under, read_keys, read_receipts, shown
     from turnlog_cli.terminal import Progress, say, say_json, say_lines, warn

@@ -14,11 +14,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from turnlog.bus.connection import Bus, cancel
-    from turnlog.bus.keys import TOURNAMENTS
-    from turnlog.handler import Handler
-    from turnlog.keyring import KeyFile
+    from turnlog.bus import Bus
+    from turnlog.log import Handler, KeyFile
     from turnlog.match import match_handler
+    from turnlog.protocol import TOURNAMENTS
+    from turnlog.runtime import cancel
     from turnlog.worker import Worker
     from turnlog_cli.redis_check import log_cautions
     from turnlog_cli.service import run_service

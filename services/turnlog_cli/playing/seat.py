@@ -5,11 +5,10 @@ import shutil
 from typing import Any
 
 from turnlog import Game, NoReply
-from turnlog.actions import Leave, Look, Resign, Say
-from turnlog.bus.connection import cancel
-from turnlog.messages import ENDED, AnyView, Text
-from turnlog.seats import is_bot
-from turnlog.words import status_line
+from turnlog.match import status_line
+from turnlog.protocol import ENDED, AnyView, Leave, Look, Resign, Say, Text
+from turnlog.rules import is_bot
+from turnlog.runtime import cancel
 from turnlog_cli.playing.keyboard import Keyboard
 from turnlog_cli.playing.venue import Venue
 from turnlog_cli.telling import told

@@ -10,10 +10,8 @@ from typing import Any
 import msgspec
 
 from turnlog import Client, Game, Malformed, Refusal, Unavailable, Unreadable, load_game
-from turnlog.actions import Create, Look, TimeControl
-from turnlog.checks import check_name
-from turnlog.messages import ENDED
-from turnlog.seats import BOT, bot_name, free_name, invitation, is_bot, usual_bot
+from turnlog.protocol import ENDED, Create, Look, TimeControl, check_name
+from turnlog.rules import BOT, bot_name, free_name, invitation, is_bot, usual_bot
 from turnlog_cli.connect import connect
 from turnlog_cli.naming import MatchName, game_name, match_name
 from turnlog_cli.options import player_from, settings_from

@@ -6,8 +6,8 @@ from contextlib import aclosing
 from typing import Any, Protocol
 
 from turnlog import Action, Client, Game, LocalReferee, Log, Record, Reply
-from turnlog.actions import Join
-from turnlog.seats import bot_name
+from turnlog.protocol import Join
+from turnlog.rules import bot_name
 from turnlog_cli.naming import MatchName
 
 

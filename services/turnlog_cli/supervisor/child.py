@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from turnlog.errors import Unavailable
+from turnlog.protocol import Unavailable
 from turnlog_cli.supervisor.ties import tied
 
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0

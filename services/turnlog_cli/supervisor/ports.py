@@ -3,7 +3,7 @@
 import errno
 import socket
 
-from turnlog.errors import Unavailable, Unreadable
+from turnlog.protocol import Unavailable, Unreadable
 
 
 def choose_port(host: str, asked: int | None, usual: int, flag: str) -> int:

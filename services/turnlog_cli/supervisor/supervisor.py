@@ -10,14 +10,11 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
 from typing import IO, Any, Self
 
-from turnlog.bus.connection import Bus
-from turnlog.bus.embedded import EmbeddedRedis
-from turnlog.bus.keys import TOURNAMENTS, workers_key
-from turnlog.disk import whole_file
-from turnlog.errors import Unavailable, Unreadable
-from turnlog.games import game_names, registered_names
-from turnlog.settings import Settings
-from turnlog.signing import Signer
+from turnlog.bus import Bus, EmbeddedRedis, workers_key
+from turnlog.log import Signer
+from turnlog.match import game_names, registered_names
+from turnlog.protocol import TOURNAMENTS, Unavailable, Unreadable
+from turnlog.runtime import Settings, whole_file
 from turnlog_cli import redis_check
 from turnlog_cli.options import USUAL_HTTP_PORT
 from turnlog_cli.supervisor import ports, ties

@@ -16,7 +16,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from turnlog.errors import Unavailable
+from turnlog.protocol import Unavailable
 
 _PR_SET_PDEATHSIG = 1
 _ORPHAN_SECONDS = 10

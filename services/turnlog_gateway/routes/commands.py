@@ -7,12 +7,22 @@ import msgspec
 from litestar import Response, post
 from msgspec import Struct
 
-from turnlog.actions import Join, TimeControl
-from turnlog.checks import check_name
-from turnlog.errors import Malformed, NoReply, Unavailable
-from turnlog.games import load_game
-from turnlog.hashing import digest
-from turnlog.messages import Error, Include, Name, Reply, Slug, Version
+from turnlog.log import digest
+from turnlog.match import load_game
+from turnlog.protocol import (
+    Error,
+    Include,
+    Join,
+    Malformed,
+    Name,
+    NoReply,
+    Reply,
+    Slug,
+    TimeControl,
+    Unavailable,
+    Version,
+    check_name,
+)
 from turnlog_gateway.call import Call
 from turnlog_gateway.failures import error_of, headers_of, status_of
 from turnlog_gateway.routes import parameters as p

@@ -2,7 +2,7 @@
 
 from litestar import Response, get
 
-from turnlog.bus.connection import Bus
+from turnlog.bus import Bus
 from turnlog_gateway.call import Call
 
 _TEXT = "text/plain"

@@ -8,11 +8,10 @@ from litestar import Response, get
 from litestar.params import QueryParameter
 from msgspec import Struct
 
-from turnlog.bus.reader import Page
+from turnlog.bus import Page
 from turnlog.drawing import svg_of
-from turnlog.errors import Malformed
-from turnlog.games import load_game
-from turnlog.messages import AnyView
+from turnlog.match import load_game
+from turnlog.protocol import AnyView, Malformed
 from turnlog_gateway import jobs
 from turnlog_gateway.call import Call
 from turnlog_gateway.routes import parameters as p

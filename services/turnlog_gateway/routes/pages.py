@@ -7,8 +7,8 @@ import msgspec
 from litestar import Response, get
 from litestar.params import FromPath
 
-from turnlog.errors import Refusal
-from turnlog.hashing import digest
+from turnlog.log import digest
+from turnlog.protocol import Refusal
 from turnlog_gateway.assets import assets
 from turnlog_gateway.call import Call
 from turnlog_gateway.openapi import document

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from litestar.params import HeaderParameter, PathParameter, QueryParameter
 
-from turnlog.bus.reader import MAX_PAGE
-from turnlog.messages import Status
+from turnlog.bus import MAX_PAGE
+from turnlog.protocol import Status
 
 MATCH = "/v1/{game:str}/matches/{match_id:str}"
 _LARGEST = 2**53 - 1

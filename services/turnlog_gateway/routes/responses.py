@@ -4,7 +4,7 @@ from typing import Any
 
 from litestar import Response
 
-from turnlog.logfile import Log
+from turnlog.log import Log
 
 JSON, LINES, SVG, PNG = "application/json", "application/x-ndjson", "image/svg+xml", "image/png"
 

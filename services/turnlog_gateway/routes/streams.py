@@ -6,12 +6,9 @@ from litestar import get
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
-from turnlog.bus.client import Client
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.checks import is_slug
-from turnlog.errors import Malformed, Refusal
-from turnlog.games import load_game
-from turnlog.messages import ENDED
+from turnlog.bus import Client
+from turnlog.match import load_game
+from turnlog.protocol import ENDED, TOURNAMENTS, Malformed, Refusal, is_slug
 from turnlog_gateway.call import Call
 from turnlog_gateway.position import Position, position_now, read_position, write_position
 from turnlog_gateway.routes import parameters as p

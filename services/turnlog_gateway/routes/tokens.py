@@ -4,7 +4,7 @@ from litestar import delete, get, post
 from litestar.params import FromPath
 from msgspec import Struct
 
-from turnlog.messages import Name
+from turnlog.protocol import Name
 from turnlog_gateway.call import Call
 from turnlog_gateway.tokens import Grant, Issued
 

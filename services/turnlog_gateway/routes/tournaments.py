@@ -3,10 +3,8 @@
 from litestar import Response, get, post
 from litestar.types import ASGIApp
 
-from turnlog.bus.keys import TOURNAMENTS
-from turnlog.bus.reader import Page
-from turnlog.errors import Refusal
-from turnlog.messages import AnyView, Reply
+from turnlog.bus import Page
+from turnlog.protocol import TOURNAMENTS, AnyView, Refusal, Reply
 from turnlog_gateway.call import Call
 from turnlog_gateway.routes import parameters as p
 from turnlog_gateway.routes.commands import Envelope, relay_envelope

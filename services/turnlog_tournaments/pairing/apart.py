@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
-from turnlog.errors import Unavailable
+from turnlog.protocol import Unavailable
 from turnlog_tournaments import pairing
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from unittest import mock
 
 from tests.promises.releases import ROOT
-from turnlog.monitoring.settings import ServiceSettings
+from turnlog.monitoring import ServiceSettings
 from turnlog_cli.app import COMMANDS
 
 

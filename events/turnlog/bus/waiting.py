@@ -1,0 +1,28 @@
+"""Finds whom matches wait for, for the services that call on players."""
+
+from collections.abc import AsyncIterator, Iterable
+
+from turnlog.bus.client import Client
+from turnlog.bus.reader import MAX_PAGE, Summary
+from turnlog.protocol import Record
+
+
+async def open_matches(
+    client: Client, games: Iterable[str], *, player: str | None = None, page_size: int = MAX_PAGE
+) -> AsyncIterator[Summary]:
+    """Every match that has not ended, or every one of a player's, the newest first."""
+    games, after = list(games), None
+    while True:
+        page = await client.matches(
+            games, status=("lobby", "playing"), player=player, limit=page_size, after=after
+        )
+        for match in page.matches:
+            yield match
+        if (after := page.next) is None:
+            return
+
+
+def reserved_in(record: Record) -> list[str]:
+    """Who must check in, if this is the record that created a match."""
+    created = record.event("match_created") or {}
+    return list(created.get("players", ())) if created.get("check_in") else []

@@ -1,0 +1,18 @@
+"""A hash-chained log of anything, and the answering of its commands. It stores nothing itself."""
+
+from turnlog.log.aggregate import Aggregate, Handler, Span, type_of
+from turnlog.log.envelope import Address, check_size, read_command, refusing, salvage, write_command
+from turnlog.log.export import MAX_FILE_BYTES, Log, as_utf8, json_lines, read_file
+from turnlog.log.hashing import Secret, canonical, digest, new_secret
+from turnlog.log.keyring import KeyFile, retired_keys, rotate
+from turnlog.log.ledger import Ledger, Line, command_key, creation, events_in, read_line, revealed
+from turnlog.log.referee import (
+    REFUSAL_MS,
+    REFUSALS_KEPT,
+    HistoryNeeded,
+    Listing,
+    Referee,
+    Refused,
+    listing_of,
+)
+from turnlog.log.signing import Signer, public_key, receipt_is_genuine, seal_is_genuine

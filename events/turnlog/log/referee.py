@@ -1,0 +1,332 @@
+"""Answers one match's commands: ids, versions, remembered refusals, views and the seal.
+
+It does no I/O. What a store must save gathers in `unsaved`, and what it must fetch is asked for
+with `HistoryNeeded`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from turnlog.log.aggregate import Handler, Span
+from turnlog.log.envelope import refusing
+from turnlog.log.hashing import Secret, canonical, digest, new_secret
+from turnlog.log.ledger import Ledger, command_key, events_in, read_line
+from turnlog.log.signing import Signer
+from turnlog.protocol import (
+    ENDED,
+    MAX_TEXT,
+    Abort,
+    Action,
+    AnyView,
+    Command,
+    Error,
+    Event,
+    Help,
+    Join,
+    Look,
+    Malformed,
+    Outage,
+    Refusal,
+    Reply,
+    Resign,
+    Say,
+    Seal,
+    Status,
+    Timeout,
+    internal,
+)
+
+LONGEST_LOG = 50_000
+"""Players could go on for ever, and a worker must be able to load a log within its lease."""
+
+REFUSALS_KEPT = 500
+REFUSAL_MS = 24 * 3600 * 1000
+
+_encode = msgspec.json.Encoder().encode
+_NO_EVENTS: Any = Raw(b"[]")
+_FINITE = (Join, Resign, Abort)
+
+
+class HistoryNeeded(Exception):
+    """Pass these saved records to `Referee.recall`, then give the same command again."""
+
+    def __init__(self, first: int, last: int) -> None:
+        self.first, self.last = first, last
+
+
+class Refused(Struct, frozen=True):
+    """A refusal that its command id must get again."""
+
+    key: str
+    command: str
+    """A hash of the action."""
+    at: int
+    error: Error
+
+
+class Listing(Struct, frozen=True):
+    """All that the read models need of a match, besides its view."""
+
+    status: Status
+    players: tuple[str, ...]
+    created_at: int
+    deadline: int | None
+
+
+class Unsaved(Struct):
+    records: list[bytes] = []
+    refusals: list[Refused] = []
+    view: bytes | None = None
+    seal: Seal | None = None
+
+
+class Referee:
+    def __init__(
+        self,
+        handler: Handler,
+        match_id: str,
+        signer: Signer | None,
+        make_secret: Callable[[], str] = new_secret,
+    ) -> None:
+        self.handler = handler
+        self.match_id = match_id
+        self.secret: Secret | None = None
+        self.listing: Listing | None = None
+        self.saved = 0
+        """How many records the store holds."""
+        self.unsaved = Unsaved()
+        self._signer = signer
+        self._make_secret = make_secret
+        self._ledger: Ledger | None = None
+        self._refused: dict[str, Refused] = {}
+        self._recalled: dict[int, bytes] = {}
+
+    @property
+    def version(self) -> int:
+        return self.saved + len(self.unsaved.records)
+
+    @property
+    def ledger(self) -> Ledger:
+        if self._ledger is None:
+            self._ledger = self._replayed(self.version)
+        return self._ledger
+
+    def load(self, records: Sequence[bytes], secret: Secret, refused: Iterable[Refused]) -> None:
+        """Takes up a stored match. Raises `Unreadable`."""
+        self._ledger = Ledger.load(self.handler, self.match_id, records, secret)
+        self.secret, self.saved, self.listing = secret, len(records), listing_of(self._ledger)
+        for refusal in refused:
+            self._remember(refusal)
+
+    def recall(self, first: int, records: Iterable[bytes]) -> None:
+        self._recalled.update(enumerate(records, first))
+
+    def mark_saved(self) -> None:
+        unsaved = self.unsaved
+        self.saved += len(unsaved.records)
+        unsaved.records.clear()
+        unsaved.refusals.clear()
+        unsaved.view = unsaved.seal = None
+        self._recalled.clear()
+
+    def answer(self, command: Command, at: int, outages: Sequence[Span] = ()) -> bytes:
+        """The encoded reply. A bug in the rules fails this command and changes nothing."""
+        unsaved = self.unsaved
+        before = len(unsaved.records), unsaved.view, unsaved.seal, self.listing
+        try:
+            try:
+                return _encode(self._answer(command, at, outages))
+            except Refusal as refusal:
+                if len(unsaved.records) > before[0]:
+                    raise
+                return _encode(refusing(self.handler.name, command, refusal))
+        except HistoryNeeded:
+            raise
+        except Exception as error:
+            bug = internal(f"{self.handler.name}/{self.match_id}", error)
+            kept, unsaved.view, unsaved.seal, self.listing = before
+            del unsaved.records[kept:]
+            self._ledger = None
+            return _encode(refusing(self.handler.name, command, bug))
+
+    def _answer(self, command: Command, at: int, outages: Sequence[Span]) -> Reply:
+        action = command.command
+        kind = type(action)
+        if kind is Help:
+            return self._reply(command, help=self.handler.help)
+        if self.listing is None:
+            return self._create(command, at)
+        ledger = self._ledger or self.ledger
+        if kind is Look:
+            return self._look(command, action.version or ledger.version)
+        key = command_key(command.player, command.id)
+        if key in ledger.accepted:
+            return self._again(command, ledger.accepted[key])
+        if key in self._refused and at < self._refused[key].at + REFUSAL_MS:
+            return self._refused_again(command, self._refused[key])
+        if outages and (spans := ledger.state.unpaid(outages, at)):
+            self._publish(ledger, ledger.append(f"outage-{ledger.head}", None, Outage(spans), at))
+        try:
+            record = self._play(ledger, command, at)
+        except Refusal as refusal:
+            reply = self._extras(refusing(self.handler.name, command, refusal), command, ledger, ())
+            if kind is not Timeout and reply.error:
+                refused = Refused(key, digest(canonical(action)), at, reply.error)
+                self._remember(refused)
+                self.unsaved.refusals.append(refused)
+            return reply
+        return self._accepted(ledger, command, record)
+
+    def _create(self, command: Command, at: int) -> Reply:
+        if type(command.command) is not self.handler.create:
+            raise Refusal(
+                "unknown_match", f"There is no match {self.handler.name}/{self.match_id}."
+            )
+        _check_version(command, 0, 0)
+        action, deal = self.handler.conceal(command.command)
+        self.secret = Secret(self._make_secret(), deal)
+        ledger = self._ledger = Ledger(self.handler, self.match_id, self.secret)
+        return self._accepted(
+            ledger, command, ledger.append(command.id, command.player, action, at)
+        )
+
+    def _play(self, ledger: Ledger, command: Command, at: int) -> bytes:
+        action, said = command.command, None
+        if type(action) is self.handler.create:
+            raise Refusal("match_exists", f"{self.handler.name}/{self.match_id} exists already.")
+        if command.expect_version != ledger.version:
+            _check_version(command, ledger.settled, ledger.version)
+        if ledger.version >= LONGEST_LOG and command.player and type(action) not in _FINITE:
+            raise Refusal("too_long", f"The log has {LONGEST_LOG} records. Resign, or abort it.")
+        if type(action) is Say:
+            said = action.text
+            if len(said) > MAX_TEXT:
+                raise Malformed(f"`text` has {len(said)} characters; the limit is {MAX_TEXT}.")
+            action = ledger.state.interpret(command.player, said)
+        return ledger.append(command.id, command.player, action, at, said)
+
+    def _publish(self, ledger: Ledger, record: bytes) -> AnyView:
+        """Queues a record with its read models. The view's table comes back encoded."""
+        unsaved = self.unsaved
+        unsaved.records.append(record)
+        view = ledger.state.view(ledger.version)
+        view.table = Raw(_encode(view.table))
+        unsaved.view = _encode(view)
+        self.listing = listing_of(ledger)
+        if view.status in ENDED and self._signer and ledger.head:
+            unsaved.seal = self._signer.seal(ledger.head)
+        return view
+
+    def _accepted(self, ledger: Ledger, command: Command, record: bytes) -> Reply:
+        view = self._publish(ledger, record)
+        reply = self._reply(command, ledger.version, ledger.head, ledger.encoded_events)
+        return self._extras(reply, command, ledger, ledger.events, view)
+
+    def _look(self, command: Command, version: int) -> Reply:
+        if version > self.version:
+            raise Refusal("unknown_version", f"The match is only at version {self.version}.")
+        ledger = self.ledger if version == self.version else self._replayed(version)
+        command.include = (*command.include, "view")
+        reply = self._reply(command, version, ledger.head, _NO_EVENTS)
+        return self._extras(reply, command, ledger, ledger.events)
+
+    def _again(self, command: Command, version: int) -> Reply:
+        (record,) = self._records(version, version)
+        line, action = read_line(record), command.command
+        if type(action) is Say:
+            same = action.text == line.said
+        elif type(action) is self.handler.create:
+            action, deal = self.handler.conceal(action)
+            same = self._same(action, line.command) and deal == (self.secret and self.secret.deal)
+        else:
+            same = self._same(action, line.command)
+        if not same:
+            raise _reused(command)
+        reply = self._reply(command, version, digest(record), line.events)
+        reply.duplicate = True
+        return self._extras(reply, command, self.ledger, events_in(self.handler, line))
+
+    def _same(self, action: Action, recorded: Raw) -> bool:
+        return action == self.handler.read_action(recorded)
+
+    def _refused_again(self, command: Command, refused: Refused) -> Reply:
+        if refused.command != digest(canonical(command.command)):
+            raise _reused(command)
+        reply = refusing(self.handler.name, command, refused.error)
+        reply.duplicate = True
+        return self._extras(reply, command, self.ledger, ())
+
+    def _reply(
+        self,
+        command: Command,
+        version: int | None = None,
+        head: str | None = None,
+        events: Any = None,
+        help: str | None = None,
+    ) -> Reply:
+        game, player = self.handler.name, command.player
+        reply = Reply(command.id, game, self.match_id, player, True, version, head, events)
+        reply.help, reply.ref = help, command.ref
+        return reply
+
+    def _extras(
+        self,
+        reply: Reply,
+        command: Command,
+        ledger: Ledger,
+        events: Sequence[Event],
+        public: AnyView | None = None,
+    ) -> Reply:
+        """Adds what `include` asks for."""
+        include, state, player = command.include, ledger.state, command.player
+        if "view" in include:
+            reply.view = view = public or state.view(ledger.version)
+            view.seat, view.hand = state.private(player)
+        if "legal" in include or "text" in include:
+            legal: Any = state.legal(player)
+            if "legal" in include:
+                reply.legal = legal
+            if "text" in include:
+                view = state.view(ledger.version)
+                view.seat, view.hand = state.private(player)
+                reply.text = state.text(view, events, legal)
+        if "receipt" in include and self._signer and reply.version and reply.head:
+            reply.receipt = self._signer.receipt(
+                reply.game, self.match_id, reply.version, reply.head
+            )
+        return reply
+
+    def _remember(self, refused: Refused) -> None:
+        self._refused.pop(refused.key, None)
+        self._refused[refused.key] = refused
+        if len(self._refused) > REFUSALS_KEPT:
+            del self._refused[next(iter(self._refused))]
+
+    def _replayed(self, version: int) -> Ledger:
+        return Ledger.load(self.handler, self.match_id, self._records(1, version), self.secret)
+
+    def _records(self, first: int, last: int) -> list[bytes]:
+        stored = range(first, min(last, self.saved) + 1)
+        if any(version not in self._recalled for version in stored):
+            raise HistoryNeeded(stored[0], stored[-1])
+        fresh = self.unsaved.records[max(0, first - self.saved - 1) : max(0, last - self.saved)]
+        return [self._recalled[version] for version in stored] + fresh
+
+
+def listing_of(ledger: Ledger) -> Listing:
+    state = ledger.state
+    return Listing(state.status, tuple(state.players), ledger.created_at, state.deadline)
+
+
+def _check_version(command: Command, oldest: int, current: int) -> None:
+    # Records that only gave back time do not make a player's picture of the match stale.
+    expected = command.expect_version
+    if expected is not None and not oldest <= expected <= current:
+        raise Refusal("version_conflict", f"The match is at version {current}, not {expected}.")
+
+
+def _reused(command: Command) -> Refusal:
+    return Refusal("id_reused", f"The id {command.id} was already used for another command.")

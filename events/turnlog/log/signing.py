@@ -1,0 +1,91 @@
+"""Seals and receipts (Ed25519), and the file that holds the signing key."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from nacl.exceptions import CryptoError
+from nacl.signing import SigningKey, VerifyKey
+
+from turnlog.protocol import Receipt, Seal, Unreadable
+
+_is_key = re.compile("[0-9a-f]{64}").fullmatch
+_is_signature = re.compile("[0-9a-f]{128}").fullmatch
+
+
+class Signer:
+    def __init__(self, seed: bytes | None = None) -> None:
+        """With no seed, a fresh key that lives as long as this object."""
+        self._key = SigningKey.generate() if seed is None else SigningKey(seed)
+        self.public_key = bytes(self._key.verify_key).hex()
+
+    @classmethod
+    def load(cls, path: Path) -> "Signer":
+        try:
+            text = path.read_bytes().decode("utf-8-sig", "replace").strip().lower()
+        except FileNotFoundError:
+            raise Unreadable(
+                f"There is no signing key at {path}. Make one with `turnlog key new`, "
+                "or copy the other workers' key there."
+            ) from None
+        except OSError as error:
+            raise Unreadable(f"Cannot read the signing key {path}: {error.strerror}.") from None
+        if not _is_key(text):
+            raise Unreadable(f"{path} is not a signing key: it should hold 64 hex digits.")
+        return cls(bytes.fromhex(text))
+
+    def save(self, path: Path) -> None:
+        """Writes the key whole, with mode 0600. Raises `FileExistsError` rather than replace."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(bytes(self._key).hex() + "\n")
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+
+    def seal(self, head: str) -> Seal:
+        return Seal(head, self.public_key, self._sign(_sealed(head)))
+
+    def receipt(self, game: str, match_id: str, version: int, head: str) -> Receipt:
+        signature = self._sign(_receipted(game, match_id, version, head))
+        return Receipt(game, match_id, version, head, self.public_key, signature)
+
+    def _sign(self, statement: str) -> str:
+        return self._key.sign(statement.encode()).signature.hex()
+
+
+def public_key(text: str) -> str:
+    """A public key as people paste it, in the form that seals hold."""
+    key = text.strip().lower()
+    if not _is_key(key):
+        raise Unreadable("A public key is 64 hex digits, as `turnlog key show` prints it.")
+    return key
+
+
+def seal_is_genuine(seal: Seal) -> bool:
+    return _signed(seal.key, _sealed(seal.head), seal.signature)
+
+
+def receipt_is_genuine(receipt: Receipt) -> bool:
+    statement = _receipted(receipt.game, receipt.match_id, receipt.version, receipt.head)
+    return _signed(receipt.key, statement, receipt.signature)
+
+
+def _sealed(head: str) -> str:
+    return f"turnlog-seal-v1:{head}"
+
+
+def _receipted(game: str, match_id: str, version: int, head: str) -> str:
+    return f"turnlog-receipt-v1:{game}:{match_id}:{version}:{head}"
+
+
+def _signed(key: str, statement: str, signature: str) -> bool:
+    # Keys are compared as text, so each may have only one spelling.
+    if not (_is_key(key) and _is_signature(signature)):
+        return False
+    try:
+        VerifyKey(bytes.fromhex(key)).verify(statement.encode(), bytes.fromhex(signature))
+    except (CryptoError, ValueError):
+        return False
+    return True

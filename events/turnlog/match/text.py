@@ -1,0 +1,141 @@
+"""A match in words: sentences for events and a text board, for any game."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import msgspec
+
+from turnlog.log import type_of
+from turnlog.protocol import (
+    MATCH_EVENTS,
+    AnyView,
+    ClockPaused,
+    ClockPressed,
+    ClockResumed,
+    Event,
+    MatchCreated,
+    MatchEnded,
+    MatchStarted,
+    PlayerJoined,
+    PlayerLeft,
+    PlayerRetired,
+    TimeAdded,
+    TimeCredited,
+)
+from turnlog.rules import Game
+
+Show = Callable[[str], str]
+"""Turns a player's id into the name that people see."""
+
+_RETIRED = {"resigned": "resigns", "timeout": "runs out of time", "forfeit": "forfeits"}
+
+
+def sentences(
+    game: Game, events: Iterable[Event | dict[str, Any]], players: Sequence[str], show: Show = str
+) -> list[str]:
+    """Events in words. They may be typed, or as they come in a reply or a record."""
+    types = {type_of(kind): kind for kind in (*MATCH_EVENTS, *game.events)}
+    names = [show(player) for player in players]
+    said = []
+    for event in events:
+        if isinstance(event, dict):
+            if (kind := types.get(event.get("type", ""))) is None:
+                continue
+            event = msgspec.convert(event, kind)
+        said.append(_sentence(game, event, names, show))
+    return [sentence for sentence in said if sentence]
+
+
+def _sentence(game: Game, event: Event, names: Sequence[str], show: Show) -> str:
+    match event:
+        case MatchCreated():
+            return f"A match of {game.title} for {event.seats} players is created."
+        case PlayerJoined(player):
+            return f"{show(player)} joins."
+        case PlayerLeft(player):
+            return f"{show(player)} leaves."
+        case MatchStarted(players):
+            return f"The match starts: {listed(map(show, players))}."
+        case PlayerRetired(_, player, reason):
+            return f"{show(player)} {_RETIRED.get(reason, 'is out')}."
+        case MatchEnded():
+            return outcome(event, event.absent, show)
+        case ClockPressed():
+            return ""
+        case ClockPaused():
+            return "The clocks are paused."
+        case ClockResumed():
+            return "The clocks run again."
+        case TimeAdded(seat, ms):
+            return f"{names[seat]} is given {duration(ms)} more."
+        case TimeCredited(seat, ms):
+            who = "The check-in" if seat is None else names[seat]
+            return f"{who} gets back {duration(ms)} lost to an outage."
+    return game.sentence(event, names)
+
+
+def outcome(end: MatchEnded | AnyView, absent: Sequence[str] = (), show: Show = str) -> str:
+    if end.reason == "no_show":
+        return f"The match is called off: {listed(map(show, absent))} did not check in."
+    if end.reason == "expired":
+        return "The match is called off: its seats were not filled in time."
+    if not end.winners:
+        return "The match is called off."
+    scores = ", ".join(f"{show(p)} {n}" for p, n in zip(end.players, end.scores, strict=True))
+    verb = "wins" if len(end.winners) == 1 else "tie for first"
+    how = {"resigned": " by resignation", "timeout": " on time", "forfeit": " by forfeit"}
+    return f"{listed(map(show, end.winners))} {verb}{how.get(end.reason or '', '')} ({scores})."
+
+
+def renamed(view: AnyView, show: Show) -> AnyView:
+    """The view with players under the names that people see."""
+    return msgspec.structs.replace(
+        view,
+        players=[show(player) for player in view.players],
+        to_move=view.to_move and show(view.to_move),
+        winners=[show(player) for player in view.winners],
+        awaiting=[show(player) for player in view.awaiting],
+        retired=[show(player) for player in view.retired],
+    )
+
+
+def status_line(view: AnyView) -> str:
+    """Whose turn it is, what the lobby waits for, or how the match ended."""
+    if view.status == "playing":
+        return "Paused." if view.clock and view.clock.paused else f"{view.to_move} to move."
+    if view.status != "lobby":
+        return outcome(view, view.awaiting)
+    free = view.seats - len(view.players)
+    wanted = [f"{listed(view.awaiting)} to check in"] if view.awaiting else []
+    if free:
+        wanted.append(counted(free, "more player"))
+    return f"Waiting for {' and for '.join(wanted)}."
+
+
+def board(game: Game, view: AnyView) -> str:
+    """The text board for a view, typed or as it comes from the bus."""
+    if view.table is None:
+        lines = [f"{game.title}: {listed(view.players) or 'no players yet'}"]
+    else:
+        lines = [game.board(game.typed(view)).rstrip("\n")]
+    if view.clock:
+        times = zip(view.players, view.clock.remaining_ms, strict=True)
+        lines.append("Clocks: " + ", ".join(f"{name} {duration(ms)}" for name, ms in times))
+    return "\n".join([*lines, status_line(view)])
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    """Such as "a, b and c"."""
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """Such as "1 tile" or "2 tiles". Give `many` where adding an s will not do."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def duration(ms: int) -> str:
+    minutes, seconds = divmod(ms // 1000, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

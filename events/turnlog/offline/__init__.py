@@ -1,0 +1,8 @@
+"""All that needs no Redis: verifying, replaying and importing logs, and play in process."""
+
+from turnlog.offline.chain import check_chain
+from turnlog.offline.foreign import read_foreign
+from turnlog.offline.local import LocalReferee
+from turnlog.offline.replay import Replay
+from turnlog.offline.verdict import Verdict
+from turnlog.offline.verification import check_receipt, verify

@@ -1,0 +1,129 @@
+"""Play in process, with the bus's own messages and no Redis."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
+from typing import Any
+
+import msgspec
+
+from turnlog.log import (
+    Handler,
+    Log,
+    Referee,
+    Signer,
+    Span,
+    digest,
+    new_secret,
+    read_command,
+    refusing,
+    salvage,
+    write_command,
+)
+from turnlog.match import MatchHandler, match_handler
+from turnlog.protocol import Action, AnyView, Command, Include, Refusal, Reply
+from turnlog.rules import Bot, Chance, Game
+
+_read_reply = msgspec.json.Decoder(Reply).decode
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class LocalReferee:
+    """Referees any number of matches of one game, in memory.
+
+    With a `seed`, deals and bots repeat from run to run. `now` gives the time in milliseconds.
+    Nothing runs by itself here: a deadline takes effect when the operator sends `timeout`.
+    """
+
+    def __init__(
+        self,
+        game: str | Game | Handler,
+        *,
+        seed: int | str | None = None,
+        signer: Signer | None = None,
+        now: Callable[[], int] = _now,
+    ) -> None:
+        if isinstance(game, str):
+            game = match_handler(game)
+        self._handler = MatchHandler(game) if isinstance(game, Game) else game
+        self._seed = new_secret() if seed is None else seed
+        self._signer = signer or Signer()
+        self._now = now
+        self._ids = count(1)
+        self._referees: dict[str, Referee] = {}
+
+    @property
+    def public_key(self) -> str:
+        return self._signer.public_key
+
+    def send(
+        self,
+        match_id: str,
+        command: Action | Mapping[str, Any],
+        *,
+        player: str | None = None,
+        id: str | None = None,
+        expect_version: int | None = None,
+        include: Iterable[Include] = (),
+    ) -> Reply:
+        """Like `Client.send`: a refusal is a reply, not an exception."""
+        id = f"local-{next(self._ids)}" if id is None else id
+        envelope = Command(id, match_id, command, player, None, expect_version, tuple(include))
+        try:
+            return _read_reply(self.handle(write_command(envelope)))
+        except Refusal as refusal:
+            return refusing(self._handler.name, envelope, refusal)
+
+    def handle(self, raw: bytes, outages: Iterable[Span] = ()) -> bytes:
+        """A command's JSON in, the reply's JSON out."""
+        try:
+            command = read_command(self._handler, raw)
+        except Refusal as refusal:
+            return msgspec.json.encode(refusing(self._handler.name, salvage(raw), refusal))
+        return self._referee(command.match_id).answer(command, self._now(), list(outages))
+
+    def view(self, match_id: str, player: str | None = None) -> AnyView:
+        view = self.send(match_id, {"type": "view"}, player=player).unwrap().view
+        assert view is not None
+        return view
+
+    def play_out(self, match_id: str, bots: Mapping[str, Bot | str]) -> AnyView:
+        """Lets bots, or the game's own by name, play until the match ends or one without a bot
+        is to move. Gives the public view."""
+        if not isinstance(self._handler, MatchHandler):
+            raise TypeError("only matches have bots")
+        game, referee = self._handler.game, self._referee(match_id)
+        chance = Chance(f"bots:{self._seed}:{match_id}".encode())
+        self.view(match_id)
+        while (player := referee.ledger.state.to_move) in bots and player:
+            legal = referee.ledger.state.legal(player)
+            if not legal:
+                break
+            bot = bots[player]
+            view = game.typed(self.view(match_id, player))
+            choose = game.bots[bot] if isinstance(bot, str) else bot
+            move = choose(view, list(legal), chance.dice(str(view.version)))
+            self.send(match_id, move, player=player).unwrap()
+        return self.view(match_id)
+
+    def export(self, match_id: str) -> Log:
+        self.view(match_id)
+        unsaved = self._referee(match_id).unsaved
+        return Log(list(unsaved.records), unsaved.seal)
+
+    def forget(self, match_id: str) -> None:
+        """Frees a match's memory."""
+        self._referees.pop(match_id, None)
+
+    def _referee(self, match_id: str) -> Referee:
+        if match_id not in self._referees:
+            self._referees[match_id] = Referee(
+                self._handler,
+                match_id,
+                self._signer,
+                lambda: digest(f"secret:{self._seed}:{match_id}".encode()),
+            )
+        return self._referees[match_id]

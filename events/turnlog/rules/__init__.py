@@ -1,0 +1,5 @@
+"""What a game is made of."""
+
+from turnlog.rules.chance import Chance, Dice
+from turnlog.rules.game import Bot, ForeignMatch, Game, Importer, Rules, Step, best_of, random_bot
+from turnlog.rules.seats import BOT, bot_name, free_name, invitation, is_bot, usual_bot

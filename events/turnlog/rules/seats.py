@@ -1,0 +1,56 @@
+"""How our clients fill a new match's seats, with people and with the games' own bots."""
+
+from collections.abc import Container
+from typing import Any
+
+from turnlog.protocol import Create, TimeControl
+from turnlog.rules.game import Game
+
+BOT = "bot:"
+"""A seat called `bot:<name>` or `bot:<name>:<anything>` is played by the bots service."""
+
+_CHECK_IN_SECONDS = 24 * 3600
+
+
+def is_bot(player: str | None) -> bool:
+    return player is not None and player.startswith(BOT)
+
+
+def bot_name(player: str) -> str:
+    """Which of `Game.bots` plays a bot's seat."""
+    return player.split(":")[1]
+
+
+def usual_bot(game: Game) -> str:
+    """The bot that someone gets who names none. Empty if the game has no bots."""
+    return "sensible" if "sensible" in game.bots else next(iter(game.bots), "")
+
+
+def free_name(player: str, taken: Container[str]) -> str:
+    """A bot's seat, with `:2`, `:3` and so on added if that name is taken."""
+    free, copy = player, 1
+    while free in taken:
+        copy += 1
+        free = f"{player}:{copy}"
+    return free
+
+
+def invitation(
+    game: Game,
+    players: list[str],
+    seats: int | None,
+    options: dict[str, Any],
+    clock: TimeControl | None,
+) -> Create:
+    """A match for its host and any guests, with the fewest seats that will do by default.
+
+    Nobody is seated outright: each player joins after the commitment, and adds to the shuffle.
+    """
+    guests = len(players) > 1
+    return Create(
+        players if guests else [],
+        seats=seats or max(len(players), game.seats[0]),
+        check_in=_CHECK_IN_SECONDS if guests else None,
+        options=options,
+        clock=clock,
+    )

@@ -1,0 +1,120 @@
+"""A tournament's commands. `who` holds a player id, and `match` a table's `match_id`."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from turnlog.protocol import Action, Name
+from turnlog.tournament_messages.settings import Settings
+from turnlog.tournament_messages.view import Outcome
+
+Score = Annotated[int, Meta(ge=-(10**9), le=10**9)]
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """`player` is the id that they play under; by default, the name."""
+
+    name: Name
+    player: Name | None = None
+
+
+class Create(Action, tag="create", frozen=True):
+    """Opens a tournament for entries. `labels` (at most 12) pass on to each match."""
+
+    settings: Settings
+    entrants: list[Entry] = []
+    labels: dict[str, str] = {}
+
+
+class SignUp(Action, tag="sign_up", frozen=True):
+    """A player enters an `open` tournament, by default under their id. `entropy` goes into the
+    drawing of lots. Once it has started, only Swiss rounds take entries."""
+
+    name: Name | None = None
+    entropy: str | None = None
+
+
+class Enter(Action, tag="enter", frozen=True):
+    """The operator enters players, or brings back some who withdrew: all of them, or none."""
+
+    entrants: list[Entry]
+
+
+class Withdraw(Action, tag="withdraw", frozen=True):
+    """A player leaves, or the operator takes out `who`. A match under way is not touched."""
+
+    who: Name | None = None
+    reason: str | None = None
+
+
+class Start(Action, tag="start", frozen=True):
+    """Draws lots and calls the first round."""
+
+
+class NextRound(Action, tag="next_round", frozen=True):
+    """Calls the next round, where `auto_rounds` is off."""
+
+
+class Close(Action, tag="close", frozen=True):
+    """Makes the standings final and seals the log. Before the last result it needs a `reason`."""
+
+    reason: str | None = None
+
+
+class Abort(Action, tag="abort", frozen=True):
+    """Calls the tournament and its matches off, with no winner."""
+
+    reason: str
+
+
+class SetResult(Action, tag="set_result", frozen=True):
+    """A ruling: overrides a result, or enters one from a real table. Both lists are in seat
+    order. Without `ranks`, the higher score is the better."""
+
+    match: str
+    reason: str
+    scores: list[Score] = []
+    ranks: list[int] = []
+
+
+class Forfeit(Action, tag="forfeit", frozen=True):
+    """A ruling: `who` loses at that table. If two or more are left, they play on."""
+
+    match: str
+    who: Name
+    reason: str
+
+
+class Rematch(Action, tag="replay", frozen=True):
+    """A ruling: a table of the current round plays again, with a new deal."""
+
+    match: str
+    reason: str
+
+
+class Reseat(Action, tag="reseat", frozen=True):
+    """A ruling: new tables, in seat order, for everyone at the current tables of these players."""
+
+    tables: list[list[Name]]
+    reason: str
+
+
+class Pair(Action, tag="pair", frozen=True):
+    """Sent by the service. For a Swiss round, `tables` groups the entrants by `seed`; the other
+    formats' tables follow from the rules."""
+
+    round: int
+    tables: list[list[int]] = []
+
+
+class Report(Action, tag="report", frozen=True):
+    """Sent by the service: these matches have ended."""
+
+    outcomes: list[Outcome]
+
+
+PLAYER_ACTIONS: tuple[type[Action], ...] = (SignUp, Withdraw)
+ACTIONS: tuple[type[Action], ...] = (
+    *(Create, SignUp, Enter, Withdraw, Start, NextRound, Close, Abort),
+    *(SetResult, Forfeit, Rematch, Reseat, Pair, Report),
+)

@@ -1,0 +1,191 @@
+"""Runs deploy/ as far as that goes without a Docker engine: its Redis, and its commands."""
+
+import asyncio
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import httpx
+import pytest
+import redis
+import yaml
+
+from tests.events.bus.support import GAME, created, play
+from tests.events.upkeep.support import KEYS, cli
+from tests.support.shared import ROOT
+from tests.support.stack import Stack, eventually
+from tests.support.topology import wait_until
+from turnlog import Client, game_names
+from turnlog.bus.embedded import free_port, redis_program
+
+DEPLOY = ROOT / "deploy"
+SERVICES = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
+
+
+class Deployed:
+    def __init__(self, folder):
+        self.folder, self.port = folder, free_port()
+        subprocess.run([DEPLOY / "make-env.sh", folder / "env"], check=True, capture_output=True)
+        self.passwords = dict(line.split("=") for line in (folder / "env").read_text().split())
+
+    def start(self):
+        env = {**os.environ, **self.passwords, "REDIS_SERVER": str(redis_program())}
+        command = [DEPLOY / "start-redis.sh", "--port", str(self.port), "--dir", self.folder]
+        self.process = subprocess.Popen(
+            command, env=env | {"TMPDIR": str(self.folder)}, stdout=subprocess.DEVNULL
+        )
+        wait_until(lambda: self.process.poll() is not None or self.redis("health").ping())
+        assert self.process.poll() is None
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def url(self, user):
+        password = self.passwords.get(f"{user.upper()}_PASSWORD", "none")
+        return f"redis://{user}:{password}@127.0.0.1:{self.port}"
+
+    def redis(self, user):
+        return redis.Redis.from_url(self.url(user), protocol=2, retry=None)
+
+    def url_of(self, service):
+        """The URL that Compose gives a service, pointed at this Redis."""
+        url = SERVICES[service]["environment"]["TURNLOG_REDIS_URL"]
+        url = re.sub(r"\$\{(\w+).*?\}", lambda found: self.passwords[found[1]], url)
+        return url.replace("redis:6379", f"127.0.0.1:{self.port}")
+
+
+@pytest.fixture
+def deployed(tmp_path):
+    deployed = Deployed(tmp_path)
+    deployed.start()
+    yield deployed
+    deployed.stop()
+
+
+async def test_each_service_works_under_its_own_user(deployed, tmp_path, capsys):
+    http, health = free_port(), free_port()
+    with Stack(tmp_path, deployed.url_of("admin")) as stack:
+        for name in ("lost-cities", "tournaments", "bots", "gateway"):
+            local = {"0.0.0.0": "127.0.0.1", "8000": http}
+            env = SERVICES[name]["environment"] | {
+                "TURNLOG_REDIS_URL": deployed.url_of(name),
+                "TURNLOG_PARTITIONS": "",
+                "TURNLOG_HEALTH_HOST": "127.0.0.1",
+                "TURNLOG_HEALTH_PORT": str(health) if name == "gateway" else "",
+            }
+            stack.spawn(*(local.get(word, word) for word in SERVICES[name]["command"]), env=env)
+        cup = ("cup", "--game", GAME, "--bots", "2:random", "--format", "knockout", "--start")
+        async with Client(deployed.url("client"), timeout=90) as client:
+            await client.send("tournaments", "cup", {"type": "help"})
+            short = ("--auto-close", "--option", "rounds=1", "--option", "turn_limit=4")
+            assert (await cli(stack, capsys, "tournament", "create", *cup, *short))[0] == 0
+            await created(client, "m")
+            await play(client, "m", range(2))
+            assert [record async for record in client.follow("tournaments", "cup")][-1].ended
+
+        token = (await cli(stack, capsys, "token", "new", "ann"))[1].strip()
+        await eventually(lambda: "gateway on" in stack.processes[-1].log.read_text())
+        async with httpx.AsyncClient(trust_env=False, timeout=90) as web:
+            answer = await web.post(
+                f"http://127.0.0.1:{http}/v1/{GAME}/matches/m/commands",
+                json={"id": "1", "command": {"type": "resign"}},
+                headers={"Authorization": f"Bearer {token}"},
+            )
+        assert answer.json()["ok"]
+        check = json.loads(re.search(r'CMD (\["python".*)', (DEPLOY / "Dockerfile").read_text())[1])
+        subprocess.run(
+            [sys.executable, *check[1:]], env={"TURNLOG_HEALTH_PORT": str(health)}, check=True
+        )
+
+        words = ("chat", "console", "--redis-url", deployed.url_of("discord"))
+        typed = f"new {GAME} bot\nresign\n"
+        chat = await asyncio.to_thread(stack.run, *words, input=typed)
+        assert chat.returncode == 0 and deployed.redis("admin").keys("turnlog:chat:*"), chat
+
+        async with Client(deployed.url("feed")) as consumer:
+            result = await anext(consumer.results(GAME))
+            assert (await consumer.export(GAME, result.record.match_id)).seal
+            assert (await anext(consumer.feed(GAME, {}))).sequence == 1
+            assert (await consumer.matches(GAME, player="ann")).matches
+        for words in (["status", GAME], ["rebuild"], ["backup", tmp_path / "backup"]):
+            assert (await cli(stack, capsys, *words))[0] == 0
+    assert [
+        each for each in deployed.redis("admin").acl_log() if each["username"] != "health"
+    ] == []
+
+    deployed.stop()
+    deployed.start()
+    assert deployed.redis("feed").xlen(KEYS.log("m")) == 4
+
+
+def test_each_user_is_denied_what_is_not_theirs(deployed):
+    private = [
+        ("GET", KEYS.secret("m")),
+        ("XRANGE", KEYS.refused("m"), "-", "+"),
+        ("XRANGE", KEYS.commands, "-", "+"),
+        ("XRANGE", KEYS.dead, "-", "+"),
+        ("EVAL", "return redis.call('GET', ARGV[1])", 0, KEYS.secret("m")),
+        ("XADD", KEYS.log("m"), "*", "a", "b"),
+        ("XADD", KEYS.results, "*", "a", "b"),
+        ("SET", KEYS.view("m"), "{}"),
+        ("DEL", KEYS.feed),
+        ("SCAN", 0),
+    ]
+    sending = [("XADD", KEYS.commands, "*", "a", "b"), ("XREAD", "STREAMS", KEYS.replies("c"), 0)]
+    tokens = [("HGETALL", "turnlog:gateway:tokens")]
+    chat = [("HGETALL", "turnlog:chat:discord:inbox")]
+    admin = [("KEYS", "*"), ("FLUSHALL",), ("CONFIG", "SET", "maxmemory", 0), ("ACL", "LIST")]
+    denied = {
+        "health": [*private, *sending, *tokens, *chat, *admin, ("GET", KEYS.view("m"))],
+        "feed": [*private, *sending, *tokens, *chat, *admin],
+        "client": [*private, *tokens, *chat, *admin],
+        "gateway": [*private, *chat, *admin],
+        "chat": [*private, *tokens, *admin],
+        "worker": [*tokens, *chat, *admin],
+        "admin": [],
+    }
+    for user, commands in denied.items():
+        for command in commands:
+            with pytest.raises(redis.ResponseError, match=r"permission|ACL|can't access"):
+                deployed.redis(user).execute_command(*command)
+    for command in denied["health"]:
+        deployed.redis("admin").execute_command(*command)
+    for login in ("", "default:any@", "worker:wrong@"):
+        with pytest.raises(redis.AuthenticationError):
+            redis.Redis.from_url(f"redis://{login}127.0.0.1:{deployed.port}", retry=None).ping()
+
+
+def test_a_feed_consumer_may_keep_its_place_in_a_group(deployed):
+    consumer = deployed.redis("feed")
+    consumer.xgroup_create(KEYS.results, "stats", "0", mkstream=True)
+    entry_id = deployed.redis("admin").xadd(KEYS.results, {"__data__": "{}"})
+    assert consumer.xreadgroup("stats", "one", {KEYS.results: ">"})[0][1][0][0] == entry_id
+    assert consumer.xack(KEYS.results, "stats", entry_id) == 1
+    wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+    assert deployed.redis("admin").config_get(*wanted) == wanted
+
+
+def test_compose_runs_a_worker_for_every_game():
+    commands = [service.get("command") for service in SERVICES.values()]
+    assert all(["worker", game] in commands for game in [*game_names(), "tournaments"])
+
+
+def test_compose_accepts_its_file(tmp_path):
+    for compose in (["docker", "compose"], ["docker-compose"]):
+        version = [*compose, "version"]
+        if shutil.which(compose[0]) and not subprocess.run(version, capture_output=True).returncode:
+            break
+    else:
+        pytest.skip("Docker Compose is not installed")
+    passwords = Deployed(tmp_path).passwords
+    command = [*compose, "-f", DEPLOY / "compose.yaml", "--env-file", tmp_path / "env"]
+    config = subprocess.check_output([*command, "--profile", "*", "config", "--format", "json"])
+    services = json.loads(config)["services"]
+    assert services.keys() == SERVICES.keys()
+    assert passwords["WORKER_PASSWORD"] in services["thebes"]["environment"]["TURNLOG_REDIS_URL"]
+    ports = [port for service in services.values() for port in service.get("ports", ())]
+    assert {port["host_ip"] for port in ports} == {"127.0.0.1"}

@@ -1,0 +1,34 @@
+import os
+
+import pytest
+
+from tests.services.chat import outside
+from tests.services.chat.room import GAMES, Room
+from tests.support.shared import ROOT
+from tests.support.stack import Stack
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    """Not the shared stack: it has a fourth game, and bots that would take other tests' seats."""
+    folder = tmp_path_factory.mktemp("chat")
+    outside.install(folder / "site")
+    with Stack(folder) as stack:
+        paths = [folder / "site", ROOT]
+        stack.env["PYTHONPATH"] = os.pathsep.join(map(str, paths))
+        for game in (*GAMES, "tournaments"):
+            stack.worker(game)
+        stack.spawn("bots")
+        yield stack
+
+
+@pytest.fixture
+async def client(world):
+    async with world.client() as client:
+        yield client
+
+
+@pytest.fixture
+async def room(client):
+    async with Room(client) as room:
+        yield room

@@ -1,0 +1,123 @@
+"""`play`, typed at through a real pseudo-terminal."""
+
+import os
+import pty
+import re
+import select
+import signal
+import subprocess
+import time
+
+import pytest
+
+from tests.services.cli.support import environment
+from tests.support.stack import TURNLOG
+
+CTRL_D = "\x04"
+
+
+class Terminal:
+    def __init__(self, words, env):
+        self._screen, keys = pty.openpty()
+        self.process = subprocess.Popen(
+            [*TURNLOG, "play", *words], env=env, stdin=keys, stdout=keys, stderr=keys
+        )
+        os.close(keys)
+        self.unread = ""
+
+    def type(self, keys):
+        os.write(self._screen, keys.encode())
+
+    def expect(self, pattern):
+        deadline = time.monotonic() + 120
+        while not (found := re.search(pattern, self.unread)):
+            assert time.monotonic() < deadline, f"no {pattern!r} in:\n{self.unread}"
+            if select.select([self._screen], [], [], 1)[0]:
+                try:
+                    self.unread += os.read(self._screen, 65536).decode(errors="replace")
+                except OSError:
+                    pytest.fail(f"it ended with no {pattern!r} in:\n{self.unread}")
+        self.unread = self.unread[found.end() :]
+        return found
+
+    def move(self):
+        """Plays the first legal move."""
+        self.type("legal\n")
+        self.type(self.expect(r"legal\r\n(?:> )?(\S.*?)(?:  |\r)")[1] + "\n")
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._screen)
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    opened = []
+
+    def open_one(*words, env=None):
+        opened.append(Terminal(words, env or environment(TURNLOG_DATA=tmp_path)))
+        return opened[-1]
+
+    yield open_one
+    for each in opened:
+        each.close()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "lost_cities --option rounds=1 --option turn_limit=20",
+        "carcassonne --option surveyors=2",
+        "thebes --against bot --against bot",
+    ],
+)
+def test_a_whole_match_against_bots_needs_nothing_running(terminal, cli, words):
+    ann = terminal(*words.split(), "--as", "ann", "--save", "m.jsonl")
+    ann.expect("played in this process")
+    while ann.expect(r"ann to move\.\r\n(?s:.*?)> |(Wrote m.jsonl)")[1] is None:
+        ann.move()
+    assert ann.process.wait(60) == 0
+    assert cli("verify", "m.jsonl", "--json").json["result"]["reason"] == "completed"
+
+
+def test_two_people_meet_leave_come_back_and_resign(terminal, up, beside_up, cli, name):
+    ann = terminal(name, "--as", "ann", env=up.env)
+    ann.expect(f"In another terminal: turnlog play {name} --as NAME")
+    bob = terminal(name, "--as", "bob", env=up.env)
+    ann.expect(r"Your hand: (?s:.*)> ")
+    bob.expect("The match starts")
+    bob.type("play r5 draw deck\n")
+    bob.expect("turn")
+    ann.type("help\nplay r99\n")
+    ann.expect(r"expedition(?s:.*)No card has the value 99.*\r\n> ")
+    ann.move()
+    bob.expect(r"ann draws from the deck\.(?s:.*)bob to move")
+
+    bob.type(CTRL_D)
+    ann.process.send_signal(signal.SIGINT)
+    for each, player in ((ann, "ann"), (bob, "bob")):
+        each.expect(f"To come back: turnlog play {name} --as {player}")
+        assert each.process.wait(60) == 0
+
+    assert "has no seat for eve" in cli("play", name, "--as", "eve").err
+    bob = terminal(name, "--as", "bob", env=up.env)
+    bob.expect("bob to move")
+    bob.type("resign\nno\nresign\nyes\n")
+    bob.expect(r"You play on(?s:.*)ann wins by resignation")
+    assert bob.process.wait(60) == 0
+    cli("export", name, "-o", "m.jsonl")
+    assert cli("verify", "m.jsonl", "--json").json["entropy_from"] == ["ann", "bob"]
+
+
+def test_a_script_on_a_pipe_plays_the_bot_on_the_bus(up):
+    done = subprocess.run(
+        [*TURNLOG, "play", "thebes", "--as", "ann"],
+        input="take 1\r\nresign\r\n",
+        env=up.env,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode == 0 and "in this process" not in done.stdout
+    assert re.search(r"ann takes(?s:.*)bot:sensible (?s:.*)ann resigns", done.stdout)

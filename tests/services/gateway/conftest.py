@@ -1,0 +1,42 @@
+import pytest
+
+from tests.services.gateway.support import Site
+from tests.support.shared import ROOT
+from tests.support.stack import Stack
+
+
+def install_race(stack):
+    """Installs a fourth game, which has no picture and no steps, as an outside package would."""
+    package = stack.folder / "site" / "race-1.dist-info"
+    package.mkdir(parents=True)
+    (package / "METADATA").write_text("Metadata-Version: 2.1\nName: race\nVersion: 1\n")
+    (package / "entry_points.txt").write_text(
+        "[turnlog.games]\nrace = tests.events.conformance.race:RACE"
+    )
+    stack.env["PYTHONPATH"] = f"{package.parent}:{ROOT}"
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A gateway and all services, on two partitions. It is shared, so break nothing."""
+    with Stack(tmp_path_factory.mktemp("site"), partitions=2) as stack:
+        install_race(stack)
+        for game in ("lost_cities", "carcassonne", "thebes", "race", "tournaments"):
+            stack.worker(game)
+        stack.spawn("bots")
+        site = Site(stack)
+        yield site
+        assert "ERROR" not in site.output
+        assert "tl_" not in site.output
+
+
+@pytest.fixture
+async def client(site):
+    async with site.stack.client() as client:
+        yield client
+
+
+@pytest.fixture
+async def http(site):
+    async with site.http() as http:
+        yield http

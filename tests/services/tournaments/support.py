@@ -1,0 +1,132 @@
+"""A tournament in process, with the conductor's steps taken by hand."""
+
+import msgspec
+
+from turnlog import LocalReferee
+from turnlog import tournament_messages as messages
+from turnlog.log import Signer
+from turnlog.tournament_messages import Entry, Outcome, Settings, tournament_in
+from turnlog_tournaments import HANDLER, Bundle, pairing
+from turnlog_tournaments.orders import creation, orders, outcome_of
+
+SHORT = {"rounds": 1, "turn_limit": 4}
+
+
+class Cup:
+    """Seeds follow the order of entry. `players` is a count, or names with blanks between."""
+
+    def __init__(self, players, game="lost_cities", start=True, **settings):
+        names = players.split() if isinstance(players, str) else [f"p{n}" for n in range(players)]
+        options = SHORT if game == "lost_cities" else {}
+        settings = {"game": game, "seeding": "entry", "options": options, **settings}
+        self.signer = Signer()
+        self.referee = LocalReferee(HANDLER, seed=1, signer=self.signer)
+        self.matches = LocalReferee(game, seed=1, signer=self.signer)
+        self.send(messages.Create(msgspec.convert(settings, Settings), list(map(Entry, names))))
+        if start:
+            self.send(messages.Start())
+
+    def send(self, action, player=None, **options):
+        return self.referee.send("cup", action, player=player, **options).unwrap()
+
+    def refusal(self, action, player=None):
+        before = self.view.version
+        reply = self.referee.send("cup", action, player=player)
+        assert not reply.ok and self.view.version == before
+        return reply.error
+
+    @property
+    def view(self):
+        return self.referee.view("cup")
+
+    @property
+    def now(self):
+        return tournament_in(self.view)
+
+    @property
+    def tables(self):
+        return self.now.rounds[-1].tables
+
+    @property
+    def seats(self):
+        return [" ".join(table.players) for table in self.tables]
+
+    @property
+    def ranking(self):
+        return [(row.rank, row.player) for row in self.now.standings]
+
+    def row(self, player):
+        return next(row for row in self.now.standings if row.player == player)
+
+    def table_of(self, player):
+        return next(table for table in self.tables if player in table.players)
+
+    def pair(self):
+        now, tables = self.now, []
+        if pairing.swiss_is_next(now):
+            field = pairing.field_of(now)
+            tables = field.by_seed(pairing.best(field))
+        self.send(messages.Pair(len(now.rounds) + 1, tables))
+        return self.seats
+
+    def finish(self, score=None, **scores):
+        """Reports every live match, by default as won by whoever starts."""
+        outcomes = []
+        for table in self.tables:
+            if table.live:
+                points = [
+                    score(player) if score else scores.get(player, -seat)
+                    for seat, player in enumerate(table.live.players)
+                ]
+                ranks = [1 + sum(other > own for other in points) for own in points]
+                outcomes.append(Outcome(table.match_id, "0", "completed", ranks, points))
+        if outcomes:
+            self.send(messages.Report(outcomes))
+
+    def no_show(self, *absent):
+        table = self.table_of(absent[0])
+        scores = [0] * len(table.live.players)
+        self.send(messages.Report([Outcome(table.match_id, "0", "no_show", [], scores, absent)]))
+
+    def run(self, score=None):
+        while self.now.waiting_for == "pairing":
+            self.pair()
+            self.finish(score)
+
+    def play_match(self, order, referee=None, **changes):
+        """Plays an order as a real match, perhaps not as it was ordered. Gives its log."""
+        referee, id = referee or self.matches, order.attempt.match_id
+        create = creation(self.view, self.now.settings, order)
+        referee.send(id, msgspec.structs.replace(create, **changes)).unwrap()
+        for player in referee.view(id).awaiting:
+            referee.send(id, {"type": "join", "entropy": player}, player=player).unwrap()
+        if order.attempt.called_off:
+            referee.send(id, {"type": "abort"}).unwrap()
+        referee.play_out(id, dict.fromkeys(referee.view(id).players, "random"))
+        return referee.export(id)
+
+    @property
+    def due(self):
+        return [order for order in orders(self.now) if order.attempt.outcome is None]
+
+    def count(self, log, **changes):
+        outcome = msgspec.structs.replace(outcome_of(log.records[-1]), **changes)
+        self.send(messages.Report([outcome]))
+
+    def play_to_the_end(self):
+        while self.due or self.now.waiting_for == "pairing":
+            for order in self.due:
+                self.count(self.play_match(order))
+            if self.now.waiting_for == "pairing":
+                self.pair()
+        self.send(messages.Close())
+        return self.bundle()
+
+    def bundle(self):
+        logs = [self.matches.export(order.attempt.match_id) for order in orders(self.now)]
+        return Bundle(self.referee.export("cup"), logs)
+
+
+def by_seed(player):
+    """A score by which the earlier of p0, p1, ... always wins."""
+    return -int(player[1:])

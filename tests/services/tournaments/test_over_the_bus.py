@@ -1,0 +1,226 @@
+import asyncio
+import json
+import random
+from collections import Counter
+
+import msgspec
+import pytest
+
+from tests.services.tournaments.support import SHORT, Cup
+from tests.support.stack import Stack, eventually
+from turnlog import tournament_messages as messages
+from turnlog.tournament_messages import TOURNAMENTS, Entry, Settings, tournament_in
+from turnlog_cli import main
+from turnlog_cli.commands.tournament import demo_event
+from turnlog_tournaments import Bundle, audit
+from turnlog_tournaments.export import export
+
+GAME = "lost_cities"
+SERVICES = (("worker", TOURNAMENTS), ("worker", GAME), ("bots", GAME))
+STORM = {9: [0, 1], 64: [3, 0], 80: [1, 2], 128: [0, 3], 170: [0, 1, 3], 193: [3, 0]}
+"""Matches ended -> which of the services are then killed."""
+
+
+@pytest.fixture(scope="module")
+def hall(tmp_path_factory):
+    with Stack(tmp_path_factory.mktemp("hall")) as stack:
+        for words in (*SERVICES, ("worker", "thebes")):
+            stack.spawn(*words)
+        yield stack
+
+
+@pytest.fixture
+async def client(hall):
+    async with hall.client() as client:
+        # The command line gives up sooner than a busy machine starts a worker.
+        for game in (TOURNAMENTS, GAME):
+            (await client.send(game, "ready", {"type": "help"})).unwrap()
+        yield client
+
+
+@pytest.fixture
+def cli(hall, client, capsys):
+    async def run(words, *more, code=0):
+        where = [] if words.startswith("verify") else ["--redis-url", hall.url]
+        argv = ["tournament", *words.split(), *map(str, more), *where]
+        exit_code = await asyncio.to_thread(main, argv)
+        printed = capsys.readouterr()
+        assert exit_code == code, printed
+        return printed.out + printed.err
+
+    return run
+
+
+def bots(count):
+    return [Entry(f"Bot {n}", f"bot:random:{n}") for n in range(count)]
+
+
+async def begin(client, id, settings, entrants):
+    for action in (messages.Create(settings, entrants), messages.Start()):
+        (await client.send(TOURNAMENTS, id, action)).unwrap()
+
+
+async def reached(client, id, condition):
+    async def holds():
+        tournament = tournament_in(await client.public_view(TOURNAMENTS, id))
+        return condition(tournament) and tournament
+
+    return await eventually(holds)
+
+
+async def check_in(client, game, match_id, *players):
+    for player in players:
+
+        async def joined(player=player):
+            return (await client.join(game, match_id, player)).ok
+
+        await eventually(joined)
+
+
+async def test_64_bots_play_each_match_once_while_every_service_is_killed_again_and_again(stack):
+    luck = random.Random(5)
+    # Two tournament services, so that two conductors race throughout.
+    services = [[words, stack.spawn(*words)] for words in (*SERVICES, SERVICES[0])]
+    async with stack.client() as client:
+        settings = Settings(GAME, cut=8, third_place=True, options=SHORT, auto_close=True)
+        await begin(client, "storm", settings, bots(64))
+        results = (await client.bus.partition(GAME, "any")).results
+        # In the midst of rounds, and just as they end and the next is paired and created.
+        for ended, victims in STORM.items():
+
+            async def so_far(ended=ended):
+                return await client.bus.redis.xlen(results) >= ended
+
+            await eventually(so_far)
+            for service in (services[number] for number in victims):
+                await asyncio.sleep(luck.random() / 20)
+                service[1].kill()
+                service[1] = stack.spawn(*service[0])
+        await reached(client, "storm", lambda tournament: tournament.waiting_for is None)
+        bundle = Bundle.parse((await export(client, "storm")).dump())
+        stored = (await client.matches(GAME, limit=1000)).matches
+    found = audit(bundle, [stack.public_key])
+    assert found.problems == [] and found.rulings == []
+    assert found.matches == len(stored) == 6 * 32 + 8
+    assert Counter(match.status for match in stored) == {"finished": 200}
+    assert {row.wins + row.draws + row.losses for row in found.standings} == {6}
+
+
+async def test_an_organiser_runs_an_event_from_roster_to_audit(cli, client, hall, tmp_path):
+    roster, bundle, receipt = (tmp_path / name for name in ("r.csv", "cup.jsonl", "receipt.json"))
+    roster.write_text("Name;Player\nAnn;irc:ann\nBjörn;\n", encoding="utf-16")
+    flags = "--rounds 1 --seeding entry --option rounds=1 --option turn_limit=4 --bots 2"
+    await cli(f"create cup --game {GAME} {flags} --roster", roster)
+    assert "exists already" in await cli(f"create cup --game {GAME}", code=1)
+    await cli("start cup")
+    await check_in(client, GAME, "t.cup.1.1.1", "irc:ann", "Björn")
+    await cli("withdraw cup ann")
+    assert "Ann enters" in await cli("enter cup ANN")
+    assert "paused" in await cli("pause cup 1.1 --reason lunch")
+    await cli("add-time cup 1.1 ann 60 --reason lag")
+    await cli("resume cup --reason back")
+    await cli("replay cup 1.1 --reason misheard")
+    await check_in(client, GAME, "t.cup.1.1.2", "irc:ann", "Björn")
+    reply = await client.send(
+        GAME, "t.cup.1.1.2", {"type": "resign"}, player="Björn", include=["receipt"]
+    )
+    receipt.write_text(json.dumps(msgspec.to_builtins(reply)))
+    await reached(client, "cup", lambda tournament: tournament.waiting_for == "close")
+    assert "Ann wins" in await cli("show cup")
+    await cli("result cup 1.1 --winner björn --reason appeal")
+    await cli("close cup")
+    rows = json.loads(await cli("show cup standings --json"))
+    assert {row["name"]: row["points"] for row in rows if row["player"][:4] != "bot:"} == {
+        "Björn": 2,
+        "Ann": 0,
+    }
+    await cli("export cup -o", bundle)
+    report = await cli("verify", bundle, "--key", hall.public_key, "--receipt", receipt)
+    for fact in ("3 matches", "Reason: misheard", "Reason: appeal", "irc:ann 60 s more (lag)"):
+        assert fact in report
+    assert "Receipts that agree with the bundle: 1" in report
+    assert await cli("show", bundle, "crosstable") == await cli("show cup crosstable")
+    assert "not one that you trust" in await cli("verify", bundle, "--key", "0" * 64, code=1)
+    assert "no line of it is a record" in await cli("verify", roster, code=2)
+
+
+async def test_a_mistake_in_create_leaves_nothing_behind(cli):
+    assert "rouns" in await cli(f"create typo --game {GAME} --option rouns=1", code=2)
+    assert "two entrants" in await cli(f"create typo --game {GAME} --start", code=2)
+    assert "There is no tournament typo" in await cli("show typo", code=1)
+
+
+async def test_who_does_not_check_in_forfeits_without_anyone_asking(client):
+    settings = Settings(GAME, format="knockout", check_in=1, auto_close=True)
+    await begin(client, "empty-hall", settings, [Entry("ann"), Entry("bo")])
+    tournament = await reached(client, "empty-hall", lambda now: now.waiting_for is None)
+    assert sorted(tournament.rounds[0].tables[0].result.forfeited) == ["ann", "bo"]
+    found = audit(await export(client, "empty-hall"))
+    assert found.ok and "no_show" in [incident.kind for incident in found.incidents]
+
+
+async def test_a_forfeit_reaches_the_match_and_an_abort_ends_it(client):
+    settings = Settings("thebes", table_size=3, check_in=None)
+    await begin(client, "dig", settings, [Entry(name) for name in ("ann", "bo", "cy")])
+    await reached(client, "dig", lambda tournament: tournament.rounds)
+    (await client.send(TOURNAMENTS, "dig", messages.Forfeit("t.dig.1.1.1", "bo", "rude"))).unwrap()
+
+    async def retired():
+        view = (await client.send("thebes", "t.dig.1.1.1", {"type": "view"})).view
+        return view and view.retired
+
+    assert await eventually(retired) == ["bo"]
+    (await client.send(TOURNAMENTS, "dig", messages.Abort("fire drill"))).unwrap()
+    await reached(client, "dig", lambda tournament: tournament.waiting_for is None)
+    found = audit(await export(client, "dig"))
+    assert found.ok and found.aborted
+    assert [each.kind for each in found.incidents if each.kind != "credit"] == [
+        "forfeit",
+        "aborted",
+    ]
+
+
+async def test_a_large_field_is_paired_in_a_process_of_its_own(client):
+    await begin(client, "large", Settings(GAME, in_person=True), bots(301))
+    tournament = await reached(client, "large", lambda tournament: tournament.rounds)
+    assert Counter(len(table.players) for table in tournament.rounds[0].tables) == {2: 150, 1: 1}
+
+
+async def leave_redis(client, log):
+    """What archiving leaves of a match."""
+    keys = await client.bus.partition(GAME, log.match_id)
+    await client.bus.redis.hset(keys.archived, log.match_id, log.seal.head)
+    await client.bus.redis.delete(keys.log(log.match_id), keys.view(log.match_id))
+
+
+async def test_a_match_archived_before_it_was_reported_still_counts(client):
+    await client.send(GAME, "t.gone.1.1.1", {"type": "create", "players": ["ann", "bo"]})
+    await client.send(GAME, "t.gone.1.1.1", {"type": "resign"}, player="ann")
+    await leave_redis(client, log := await client.export(GAME, "t.gone.1.1.1"))
+    await begin(client, "gone", Settings(GAME, seeding="entry"), [Entry("ann"), Entry("bo")])
+    tournament = await reached(client, "gone", lambda now: now.waiting_for == "close")
+    assert tournament.standings[0].player == "bo"
+    assert tournament.rounds[0].tables[0].matches[0].outcome.head == log.seal.head
+
+
+async def test_the_demo_event_verifies_and_is_exported_from_an_archive(cli, client, hall, tmp_path):
+    bundle = Bundle.parse(await demo_event(client))
+    assert audit(bundle).matches == 7
+    id, first = bundle.tournament.match_id, bundle.matches[0].match_id
+    # An earlier installation's logs have taken two of the names, so ours get `~2`.
+    older = Cup(2).play_to_the_end()
+    for name, log in ((id, older.tournament), (first, older.matches[0])):
+        (tmp_path / log.game).mkdir()
+        (tmp_path / log.game / f"{name}.jsonl").write_bytes(log.dump())
+    argv = ["archive", str(tmp_path), "--redis-url", hall.url]
+    assert await asyncio.to_thread(main, argv) == 0
+    assert "--archive" in await cli(f"export {id}", code=1)
+    assert f"show DIR/tournaments/{id}.jsonl" in await cli(f"show {id}", code=1)
+    assert await cli(f"export {id} --archive", tmp_path) == bundle.dump().decode()
+    assert "neither in Redis nor in" in await cli(f"export {id} --archive nowhere", code=2)
+    # An id that this Redis never had leaves nothing to choose by.
+    for name in ("old.jsonl", "old~2.jsonl"):
+        (tmp_path / TOURNAMENTS / name).write_bytes(older.tournament.dump())
+    assert "several logs" in await cli("export old --archive", tmp_path, code=2)
+    (tmp_path / GAME / f"{first}~2.jsonl").unlink()
+    assert f"of that name: {first}.jsonl" in await cli(f"export {id} --archive", tmp_path, code=2)
