@@ -12,7 +12,8 @@ import time
 
 from turnlog import Action, LocalReferee
 from turnlog import tournament_messages as messages
-from turnlog_tournaments import HANDLER, pairing
+from turnlog_tournaments import HANDLER
+from turnlog_tournaments.domain import pairing
 
 TARGET_SECONDS = 5
 

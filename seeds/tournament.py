@@ -10,9 +10,10 @@ from pathlib import Path
 from turnlog import LocalReferee
 from turnlog import tournament_messages as messages
 from turnlog.log import Signer
-from turnlog_tournaments import HANDLER, Bundle, pairing
-from turnlog_tournaments.orders import creation, orders, outcome_of
-from turnlog_tournaments.roster import read_roster
+from turnlog_tournaments import HANDLER, Bundle
+from turnlog_tournaments.domain import pairing
+from turnlog_tournaments.domain.orders import creation, orders, outcome_of
+from turnlog_tournaments.files.roster import read_roster
 
 HERE = Path(__file__).resolve().parent
 NEW_YEAR_MS, MOVE_MS = 1_767_225_600_000, 4000

@@ -18,7 +18,7 @@ def told(record: Record, players: Sequence[str]) -> list[str]:
     """A record's sentences. A tournament's entrants go by their player ids."""
     if record.game == TOURNAMENTS:
         from turnlog_tournaments import HANDLER
-        from turnlog_tournaments.sentences import sentences
+        from turnlog_tournaments.text.sentences import sentences
 
         raw = (msgspec.Raw(msgspec.json.encode(event)) for event in record.events)
         return sentences(HANDLER.read_events(raw), _OwnNames())

@@ -1,5 +1,5 @@
 """HTTP, server-sent events and the web page: a thin client of the bus that knows no game."""
 
-from turnlog_gateway.standalone import replay_page
+from turnlog_gateway.views.standalone import replay_page
 
 __all__ = ["replay_page"]

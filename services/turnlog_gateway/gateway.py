@@ -10,13 +10,13 @@ from turnlog.bus import Client
 from turnlog.match import game_names
 from turnlog.protocol import TOURNAMENTS, TurnlogError, Unavailable
 from turnlog.runtime import Settings, cancel
-from turnlog_gateway import jobs
-from turnlog_gateway.limits import Limits, RateLimit, StreamLimit
-from turnlog_gateway.memo import Memo
-from turnlog_gateway.metrics import Metrics
-from turnlog_gateway.studio import Studio
-from turnlog_gateway.tokens import Tokens
-from turnlog_gateway.turns import Switchboard
+from turnlog_gateway.access.limits import Limits, RateLimit, StreamLimit
+from turnlog_gateway.access.tokens import Tokens
+from turnlog_gateway.streams.turns import Switchboard
+from turnlog_gateway.views import jobs
+from turnlog_gateway.views.job_queue import Studio
+from turnlog_gateway.views.memo import Memo
+from turnlog_gateway.web.metrics import Metrics
 
 T = TypeVar("T")
 

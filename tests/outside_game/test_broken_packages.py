@@ -15,7 +15,7 @@ from tests.support.shared import ROOT
 from turnlog import Action, Event
 from turnlog.conformance import check_game
 from turnlog.match.validation import ROUTES
-from turnlog_gateway.openapi import document
+from turnlog_gateway.web.openapi import document
 
 
 class Join(Action, tag="join"):

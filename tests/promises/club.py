@@ -17,7 +17,7 @@ from turnlog.tournament_messages import TOURNAMENTS, tournament_in
 from turnlog.worker import Worker
 from turnlog_cli import main
 from turnlog_cli.naming import handler_for
-from turnlog_tournaments.conductor import conduct
+from turnlog_tournaments.conductor.service import conduct
 
 
 def plain(value):

@@ -15,8 +15,8 @@ from tests.promises.club import (
 from tests.promises.releases import GAMES, pack
 from tests.support.stack import Stack, eventually
 from turnlog.tournament_messages import TOURNAMENTS
-from turnlog_gateway.tokens import Tokens
-from turnlog_tournaments.export import export
+from turnlog_gateway.access.tokens import Tokens
+from turnlog_tournaments.conductor.export import export
 
 PLAYERS = ["ann", "Zoë Müller"]
 OPTIONS = {

@@ -14,9 +14,9 @@ from tests.support.stack import eventually
 from turnlog import load_game, verify
 from turnlog.tournament_messages import TOURNAMENTS
 from turnlog_chat import Incoming
-from turnlog_gateway.tokens import Tokens
+from turnlog_gateway.access.tokens import Tokens
 from turnlog_tournaments import audit
-from turnlog_tournaments.export import export
+from turnlog_tournaments.conductor.export import export
 
 
 @pytest.mark.parametrize("source", ["keys", "backup"])

@@ -13,7 +13,7 @@ from tests.promises import surface
 from tests.promises.releases import CURRENT, ROOT, holding
 from tests.promises.surface import command_line, messages, python
 from turnlog_cli import app, options
-from turnlog_gateway import openapi
+from turnlog_gateway.web import openapi
 
 
 @pytest.fixture(scope="module")

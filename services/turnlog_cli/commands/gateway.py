@@ -50,9 +50,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from turnlog_cli.service import run_service
+    from turnlog_gateway.access.limits import Limits
     from turnlog_gateway.gateway import Gateway
-    from turnlog_gateway.limits import Limits
-    from turnlog_gateway.server import serve
+    from turnlog_gateway.web.server import serve
 
     settings = settings_from(args)
     limits = Limits(**{name: value for name in _LIMITS if (value := getattr(args, name))})
@@ -67,7 +67,7 @@ def _bundle(settings: "Settings", tournament: str) -> bytes:
     import asyncio
 
     from turnlog.bus import Client
-    from turnlog_tournaments.export import export
+    from turnlog_tournaments.conductor.export import export
 
     async def gather() -> bytes:
         async with Client(settings) as client:

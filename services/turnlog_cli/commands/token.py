@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from turnlog_cli.options import USUAL_HTTP_PORT, add_examples, add_json, add_settings, settings_from
 
 if TYPE_CHECKING:
-    from turnlog_gateway.tokens import Grant, Issued
+    from turnlog_gateway.access.tokens import Grant, Issued
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def _address(text: str) -> str:
 def run(args: Namespace) -> None:
     from turnlog_cli.connect import with_client
     from turnlog_cli.terminal import say_json, say_lines, say_table
-    from turnlog_gateway.tokens import Tokens
+    from turnlog_gateway.access.tokens import Tokens
 
     if args.action == "new":
         wish = {"operator": args.operator, "label": args.label}

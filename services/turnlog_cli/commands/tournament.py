@@ -41,7 +41,7 @@ async def demo_event(client: "Client", game: str = "lost_cities") -> bytes:
     the tournaments' worker and the bots."""
     from turnlog import Unavailable, load_game
     from turnlog.tournament_messages import TOURNAMENTS, Create, Entry, Settings, Start
-    from turnlog_tournaments.export import export
+    from turnlog_tournaments.conductor.export import export
 
     id, bots = f"demo-{secrets.token_hex(2)}", list(load_game(game).bots)
     options = {"rounds": 1} if game == "lost_cities" else {}

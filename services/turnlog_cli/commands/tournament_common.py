@@ -88,7 +88,7 @@ def act(args: Namespace, action_for: Callable[["Tournament"], "Action"]) -> None
 
 def player_called(tournament: "Tournament", text: str) -> str:
     """The id of the entrant with this id, or else this name."""
-    from turnlog_tournaments.entries import name_key
+    from turnlog_tournaments.domain.entries import name_key
 
     if text in tournament.names:
         return text

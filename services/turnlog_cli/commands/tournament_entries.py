@@ -43,7 +43,7 @@ def _bots(text: str) -> tuple[int, str]:
 def entries_given(args: Namespace, game: str, taken: set[str]) -> list[messages.Entry]:
     from turnlog_cli.files import read_input, shown
     from turnlog_cli.terminal import warn
-    from turnlog_tournaments.roster import read_roster
+    from turnlog_tournaments.files.roster import read_roster
 
     entries: list[messages.Entry] = []
     if args.roster is not None:
@@ -82,7 +82,7 @@ def batches_of(entries: list[messages.Entry]) -> list[list[messages.Entry]]:
 
 def _enter(args: Namespace) -> None:
     from turnlog_cli.connect import with_client
-    from turnlog_tournaments.entries import name_key
+    from turnlog_tournaments.domain.entries import name_key
 
     if args.player is not None and len(args.names) != 1:
         raise Unreadable("--player goes with exactly one NAME.")

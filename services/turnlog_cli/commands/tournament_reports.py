@@ -11,7 +11,7 @@ from turnlog_cli.options import add_examples, add_json, whole
 if TYPE_CHECKING:
     from turnlog.protocol import AnyView
     from turnlog_tournaments import Bundle
-    from turnlog_tournaments.sheets import Sheet
+    from turnlog_tournaments.text.sheets import Sheet
 
 
 def add_actions(actions: Any) -> None:
@@ -68,7 +68,7 @@ def _view(args: Namespace) -> "AnyView":
 
 def _sheet(args: Namespace, view: "AnyView") -> "Sheet":
     from turnlog.tournament_messages import tournament_in
-    from turnlog_tournaments import sheets
+    from turnlog_tournaments.text import sheets
 
     tournament = tournament_in(view)
     if args.round is not None:
@@ -85,7 +85,7 @@ def _sheet(args: Namespace, view: "AnyView") -> "Sheet":
 
 def _show(args: Namespace) -> None:
     from turnlog_cli.terminal import say, say_json, write
-    from turnlog_tournaments.sheets import board
+    from turnlog_tournaments.text.sheets import board
 
     if args.csv and args.json:
         raise Unreadable("Give --csv or --json, not both.")
@@ -101,7 +101,7 @@ def _show(args: Namespace) -> None:
 def _export(args: Namespace) -> None:
     from turnlog_cli.connect import with_client
     from turnlog_cli.terminal import warn, write
-    from turnlog_tournaments.export import export
+    from turnlog_tournaments.conductor.export import export
 
     bundle = with_client(args, lambda client: export(client, args.id, args.archive))
     write(args.output, bundle.dump())

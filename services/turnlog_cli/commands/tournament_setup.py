@@ -68,7 +68,7 @@ def _close(args: Namespace) -> None:
 
     from turnlog_cli.connect import with_client
     from turnlog_cli.terminal import say, warn
-    from turnlog_tournaments.sheets import status_line
+    from turnlog_tournaments.text.sheets import status_line
 
     async def work(client: "Client") -> None:
         await look(client, args.id)

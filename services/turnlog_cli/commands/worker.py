@@ -27,7 +27,7 @@ def run(args: Namespace) -> None:
     handler: Handler
     if args.game == TOURNAMENTS:
         from turnlog_tournaments import HANDLER
-        from turnlog_tournaments.conductor import conduct
+        from turnlog_tournaments.conductor.service import conduct
 
         handler = HANDLER
     else:

@@ -19,7 +19,7 @@ from tests.support.stack import Stack, eventually
 from tests.support.topology import Cluster
 from turnlog import Refusal, Unavailable, Unreadable
 from turnlog.upkeep import Importer, archive, backing_up, backup, rebuild, restore, status
-from turnlog_gateway.tokens import Tokens
+from turnlog_gateway.access.tokens import Tokens
 
 
 @pytest.fixture

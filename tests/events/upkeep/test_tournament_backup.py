@@ -7,7 +7,7 @@ from tests.events.bus.support import GAME
 from tests.events.upkeep.support import HANDLERS, cli, serving
 from turnlog.upkeep import backing_up, backup, rebuild, restore
 from turnlog_tournaments import HANDLER, Bundle, audit
-from turnlog_tournaments.conductor import conduct
+from turnlog_tournaments.conductor.service import conduct
 
 BOTH = [*HANDLERS, HANDLER]
 

@@ -8,8 +8,8 @@ import json
 import warnings
 
 from tests.promises.releases import ROOT
-from turnlog_gateway import failures, openapi
-from turnlog_gateway.app import make_app
+from turnlog_gateway.web import failures, openapi
+from turnlog_gateway.web.app import make_app
 
 SCHEMAS = ROOT / "events" / "schemas"
 _LIMITS = (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import httpx
 
-from turnlog_gateway.tokens import Tokens
+from turnlog_gateway.access.tokens import Tokens
 
 ROOMY = ("--rate", 100_000, "--burst", 100_000, "--read-seconds", 60, "--reply-seconds", 60)
 

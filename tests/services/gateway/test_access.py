@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.services.gateway.support import bearer, issue, listening, play, refusal, start, unique
-from turnlog_gateway.tokens import Tokens
+from turnlog_gateway.access.tokens import Tokens
 
 CARDS = [colour + rank for colour in "YBWGR" for rank in [*map(str, range(2, 11)), "I", "I", "I"]]
 EVERYTHING = ["view", "legal", "text"]

@@ -17,7 +17,7 @@ from tests.services.gateway.browser import (
 from tests.services.gateway.support import issue, play, start, unique
 from turnlog import Log, verify
 from turnlog.match import MatchHandler
-from turnlog_gateway.tokens import Tokens
+from turnlog_gateway.access.tokens import Tokens
 
 pytestmark = needs_chromium
 

@@ -6,8 +6,9 @@ from turnlog import LocalReferee
 from turnlog import tournament_messages as messages
 from turnlog.log import Signer
 from turnlog.tournament_messages import Entry, Outcome, Settings, tournament_in
-from turnlog_tournaments import HANDLER, Bundle, pairing
-from turnlog_tournaments.orders import creation, orders, outcome_of
+from turnlog_tournaments import HANDLER, Bundle
+from turnlog_tournaments.domain import pairing
+from turnlog_tournaments.domain.orders import creation, orders, outcome_of
 
 SHORT = {"rounds": 1, "turn_limit": 4}
 

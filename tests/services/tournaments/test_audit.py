@@ -20,7 +20,8 @@ from turnlog.tournament_messages import (
     Start,
     Withdraw,
 )
-from turnlog_tournaments import Bundle, audit, is_bundle, pairing
+from turnlog_tournaments import Bundle, audit, is_bundle
+from turnlog_tournaments.domain import pairing
 
 FIRST = "t.cup.1.1.1"
 SEEDS = ROOT / "seeds"

@@ -13,7 +13,7 @@ from turnlog.tournament_messages import TOURNAMENTS, Entry, Settings, tournament
 from turnlog_cli import main
 from turnlog_cli.commands.tournament import demo_event
 from turnlog_tournaments import Bundle, audit
-from turnlog_tournaments.export import export
+from turnlog_tournaments.conductor.export import export
 
 GAME = "lost_cities"
 SERVICES = (("worker", TOURNAMENTS), ("worker", GAME), ("bots", GAME))

@@ -6,9 +6,9 @@ import pytest
 
 from tests.services.tournaments.support import Cup, by_seed
 from turnlog.tournament_messages import Pair, Withdraw
-from turnlog_tournaments import pairing
-from turnlog_tournaments.pairing import field as fields
-from turnlog_tournaments.pairing import pairs
+from turnlog_tournaments.domain import pairing
+from turnlog_tournaments.domain.pairing import field as fields
+from turnlog_tournaments.domain.pairing import pairs
 
 
 def every_pairing(players, sizes):

@@ -21,8 +21,9 @@ from turnlog.tournament_messages import (
     SignUp,
     Withdraw,
 )
-from turnlog_tournaments import HANDLER, sheets
-from turnlog_tournaments.orders import creation
+from turnlog_tournaments import HANDLER
+from turnlog_tournaments.domain.orders import creation
+from turnlog_tournaments.text import sheets
 
 FIRST = "t.cup.1.1.1"
 

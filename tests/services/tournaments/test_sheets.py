@@ -6,8 +6,8 @@ import pytest
 from tests.services.tournaments.support import Cup, by_seed
 from turnlog import Unreadable
 from turnlog.tournament_messages import Enter, Entry
-from turnlog_tournaments import sheets
-from turnlog_tournaments.roster import read_roster
+from turnlog_tournaments.files.roster import read_roster
+from turnlog_tournaments.text import sheets
 
 PLAIN = "name,player\nZoë Müller,irc:zoe\nJosé,\nAnn,bot:random\n"
 ENTRANTS = [Entry("Zoë Müller", "irc:zoe"), Entry("José"), Entry("Ann", "bot:random")]

@@ -1,7 +1,0 @@
-"""All routes that the OpenAPI document describes."""
-
-from turnlog_gateway.routes import commands, health, matches, streams, tokens, tournaments
-
-_MODULES = (matches, commands, streams, tournaments, tokens, health)
-
-ROUTES = [route for module in _MODULES for route in module.ROUTES]

@@ -1,0 +1,65 @@
+"""Work that would stall the event loop. It runs in the studio's processes, and gives bytes."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from turnlog.drawing import png_of, svg_of
+from turnlog.log import Log, digest
+from turnlog.match import load_game
+from turnlog.offline import Replay, Verdict, verify
+from turnlog.protocol import AnyView, Error
+from turnlog_gateway.views.story import story_of
+from turnlog_gateway.web.failures import error_of
+
+_REPLAYS_KEPT = 16
+_replays: OrderedDict[str, Replay] = OrderedDict()
+
+
+class Audit(msgspec.Struct):
+    """What `turnlog verify` says of the log, given no key. `lines` has it in words."""
+
+    verdict: Verdict
+    lines: list[str]
+
+
+def attempt(job: Callable[..., bytes], *args: Any) -> bytes | Error:
+    # A `Refusal` does not survive pickling.
+    try:
+        return job(*args)
+    except Exception as failure:
+        return error_of(failure)
+
+
+def warm_up(games: list[str]) -> bytes:
+    for name in games:
+        load_game(name)
+    return b""
+
+
+def view(log: Log, version: int | None, player: str | None) -> bytes:
+    return msgspec.json.encode(_replay(log).view(version, player))
+
+
+def story(log: Log, after: int) -> bytes:
+    return msgspec.json.encode(story_of(load_game(log.game), log, _replay(log), after))
+
+
+def audit(log: Log) -> bytes:
+    verdict = verify(log)
+    return msgspec.json.encode(Audit(verdict, verdict.describe()))
+
+
+def png(encoded_view: bytes, picked: list[str], width: int | None) -> bytes:
+    seen = msgspec.json.decode(encoded_view, type=AnyView)
+    return png_of(svg_of(load_game(seen.game), seen, picked), width)
+
+
+def _replay(log: Log) -> Replay:
+    head = digest(log.records[-1])
+    _replays[head] = replay = _replays.pop(head, None) or Replay(log)
+    if len(_replays) > _REPLAYS_KEPT:
+        _replays.popitem(last=False)
+    return replay

@@ -1,0 +1,88 @@
+"""Decides what a caller may see of a match, and fetches it. Every hand passes through here."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from turnlog.log import Log, digest
+from turnlog.match import load_game
+from turnlog.protocol import ENDED, AnyView, Look, NoReply, Refusal, Unavailable
+from turnlog.rules import Game
+from turnlog_gateway.views import jobs
+from turnlog_gateway.views.job_queue import Studio
+from turnlog_gateway.web.call import Call
+
+Moves = list[dict[str, Any]]
+
+
+class Sight:
+    """A match as it stands now."""
+
+    def __init__(self, call: Call, game: Game, public: AnyView) -> None:
+        self.game = game
+        self.public = public
+        self._gateway, self._caller = call.gateway, call.caller
+
+    @classmethod
+    async def of(cls, call: Call, game_name: str, match_id: str) -> "Sight":
+        game, gateway = load_game(game_name), call.gateway
+        return cls(call, game, await gateway.read(gateway.client.public_view(game.name, match_id)))
+
+    async def look(
+        self, player: str | None, version: int | None = None, *, legal: bool = False
+    ) -> tuple[AnyView, Moves]:
+        """A view, and with `legal` the viewer's moves. With no `player`, the caller's own."""
+        public = self.public
+        if version is not None and version > public.version:
+            raise Refusal("unknown_version", f"The match is only at version {public.version}.")
+        if player is not None and public.status not in ENDED:
+            self._caller.speaks_for(player)
+        if player is not None and player not in public.players:
+            raise Refusal("no_hand", "That player has no seat in this match.")
+        if player is None and self._caller.player in public.players:
+            player = self._caller.player
+        if player is not None and public.status not in ENDED:
+            return await self._ask_worker(player, version, legal)
+        if player is None and version in (None, public.version):
+            return public, []
+        encoded = await self.from_log(self._gateway.quick, jobs.view, version, player)
+        return msgspec.json.decode(encoded, type=AnyView), []
+
+    async def log(self) -> Log:
+        gateway = self._gateway
+        return await gateway.read(gateway.client.export(self.game.name, self.public.match_id))
+
+    async def from_log(self, studio: Studio, job: Callable[..., bytes], *args: Any) -> bytes:
+        """Runs a job on the public log, which holds a secret only once the match has ended."""
+
+        async def make() -> bytes:
+            async with studio.turn(self._caller.account):
+                return await studio.run(job, await self.log(), *args)
+
+        return await self._gateway.memo.get((fingerprint(self.public), job, *args), make)
+
+    async def _ask_worker(
+        self, player: str, version: int | None, legal: bool
+    ) -> tuple[AnyView, Moves]:
+        try:
+            reply = await self._gateway.client.send(
+                self.game.name,
+                self.public.match_id,
+                Look(version),
+                player=player,
+                include=("legal",) if legal else (),
+            )
+        except NoReply:
+            raise Refusal("unavailable", f"No worker for {self.game.name} answers.") from None
+        except Unavailable as error:
+            self._gateway.complain(error)
+            raise
+        view = reply.unwrap().view
+        assert view is not None
+        return view, reply.legal or []
+
+
+def fingerprint(view: AnyView) -> str:
+    """Covers the hand too, so that what was made for one seat is never given to another."""
+    return digest(msgspec.json.encode(view))

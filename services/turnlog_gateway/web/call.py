@@ -1,0 +1,51 @@
+"""A request as the routes see it."""
+
+import asyncio
+from typing import Any, TypeVar
+
+import msgspec
+from litestar import Request
+
+from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, Refusal, malformed
+from turnlog_gateway.access.identity import Caller
+from turnlog_gateway.gateway import Gateway
+
+T = TypeVar("T")
+
+BODY_SECONDS = 10
+
+
+class Call(Request[Any, Any, Any]):
+    @property
+    def gateway(self) -> Gateway:
+        gateway: Gateway = self.scope["state"]["gateway"]
+        return gateway
+
+    @property
+    def caller(self) -> Caller:
+        caller: Caller = self.scope["state"]["caller"]
+        return caller
+
+    async def read(self, kind: type[T]) -> T:
+        """The body, read as strictly as the bus would, whatever its content type says."""
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                body = await self._limited_body()
+        except TimeoutError:
+            raise Refusal("too_slow", f"The body did not arrive in {BODY_SECONDS} s.") from None
+        try:
+            return msgspec.json.decode(body or b"{}", type=kind)
+        except JSON_ERRORS as error:
+            raise malformed(error) from None
+
+    async def _limited_body(self) -> bytes:
+        body: bytes = b""
+        announced = int(self.headers.get("content-length", 0))
+        while max(len(body), announced) <= MAX_COMMAND_BYTES:
+            message: Any = await self.receive()
+            if message["type"] != "http.request":
+                raise Refusal("malformed", "The body was cut off.")
+            body += bytes(message.get("body", b""))
+            if not message.get("more_body") and len(body) <= MAX_COMMAND_BYTES:
+                return body
+        raise Refusal("too_large", f"A body may have at most {MAX_COMMAND_BYTES} bytes.")

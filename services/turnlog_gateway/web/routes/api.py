@@ -1,0 +1,7 @@
+"""All routes that the OpenAPI document describes."""
+
+from turnlog_gateway.web.routes import commands, health, matches, streams, tokens, tournaments
+
+_MODULES = (matches, commands, streams, tournaments, tokens, health)
+
+ROUTES = [route for module in _MODULES for route in module.ROUTES]

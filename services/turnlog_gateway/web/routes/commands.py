@@ -1,0 +1,175 @@
+"""Sending commands. The gateway names the player and the reply stream itself."""
+
+import uuid
+from typing import Any
+
+import msgspec
+from litestar import Response, post
+from msgspec import Struct
+
+from turnlog.log import digest
+from turnlog.match import load_game
+from turnlog.protocol import (
+    Error,
+    Include,
+    Join,
+    Malformed,
+    Name,
+    NoReply,
+    Reply,
+    Slug,
+    TimeControl,
+    Unavailable,
+    Version,
+    check_name,
+)
+from turnlog_gateway.web.call import Call
+from turnlog_gateway.web.failures import error_of, headers_of, status_of
+from turnlog_gateway.web.routes import parameters as p
+from turnlog_gateway.web.routes.parameters import MATCH
+
+
+class Sending(Struct, kw_only=True, forbid_unknown_fields=True):
+    id: Name | None = None
+    player: Name | None = None
+    include: tuple[Include, ...] = ()
+
+
+class Envelope(Sending):
+    """The bus's command. `id` defaults to the `Idempotency-Key`, or else to a new one. Only an
+    operator's token may name another `player`. `reply_to` is ignored."""
+
+    command: dict[str, Any]
+    match_id: Slug | None = None
+    reply_to: Slug | None = None
+    expect_version: Version | None = None
+    ref: Version | None = None
+
+
+class NewMatch(Sending):
+    """The fields of `create`. Without a `match_id` the gateway makes one up."""
+
+    match_id: Slug | None = None
+    players: list[Name] = []
+    seats: int | None = None
+    check_in: int | None = None
+    options: dict[str, Any] = {}
+    deal: dict[str, Any] | None = None
+    clock: TimeControl | None = None
+    labels: dict[str, str] = {}
+
+
+class Joining(Sending):
+    """Read `commitment` in the view, and only then make `entropy`. The gateway adds none: it is
+    the server, and so could not make a deal any fairer."""
+
+    entropy: str | None = None
+    commitment: str | None = None
+
+
+class Moving(Sending):
+    """`move` is one of the legal moves, or text in the game's notation."""
+
+    move: dict[str, Any] | str
+    expect_version: Version | None = None
+
+
+@post(MATCH + "/commands", summary="Send any command", takes=Envelope, needs="any", status_code=200)
+async def send_command(
+    request: Call, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
+) -> Response[Reply]:
+    return await relay_envelope(request, load_game(game).name, match_id, key)
+
+
+@post("/v1/{game:str}/matches", summary="Create a match", takes=NewMatch, needs="any")
+async def create_match(
+    request: Call, game: p.GameName, key: p.IdempotencyKey = None
+) -> Response[Reply]:
+    request.caller.require_token()
+    name, body = load_game(game).name, await request.read(NewMatch)
+    body.id = _command_id(body, key)
+    # Derived, so that sending the same id again finds the same match.
+    made_up = digest(msgspec.json.encode([request.caller.speaks_for(body.player), body.id]))[:12]
+    match_id = made_up if body.match_id is None else body.match_id
+    fields = msgspec.structs.asdict(body)
+    own = (*Sending.__struct_fields__, "match_id")
+    create = {"type": "create"} | {field: fields[field] for field in fields if field not in own}
+    response = await _relay(request, name, match_id, create, body, None)
+    if response.content.ok:
+        response.status_code = 201
+        response.headers["location"] = f"/v1/{name}/matches/{match_id}"
+    return response
+
+
+@post(MATCH + "/join", summary="Join or check in", takes=Joining, needs="player", status_code=200)
+async def join_match(
+    request: Call, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
+) -> Response[Reply]:
+    request.caller.require_token()
+    name, body = load_game(game).name, await request.read(Joining)
+    return await _relay(request, name, match_id, Join(body.entropy, body.commitment), body, key)
+
+
+@post(MATCH + "/moves", summary="Make a move", takes=Moving, needs="player", status_code=200)
+async def make_move(
+    request: Call, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
+) -> Response[Reply]:
+    request.caller.require_token()
+    name, body = load_game(game).name, await request.read(Moving)
+    move = {"type": "say", "text": body.move} if isinstance(body.move, str) else body.move
+    return await _relay(request, name, match_id, move, body, key, body.expect_version)
+
+
+async def relay_envelope(call: Call, game: str, match_id: str, key: str | None) -> Response[Reply]:
+    call.caller.require_token()
+    body = await call.read(Envelope)
+    if body.match_id not in (None, match_id):
+        raise Malformed("`match_id` differs from the one in the path.")
+    response = await _relay(call, game, match_id, body.command, body, key, body.expect_version)
+    response.content.ref = body.ref
+    return response
+
+
+async def _relay(
+    call: Call,
+    game: str,
+    match_id: str,
+    command: Any,
+    body: Sending,
+    key: str | None,
+    expect_version: int | None = None,
+) -> Response[Reply]:
+    player, id = call.caller.speaks_for(body.player), _command_id(body, key)
+    try:
+        reply = await call.gateway.client.send(
+            game,
+            match_id,
+            command,
+            player=player,
+            id=id,
+            expect_version=expect_version,
+            include=body.include,
+        )
+    except NoReply:
+        unknown = (
+            "No reply came, so the outcome is unknown: the command may still be played. "
+            f"To find out, send it again with the id {id}."
+        )
+        reply = Reply(id, game, match_id, player, False, error=Error("unknown_outcome", unknown))
+    except Unavailable as error:
+        call.gateway.complain(error)
+        reply = Reply(id, game, match_id, player, False, error=error_of(error))
+    status = status_of(reply.error.code) if reply.error else 200
+    return Response(reply, status_code=status, headers=headers_of(status))
+
+
+def _command_id(body: Sending, key: str | None) -> str:
+    if key is None:
+        return str(uuid.uuid4()) if body.id is None else body.id
+    check_name("Idempotency-Key", key)
+    if body.id not in (None, key):
+        raise Malformed("`id` and `Idempotency-Key` differ; give one of them.")
+    return key
+
+
+ROUTES = [send_command, create_match, join_match, make_move]

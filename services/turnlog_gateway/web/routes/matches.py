@@ -1,0 +1,206 @@
+"""Reading games and matches."""
+
+import time
+from typing import Annotated, Any
+
+import msgspec
+from litestar import Response, get
+from litestar.params import QueryParameter
+from msgspec import Struct
+
+from turnlog.bus import Page
+from turnlog.drawing import svg_of
+from turnlog.match import load_game
+from turnlog.protocol import AnyView, Malformed
+from turnlog_gateway.views import jobs
+from turnlog_gateway.views.story import Scene, Story, notation_of, scene_of
+from turnlog_gateway.views.visibility import Sight, fingerprint
+from turnlog_gateway.web.call import Call
+from turnlog_gateway.web.routes import parameters as p
+from turnlog_gateway.web.routes.parameters import MATCH
+from turnlog_gateway.web.routes.responses import LINES, PNG, SVG, encoded, log_file
+
+Picked = Annotated[
+    list[str] | None,
+    QueryParameter(max_items=16, description="The keys of the steps picked so far, to preview."),
+]
+Width = Annotated[int | None, QueryParameter(ge=16, le=2000, description="In pixels; default 640.")]
+
+
+class GameInfo(Struct):
+    """`options` is a JSON Schema. `bots` can be seated as `bot:<name>`."""
+
+    name: str
+    title: str
+    seats: list[int]
+    options: dict[str, Any]
+    bots: list[str]
+    help: str
+
+
+class Legal(Struct):
+    """Each of `legal` is ready to send as a command. `notation` has the same moves as text."""
+
+    version: int
+    legal: list[dict[str, Any]]
+    notation: list[str]
+
+
+@get("/v1/games", summary="List the games")
+async def list_games(request: Call) -> list[GameInfo]:
+    games = map(load_game, request.gateway.games)
+    return [
+        GameInfo(
+            game.name,
+            game.title,
+            list(game.seats),
+            msgspec.json.schema(game.options),
+            list(game.bots),
+            game.help,
+        )
+        for game in games
+    ]
+
+
+@get("/v1/matches", summary="List matches, the newest first")
+async def list_matches(
+    request: Call,
+    game: p.Games = None,
+    status: p.Statuses = None,
+    player: p.Seated = None,
+    limit: p.PageSize = 50,
+    after: p.Cursor = None,
+) -> Page:
+    gateway = request.gateway
+    games = {load_game(name).name for name in game or gateway.games}
+    return await gateway.read(
+        gateway.client.matches(games, status=status, player=player, limit=limit, after=after)
+    )
+
+
+@get("/v1/{game:str}/matches", summary="List one game's matches, the newest first")
+async def list_matches_of_game(
+    request: Call,
+    game: p.GameName,
+    status: p.Statuses = None,
+    player: p.Seated = None,
+    limit: p.PageSize = 50,
+    after: p.Cursor = None,
+) -> Page:
+    gateway, name = request.gateway, load_game(game).name
+    return await gateway.read(
+        gateway.client.matches(name, status=status, player=player, limit=limit, after=after)
+    )
+
+
+@get(MATCH, summary="View a match: the public view, or with a token the player's own")
+async def view_match(
+    request: Call,
+    game: p.GameName,
+    match_id: p.MatchId,
+    player: p.Viewer = None,
+    version: p.AtVersion = None,
+) -> AnyView:
+    view, _ = await (await Sight.of(request, game, match_id)).look(player, version)
+    return view
+
+
+@get(MATCH + "/legal", summary="List the player's legal moves", needs="player")
+async def legal_moves(
+    request: Call, game: p.GameName, match_id: p.MatchId, player: p.Viewer = None
+) -> Legal:
+    if (player := request.caller.speaks_for(player)) is None:
+        raise Malformed("Name the `player` whose moves you want.")
+    sight = await Sight.of(request, game, match_id)
+    view, legal = await sight.look(player, legal=True)
+    return Legal(view.version, legal, notation_of(sight.game, view, legal))
+
+
+@get(MATCH + "/scene", summary="Get a view with its picture, and the legal moves as clicks")
+async def scene(
+    request: Call,
+    game: p.GameName,
+    match_id: p.MatchId,
+    player: p.Viewer = None,
+    version: p.AtVersion = None,
+) -> Scene:
+    sight = await Sight.of(request, game, match_id)
+    view, legal = await sight.look(player, version, legal=version is None)
+
+    async def make() -> bytes:
+        return msgspec.json.encode(scene_of(sight.game, view, legal))
+
+    kept = await request.gateway.memo.get((fingerprint(view), Scene, bool(legal)), make)
+    found = msgspec.json.decode(kept, type=Scene)
+    found.now = time.time_ns() // 1_000_000
+    return found
+
+
+@get(MATCH + "/story", summary="Get each version's sentences and scores")
+async def story(
+    request: Call, game: p.GameName, match_id: p.MatchId, after: p.AfterVersion = 0
+) -> Response[Story]:
+    sight = await Sight.of(request, game, match_id)
+    return encoded(await sight.from_log(request.gateway.quick, jobs.story, after))
+
+
+@get(MATCH + "/verdict", summary="Verify the log")
+async def verdict(request: Call, game: p.GameName, match_id: p.MatchId) -> Response[jobs.Audit]:
+    sight = await Sight.of(request, game, match_id)
+    return encoded(await sight.from_log(request.gateway.slow, jobs.audit))
+
+
+@get(MATCH + "/log", summary="Download the log, as `turnlog export` writes it", media=LINES)
+async def match_log(request: Call, game: p.GameName, match_id: p.MatchId) -> Response[bytes]:
+    gateway = request.gateway
+    return log_file(await gateway.read(gateway.client.export(load_game(game).name, match_id)))
+
+
+@get(MATCH + "/picture.svg", summary="Draw a view as SVG", media=SVG)
+async def picture_svg(
+    request: Call,
+    game: p.GameName,
+    match_id: p.MatchId,
+    player: p.Viewer = None,
+    version: p.AtVersion = None,
+    picked: Picked = None,
+) -> Response[bytes]:
+    sight, picks = await Sight.of(request, game, match_id), _checked(picked)
+    view, _ = await sight.look(player, version)
+
+    async def make() -> bytes:
+        return svg_of(sight.game, view, picks).encode()
+
+    return encoded(await request.gateway.memo.get((fingerprint(view), SVG, *picks), make), SVG)
+
+
+@get(MATCH + "/picture.png", summary="Draw a view as PNG", media=PNG, uncompressed=True)
+async def picture_png(
+    request: Call,
+    game: p.GameName,
+    match_id: p.MatchId,
+    player: p.Viewer = None,
+    version: p.AtVersion = None,
+    picked: Picked = None,
+    width: Width = None,
+) -> Response[bytes]:
+    gateway, picks = request.gateway, _checked(picked)
+    view, _ = await (await Sight.of(request, game, match_id)).look(player, version)
+
+    async def make() -> bytes:
+        async with gateway.slow.turn(request.caller.account):
+            return await gateway.slow.run(jobs.png, msgspec.json.encode(view), picks, width)
+
+    return encoded(await gateway.memo.get((fingerprint(view), PNG, width, *picks), make), PNG)
+
+
+def _checked(picked: list[str] | None) -> list[str]:
+    if any(len(key) > 16 for key in picked or ()):
+        raise Malformed("A key in `picked` has at most 16 characters.")
+    return picked or []
+
+
+ROUTES = [
+    *(list_games, list_matches, list_matches_of_game, view_match, legal_moves, scene, story),
+    *(verdict, match_log, picture_svg, picture_png),
+]

@@ -1,0 +1,80 @@
+"""Gathers a tournament's bundle from the bus, and from an archive for what has left it."""
+
+import asyncio
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+from turnlog.bus import Reader
+from turnlog.log import Log, digest, read_file
+from turnlog.match import listed
+from turnlog.offline import Replay
+from turnlog.protocol import Refusal, Unreadable
+from turnlog.tournament_messages import TOURNAMENTS, tournament_in
+from turnlog_tournaments.audit.bundle import Bundle
+from turnlog_tournaments.domain.decider import HANDLER
+from turnlog_tournaments.domain.orders import orders
+
+_AT_ONCE = 16
+
+
+async def export(reader: Reader, id: str, archive: Path | None = None) -> Bundle:
+    """Of a tournament that is still going on, only the matches that it has counted so far."""
+    log = await _Source(reader, TOURNAMENTS, archive).log(id)
+    tournament = tournament_in(Replay(log, HANDLER).view())
+    source = _Source(reader, tournament.settings.game, archive)
+    ended = [outcome for order in orders(tournament) if (outcome := order.attempt.outcome)]
+    matches: list[Log] = []
+    for start in range(0, len(ended), _AT_ONCE):
+        matches += await asyncio.gather(
+            *(source.log(each.match_id, each.head) for each in ended[start : start + _AT_ONCE])
+        )
+    return Bundle(log, matches)
+
+
+class _Source:
+    """One game's logs. An archive may hold several under one id, as `ID.jsonl`, `ID~2.jsonl` and
+    so on, so the hash of the last record tells which is meant."""
+
+    def __init__(self, reader: Reader, game: str, archive: Path | None) -> None:
+        self._reader = reader
+        self._game = game
+        self._folder = archive / game if archive else None
+        self._files: dict[str, list[Path]] = defaultdict(list)
+        for path in sorted(self._folder.glob("*.jsonl")) if self._folder else ():
+            self._files[path.stem.partition("~")[0]].append(path)
+
+    async def log(self, match_id: str, head: str | None = None) -> Log:
+        try:
+            return await self._reader.export(self._game, match_id)
+        except Refusal as refusal:
+            if refusal.code == "archived" and self._folder is None:
+                raise Refusal("archived", f"{refusal} Name its folder with --archive.") from None
+            if refusal.code not in ("archived", "unknown_match") or self._folder is None:
+                raise
+        return self._from_file(match_id, head or await self._archived_head(match_id))
+
+    async def _archived_head(self, match_id: str) -> str | None:
+        bus = self._reader.bus
+        partition = await bus.partition(self._game, match_id)
+        with bus.errors():
+            head = await bus.redis.hget(partition.archived, match_id)
+        return head.decode() if head else None
+
+    def _from_file(self, match_id: str, head: str | None) -> Log:
+        name, paths, fitting = f"{self._game}/{match_id}", self._files[match_id], []
+        for path in paths:
+            with suppress(Unreadable):
+                log = Log.parse(read_file(path))
+                if head in (None, digest(log.records[-1])):
+                    fitting.append(log)
+        if fitting and (head or len(fitting) == 1):
+            return fitting[0]
+        files = listed([path.name for path in paths])
+        if fitting:
+            raise Unreadable(
+                f"{self._folder} has several logs of {name}: {files}. "
+                "Load the one that you mean with `turnlog import`."
+            )
+        others = f" Damaged, or another log of that name: {files}." if paths else ""
+        raise Unreadable(f"{name} is neither in Redis nor in {self._folder}.{others}")

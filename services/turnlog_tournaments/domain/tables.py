@@ -1,0 +1,108 @@
+"""A table from its seating to its result."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Literal
+
+from turnlog.protocol import Event, Refusal
+from turnlog.tournament_messages import (
+    MatchCalledOff,
+    MatchOrdered,
+    MatchReported,
+    Outcome,
+    PlayerForfeited,
+    Result,
+    Round,
+    RoundFinished,
+    Table,
+    TableDecided,
+    TableSeated,
+)
+from turnlog_tournaments.domain.knockout import Seating
+from turnlog_tournaments.domain.orders import match_id
+from turnlog_tournaments.domain.state import TournamentState
+
+
+def seat(state: TournamentState, played: Round, seatings: Mapping[int, Seating]) -> Iterator[Event]:
+    """Seats new tables, or old ones afresh, by number."""
+    for number, (players, third_place) in seatings.items():
+        attempts = 0
+        if number <= len(played.tables):
+            attempts = len(played.tables[number - 1].matches)
+            yield from call_off(played.tables[number - 1])
+        name = match_id(state.id, played.number, number, attempts + 1)
+        yield TableSeated(played.number, number, name, players, third_place)
+    # Only now, or a bye at the first table would seem to finish the round.
+    for number in seatings:
+        table = played.tables[number - 1]
+        gone = [player for player in table.players if state.entrants[player].withdrawn]
+        yield from _play_without(state, played, table, gone)
+
+
+def call_off(table: Table) -> Iterator[Event]:
+    if table.matches and not table.matches[-1].called_off:
+        yield MatchCalledOff(table.matches[-1].match_id)
+
+
+def _play_without(
+    state: TournamentState, played: Round, table: Table, gone: Sequence[str]
+) -> Iterator[Event]:
+    for player in gone:
+        yield PlayerForfeited(played.number, table.number, player)
+    present = [player for player in table.players if player not in table.forfeited]
+    if len(present) < 2:
+        yield from decide(played, table, walkover(table.players, table.forfeited))
+    elif not state.settings.in_person:
+        name = match_id(state.id, played.number, table.number, len(table.matches) + 1)
+        yield MatchOrdered(played.number, table.number, name, present)
+
+
+def decide(played: Round, table: Table, result: Result) -> Iterator[Event]:
+    open_before = table.result is None
+    yield TableDecided(played.number, table.number, table.players, result)
+    if open_before and played.finished:
+        yield RoundFinished(played.number)
+
+
+def walkover(players: Sequence[str], forfeited: Collection[str]) -> Result:
+    """The result where at most one is left to play."""
+    return result_of("forfeit" if forfeited else "bye", players, [1] * len(players), [], forfeited)
+
+
+def result_of(
+    source: Literal["played", "ruling", "bye", "forfeit"],
+    players: Sequence[str],
+    places: Sequence[int],
+    scores: Sequence[int],
+    forfeited: Collection[str],
+) -> Result:
+    """Ranks by `places`, the lowest first, with those who forfeited last."""
+    keys = [
+        (1, 0) if player in forfeited else (0, place)
+        for player, place in zip(players, places, strict=True)
+    ]
+    ranks = [1 + sum(other < key for other in keys) for key in keys]
+    return Result(source, ranks, list(scores), [p for p in players if p in forfeited])
+
+
+def report(state: TournamentState, outcomes: Sequence[Outcome]) -> Iterator[Event]:
+    # Two conductors may report the same match, so what is known already is passed over.
+    news = {each.match_id: each for each in outcomes if each.match_id in state.unreported}
+    if not news:
+        raise Refusal("already_reported", "No table waits for any of those matches.")
+    for outcome in news.values():
+        played, table, attempt = state.unreported[outcome.match_id]
+        yield MatchReported(outcome)
+        if attempt.called_off:
+            continue
+        if absent := [player for player in attempt.players if player in outcome.absent]:
+            gone = [player for player in absent if player not in table.forfeited]
+            yield from _play_without(state, played, table, gone)
+        elif len(outcome.ranks) == len(outcome.scores) == len(attempt.players):
+            places, scores = (
+                [dict(zip(attempt.players, each, strict=True)).get(p, 0) for p in table.players]
+                for each in (outcome.ranks, outcome.scores)
+            )
+            result = result_of("played", table.players, places, scores, table.forfeited)
+            yield from decide(played, table, result)
+        # Any other match was aborted. Its table waits for a ruling: were it dealt again unasked,
+        # an operator could abort bad deals without a word.
