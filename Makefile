@@ -2,8 +2,10 @@
 BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/python -m pytest
+# Without bytecode, every run compiles its tools and all that they import anew.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup demo test test-install lint schemas seeds pin goldens bench chaos
+.PHONY: help setup demo test test-all test-install lint schemas seeds pin goldens bench chaos
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -13,11 +15,14 @@ setup: $(READY) ## install turnlog and its development tools in .venv
 demo: $(BIN)/turnlog ## play every game over a real Redis, then export and verify
 	@$(BIN)/turnlog demo
 
-test: $(READY) ## run the tests; ARGS="-k seal" passes on to pytest
+test: $(READY) ## run the quick tests; ARGS="-k seal" passes on to pytest
 	$(PYTEST) -n 3 --dist worksteal $(ARGS)
 
+test-all: $(READY) ## run the slow suites, which `make test` leaves out; for both: make test test-all
+	$(PYTEST) -n 3 --dist worksteal -m 'slow or install' $(ARGS)
+
 test-install: $(READY) ## install from a wheel and from git, outside the checkout, and run the demo
-	$(PYTEST) -m install tests/services/cli/test_install.py
+	$(PYTEST) -m 'slow or install' tests/services/cli/test_install.py
 
 lint: $(READY) ## check style, formatting, types and who imports whom
 	$(BIN)/ruff check .

@@ -1,9 +1,19 @@
+import os
+import sys
 from contextlib import contextmanager
 
 import pytest
 
 from tests.support.stack import Stack
 from turnlog import game_names
+
+
+def pytest_configure():
+    Stack.durable = False
+    # Container images often turn bytecode off. Each process that a test starts would then compile
+    # every module that it imports, which takes several times as long as the import.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
 
 
 def docker_answers():

@@ -1,5 +1,7 @@
-"""Outside game records, which lie beside the checkout and are not ours to ship."""
+"""What tests need from outside the checkout: programs, and game records that are not ours."""
 
+import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,3 +14,19 @@ def shared_file(name):
     if not path.exists():
         pytest.skip(f"../shared/{name} is absent")
     return path
+
+
+def need(program, *other_names):
+    """The program's path. Without it the test is skipped, or fails if the variable CI is set."""
+    folders = os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])
+    for name in (program, *other_names):
+        if path := shutil.which(name, path=folders):
+            return path
+    return lacking(f"{program} is not installed")
+
+
+def lacking(reason):
+    """A skip that CI would hide, so there it fails."""
+    if os.environ.get("CI"):
+        pytest.fail(f"{reason}, and CI must run this test", pytrace=False)
+    pytest.skip(reason, allow_module_level=True)

@@ -6,27 +6,37 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
 import psutil
 import redis
 
+from tests.support.workers import WorkerThread
 from turnlog import Client
 from turnlog.bus import EmbeddedRedis
 from turnlog.log import Signer
 from turnlog.runtime import Settings
 
 TURNLOG = (sys.executable, "-m", "turnlog_cli")
+NO_SYNC = ("--appendfsync", "no")
 
 
 class Stack:
     """With no URL it runs a Redis of its own (`server`), which a test may kill and start again.
 
-    Keywords are settings, such as `partitions=4`; they reach every process and client.
+    A `durable` Redis syncs to disk before it answers. Any other still writes its file first, and
+    so loses nothing when it is killed; workers warn of it in their logs.
+
+    Other keywords are settings, such as `partitions=4`; they reach every process and client.
     """
 
-    def __init__(self, folder, url=None, **settings):
+    durable = True
+    """The default, so that a benchmark pays what users pay. Under pytest it is False."""
+
+    def __init__(self, folder, url=None, *, durable=None, **settings):
         self.folder = folder
-        self.server = None if url else EmbeddedRedis(folder / "redis")
+        arguments = () if (self.durable if durable is None else durable) else NO_SYNC
+        self.server = None if url else EmbeddedRedis(folder / "redis", arguments=arguments)
         self.url = url or self.server.url
         settings = {"redis_url": self.url, "data": folder / "data", **settings}
         self.settings = Settings(**settings)
@@ -36,6 +46,7 @@ class Stack:
         self.signer.save(self.settings.key_path)
         self.public_key = self.signer.public_key
         self.processes = []
+        self._threads = ExitStack()
 
     def __enter__(self):
         if self.server:
@@ -47,8 +58,11 @@ class Stack:
             process.kill()
         for process in self.processes:
             process.wait()
-        if self.server:
-            self.server.kill()
+        try:
+            self._threads.close()
+        finally:
+            if self.server:
+                self.server.kill()
 
     def spawn(self, *words, program=TURNLOG, env=None):
         """Starts `turnlog WORDS`. All that it prints goes to the file `process.log`."""
@@ -66,7 +80,14 @@ class Stack:
         return process
 
     def worker(self, game):
+        """A worker's own process, for a test that signals it or reads its log."""
         return self.spawn("worker", game)
+
+    def serve(self, *games):
+        """Workers in a thread of this process, until their `stop()` or the stack's end."""
+        workers = WorkerThread(self, games)
+        self._threads.callback(workers.stop)
+        return workers
 
     def run(self, *words, input=None):
         """Runs `turnlog WORDS` to its end."""

@@ -25,6 +25,8 @@ class Settings(BaseSettings):
     wait_replicas: int = Field(default=0, ge=0, le=16)
     max_backlog: int = Field(default=10_000, ge=1)
     feed_length: int = Field(default=50_000, ge=1)
+    lease_ms: int = Field(default=2000, ge=100, le=60_000)
+    """How long a silent worker keeps a partition. All workers and a restore need the same."""
 
     @classmethod
     def read(cls, **flags: Any) -> Self:
@@ -37,6 +39,16 @@ class Settings(BaseSettings):
             raise Unreadable(
                 f"TURNLOG_{name.upper()} (--{name.replace('_', '-')}): {fault['msg']}."
             ) from None
+
+    @property
+    def tick_seconds(self) -> float:
+        """How often a worker renews its leases."""
+        return self.lease_ms / 5000
+
+    @property
+    def outage_ms(self) -> int:
+        """A gap between ticks that is longer than this is given back to the clocks."""
+        return self.lease_ms * 3 // 4
 
     @property
     def key_path(self) -> Path:
