@@ -1,8 +1,18 @@
 """What can go wrong, in forms fit to show a person."""
 
+from typing import Any
+
 
 class TurnlogError(Exception):
     """The base of every error that turnlog raises on purpose. Its text names the cause."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle would call `__init__` with the text alone, and subclasses take more.
+        return _bare, (type(self), self.args), vars(self)
+
+
+def _bare(kind: type[TurnlogError], args: tuple[Any, ...]) -> TurnlogError:
+    return kind.__new__(kind, *args)
 
 
 class Refusal(TurnlogError):
