@@ -6,13 +6,7 @@ from turnlog.log.export import MAX_FILE_BYTES, Log, as_utf8, json_lines, read_fi
 from turnlog.log.hashing import Secret, canonical, digest, new_secret
 from turnlog.log.keyring import KeyFile, retired_keys, rotate
 from turnlog.log.ledger import Ledger, Line, command_key, creation, events_in, read_line, revealed
-from turnlog.log.referee import (
-    REFUSAL_MS,
-    REFUSALS_KEPT,
-    HistoryNeeded,
-    Listing,
-    Referee,
-    Refused,
-    listing_of,
-)
+from turnlog.log.projection import Listing, listing_of, public_view
+from turnlog.log.referee import HistoryNeeded, Referee
+from turnlog.log.refusals import REFUSAL_MS, REFUSALS_KEPT, Refused
 from turnlog.log.signing import Signer, public_key, receipt_is_genuine, seal_is_genuine

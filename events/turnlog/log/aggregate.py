@@ -53,6 +53,11 @@ class Aggregate(ABC):
         """A player's seat and hand."""
         return None, None
 
+    def seat_view(self, version: int, player: str | None) -> AnyView:
+        """What one player sees: a value of its own, never the public view with more put in."""
+        seat, hand = self.private(player)
+        return msgspec.structs.replace(self.view(version), seat=seat, hand=hand)
+
     def legal(self, player: str | None) -> Sequence[Action]:
         return ()
 

@@ -104,6 +104,19 @@ def _short_text(raw: Raw | bytes | None) -> str | None:
     return text if text is None or len(text) <= 8 * MAX_NAME else None
 
 
+def accepting(
+    game: str,
+    command: Command,
+    version: int | None = None,
+    head: str | None = None,
+    events: Any = None,
+    help: str | None = None,
+) -> Reply:
+    reply = Reply(command.id, game, command.match_id, command.player, True, version, head, events)
+    reply.help, reply.ref = help, command.ref
+    return reply
+
+
 def refusing(game: str, sender: Command | Address, refusal: Refusal | Error) -> Reply:
     error = Error(refusal.code, refusal.message)
     return Reply(

@@ -1,4 +1,4 @@
-"""Answers one match's commands: ids, versions, remembered refusals, views and the seal.
+"""Answers one match's commands, each id once: with a new record, a view or a refusal.
 
 It does no I/O. What a store must save gathers in `unsaved`, and what it must fetch is asked for
 with `HistoryNeeded`.
@@ -11,19 +11,18 @@ import msgspec
 from msgspec import Raw, Struct
 
 from turnlog.log.aggregate import Handler, Span
-from turnlog.log.envelope import refusing
-from turnlog.log.hashing import Secret, canonical, digest, new_secret
+from turnlog.log.envelope import accepting, refusing
+from turnlog.log.hashing import Secret, digest, new_secret
 from turnlog.log.ledger import Ledger, command_key, events_in, read_line
+from turnlog.log.projection import Listing, listing_of, public_view
+from turnlog.log.refusals import REFUSAL_MS, Refusals, Refused, fingerprint
+from turnlog.log.replies import with_extras
 from turnlog.log.signing import Signer
 from turnlog.protocol import (
     ENDED,
     MAX_TEXT,
     Abort,
-    Action,
-    AnyView,
     Command,
-    Error,
-    Event,
     Help,
     Join,
     Look,
@@ -34,16 +33,12 @@ from turnlog.protocol import (
     Resign,
     Say,
     Seal,
-    Status,
     Timeout,
     internal,
 )
 
 LONGEST_LOG = 50_000
 """Players could go on for ever, and a worker must be able to load a log within its lease."""
-
-REFUSALS_KEPT = 500
-REFUSAL_MS = 24 * 3600 * 1000
 
 _encode = msgspec.json.Encoder().encode
 _NO_EVENTS: Any = Raw(b"[]")
@@ -55,25 +50,6 @@ class HistoryNeeded(Exception):
 
     def __init__(self, first: int, last: int) -> None:
         self.first, self.last = first, last
-
-
-class Refused(Struct, frozen=True):
-    """A refusal that its command id must get again."""
-
-    key: str
-    command: str
-    """A hash of the action."""
-    at: int
-    error: Error
-
-
-class Listing(Struct, frozen=True):
-    """All that the read models need of a match, besides its view."""
-
-    status: Status
-    players: tuple[str, ...]
-    created_at: int
-    deadline: int | None
 
 
 class Unsaved(Struct):
@@ -101,7 +77,7 @@ class Referee:
         self._signer = signer
         self._make_secret = make_secret
         self._ledger: Ledger | None = None
-        self._refused: dict[str, Refused] = {}
+        self._refusals = Refusals()
         self._recalled: dict[int, bytes] = {}
 
     @property
@@ -119,17 +95,13 @@ class Referee:
         self._ledger = Ledger.load(self.handler, self.match_id, records, secret)
         self.secret, self.saved, self.listing = secret, len(records), listing_of(self._ledger)
         for refusal in refused:
-            self._remember(refusal)
+            self._refusals.add(refusal)
 
     def recall(self, first: int, records: Iterable[bytes]) -> None:
         self._recalled.update(enumerate(records, first))
 
     def mark_saved(self) -> None:
-        unsaved = self.unsaved
-        self.saved += len(unsaved.records)
-        unsaved.records.clear()
-        unsaved.refusals.clear()
-        unsaved.view = unsaved.seal = None
+        self.saved, self.unsaved = self.version, Unsaved()
         self._recalled.clear()
 
     def answer(self, command: Command, at: int, outages: Sequence[Span] = ()) -> bytes:
@@ -154,30 +126,24 @@ class Referee:
 
     def _answer(self, command: Command, at: int, outages: Sequence[Span]) -> Reply:
         action = command.command
-        kind = type(action)
-        if kind is Help:
-            return self._reply(command, help=self.handler.help)
+        if type(action) is Help:
+            return accepting(self.handler.name, command, help=self.handler.help)
         if self.listing is None:
             return self._create(command, at)
-        ledger = self._ledger or self.ledger
-        if kind is Look:
+        ledger = self.ledger
+        if type(action) is Look:
             return self._look(command, action.version or ledger.version)
         key = command_key(command.player, command.id)
         if key in ledger.accepted:
-            return self._again(command, ledger.accepted[key])
-        if key in self._refused and at < self._refused[key].at + REFUSAL_MS:
-            return self._refused_again(command, self._refused[key])
+            return self._accepted_again(command, ledger.accepted[key])
+        if (refused := self._refusals.get(key)) and at < refused.at + REFUSAL_MS:
+            return self._refused_again(command, refused)
         if outages and (spans := ledger.state.unpaid(outages, at)):
             self._publish(ledger, ledger.append(f"outage-{ledger.head}", None, Outage(spans), at))
         try:
             record = self._play(ledger, command, at)
         except Refusal as refusal:
-            reply = self._extras(refusing(self.handler.name, command, refusal), command, ledger, ())
-            if kind is not Timeout and reply.error:
-                refused = Refused(key, digest(canonical(action)), at, reply.error)
-                self._remember(refused)
-                self.unsaved.refusals.append(refused)
-            return reply
+            return self._refused(command, refusal, key, at)
         return self._accepted(ledger, command, record)
 
     def _create(self, command: Command, at: int) -> Reply:
@@ -189,16 +155,14 @@ class Referee:
         action, deal = self.handler.conceal(command.command)
         self.secret = Secret(self._make_secret(), deal)
         ledger = self._ledger = Ledger(self.handler, self.match_id, self.secret)
-        return self._accepted(
-            ledger, command, ledger.append(command.id, command.player, action, at)
-        )
+        record = ledger.append(command.id, command.player, action, at)
+        return self._accepted(ledger, command, record)
 
     def _play(self, ledger: Ledger, command: Command, at: int) -> bytes:
         action, said = command.command, None
         if type(action) is self.handler.create:
             raise Refusal("match_exists", f"{self.handler.name}/{self.match_id} exists already.")
-        if command.expect_version != ledger.version:
-            _check_version(command, ledger.settled, ledger.version)
+        _check_version(command, ledger.settled, ledger.version)
         if ledger.version >= LONGEST_LOG and command.player and type(action) not in _FINITE:
             raise Refusal("too_long", f"The log has {LONGEST_LOG} records. Resign, or abort it.")
         if type(action) is Say:
@@ -208,102 +172,57 @@ class Referee:
             action = ledger.state.interpret(command.player, said)
         return ledger.append(command.id, command.player, action, at, said)
 
-    def _publish(self, ledger: Ledger, record: bytes) -> AnyView:
-        """Queues a record with its read models. The view's table comes back encoded."""
+    def _publish(self, ledger: Ledger, record: bytes) -> None:
+        """Queues a record with its read models."""
         unsaved = self.unsaved
         unsaved.records.append(record)
-        view = ledger.state.view(ledger.version)
-        view.table = Raw(_encode(view.table))
-        unsaved.view = _encode(view)
-        self.listing = listing_of(ledger)
-        if view.status in ENDED and self._signer and ledger.head:
+        unsaved.view, self.listing = public_view(ledger), listing_of(ledger)
+        if self.listing.status in ENDED and self._signer and ledger.head:
             unsaved.seal = self._signer.seal(ledger.head)
-        return view
 
     def _accepted(self, ledger: Ledger, command: Command, record: bytes) -> Reply:
-        view = self._publish(ledger, record)
-        reply = self._reply(command, ledger.version, ledger.head, ledger.encoded_events)
-        return self._extras(reply, command, ledger, ledger.events, view)
+        self._publish(ledger, record)
+        game, events = self.handler.name, ledger.encoded_events
+        reply = accepting(game, command, ledger.version, ledger.head, events)
+        return with_extras(reply, command, ledger, self._signer, ledger.events, self.unsaved.view)
+
+    def _refused(self, command: Command, refusal: Refusal, key: str, at: int) -> Reply:
+        reply = with_extras(
+            refusing(self.handler.name, command, refusal), command, self.ledger, None
+        )
+        if type(command.command) is not Timeout and reply.error:
+            refused = Refused(key, fingerprint(command.command), at, reply.error)
+            self._refusals.add(refused)
+            self.unsaved.refusals.append(refused)
+        return reply
 
     def _look(self, command: Command, version: int) -> Reply:
         if version > self.version:
             raise Refusal("unknown_version", f"The match is only at version {self.version}.")
         ledger = self.ledger if version == self.version else self._replayed(version)
         command.include = (*command.include, "view")
-        reply = self._reply(command, version, ledger.head, _NO_EVENTS)
-        return self._extras(reply, command, ledger, ledger.events)
+        reply = accepting(self.handler.name, command, version, ledger.head, _NO_EVENTS)
+        return with_extras(reply, command, ledger, self._signer, ledger.events)
 
-    def _again(self, command: Command, version: int) -> Reply:
+    def _accepted_again(self, command: Command, version: int) -> Reply:
         (record,) = self._records(version, version)
         line, action = read_line(record), command.command
-        if type(action) is Say:
-            same = action.text == line.said
-        elif type(action) is self.handler.create:
+        deal = fixed = self.secret and self.secret.deal
+        if type(action) is self.handler.create:
             action, deal = self.handler.conceal(action)
-            same = self._same(action, line.command) and deal == (self.secret and self.secret.deal)
-        else:
-            same = self._same(action, line.command)
-        if not same:
+        recorded = self.handler.read_action(line.command)
+        if deal != fixed or action not in (recorded, line.said is not None and Say(line.said)):
             raise _reused(command)
-        reply = self._reply(command, version, digest(record), line.events)
+        reply = accepting(self.handler.name, command, version, digest(record), line.events)
         reply.duplicate = True
-        return self._extras(reply, command, self.ledger, events_in(self.handler, line))
-
-    def _same(self, action: Action, recorded: Raw) -> bool:
-        return action == self.handler.read_action(recorded)
+        return with_extras(reply, command, self.ledger, self._signer, events_in(self.handler, line))
 
     def _refused_again(self, command: Command, refused: Refused) -> Reply:
-        if refused.command != digest(canonical(command.command)):
+        if refused.command != fingerprint(command.command):
             raise _reused(command)
         reply = refusing(self.handler.name, command, refused.error)
         reply.duplicate = True
-        return self._extras(reply, command, self.ledger, ())
-
-    def _reply(
-        self,
-        command: Command,
-        version: int | None = None,
-        head: str | None = None,
-        events: Any = None,
-        help: str | None = None,
-    ) -> Reply:
-        game, player = self.handler.name, command.player
-        reply = Reply(command.id, game, self.match_id, player, True, version, head, events)
-        reply.help, reply.ref = help, command.ref
-        return reply
-
-    def _extras(
-        self,
-        reply: Reply,
-        command: Command,
-        ledger: Ledger,
-        events: Sequence[Event],
-        public: AnyView | None = None,
-    ) -> Reply:
-        """Adds what `include` asks for."""
-        include, state, player = command.include, ledger.state, command.player
-        if "view" in include:
-            reply.view = view = public or state.view(ledger.version)
-            view.seat, view.hand = state.private(player)
-        if "legal" in include or "text" in include:
-            legal: Any = state.legal(player)
-            if "legal" in include:
-                reply.legal = legal
-            if "text" in include:
-                view = state.view(ledger.version)
-                view.seat, view.hand = state.private(player)
-                reply.text = state.text(view, events, legal)
-        if "receipt" in include and self._signer and reply.version and reply.head:
-            reply.receipt = self._signer.receipt(
-                reply.game, self.match_id, reply.version, reply.head
-            )
-        return reply
-
-    def _remember(self, refused: Refused) -> None:
-        self._refused.pop(refused.key, None)
-        self._refused[refused.key] = refused
-        if len(self._refused) > REFUSALS_KEPT:
-            del self._refused[next(iter(self._refused))]
+        return with_extras(reply, command, self.ledger, None)
 
     def _replayed(self, version: int) -> Ledger:
         return Ledger.load(self.handler, self.match_id, self._records(1, version), self.secret)
@@ -314,11 +233,6 @@ class Referee:
             raise HistoryNeeded(stored[0], stored[-1])
         fresh = self.unsaved.records[max(0, first - self.saved - 1) : max(0, last - self.saved)]
         return [self._recalled[version] for version in stored] + fresh
-
-
-def listing_of(ledger: Ledger) -> Listing:
-    state = ledger.state
-    return Listing(state.status, tuple(state.players), ledger.created_at, state.deadline)
 
 
 def _check_version(command: Command, oldest: int, current: int) -> None:

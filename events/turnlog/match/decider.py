@@ -8,9 +8,9 @@ import msgspec
 
 from turnlog.log import Aggregate, Handler, Secret, Span, type_of
 from turnlog.match import arbiter, lobby, play
-from turnlog.match import text as words
 from turnlog.match.registry import load_game
 from turnlog.match.state import MatchState
+from turnlog.match.text import board, sentences
 from turnlog.protocol import (
     ENDED,
     MATCH_ACTIONS,
@@ -79,14 +79,12 @@ class Match(MatchState, Aggregate):
 
     def interpret(self, player: str | None, text: str) -> Action:
         play.require_turn(self, player)
-        view = self.view(0)
-        view.seat, view.hand = self.private(player)
-        return self.game.parse(text, view)
+        return self.game.parse(text, self.seat_view(0, player))
 
     def text(self, view: AnyView, events: Sequence[Event], legal: Sequence[Action]) -> Text:
         return Text(
-            sentences=words.sentences(self.game, events, self.players),
-            board=words.board(self.game, view),
+            sentences=sentences(self.game, events, self.players),
+            board=board(self.game, view),
             moves=[self.game.notate(move, view) for move in legal],
         )
 

@@ -67,6 +67,4 @@ class Replay:
         except Unreadable as error:
             self._ledger = Ledger(self._handler, self._ledger.match_id, self._secret)
             raise Unreadable(f"The log is damaged at {error}.") from None
-        view = self._ledger.state.view(version)
-        view.seat, view.hand = self._ledger.state.private(player)
-        return view
+        return self._ledger.state.seat_view(version, player)

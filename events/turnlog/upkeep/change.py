@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from turnlog.bus import DATA, SEAL, Bus, Partition, Script
-from turnlog.log import Ledger, Log, canonical, listing_of
+from turnlog.log import Ledger, Log, canonical, listing_of, public_view
 from turnlog.protocol import ENDED
 from turnlog.upkeep.survey import is_a, lua, run
 
@@ -36,17 +36,13 @@ class Change:
         for version, record in enumerate(log.records, 1):
             seal = (SEAL, canonical(log.seal)) if log.seal and version == ledger.version else ()
             self.write("XADD", partition.log(match_id), f"{version}-0", DATA, record, *seal)
-        self.write("SET", partition.view(match_id), view_of(ledger))
+        self.write("SET", partition.view(match_id), public_view(ledger))
         for key in partition.lists(listing.status, listing.players):
             self.write("ZADD", key, listing.created_at, match_id)
         if listing.deadline is not None:
             self.write("ZADD", partition.deadlines, listing.deadline, match_id)
         if listing.status not in ENDED:
             self.write("SET", partition.secret(match_id), canonical(ledger.secret))
-
-
-def view_of(ledger: Ledger) -> bytes:
-    return msgspec.json.encode(ledger.state.view(ledger.version))
 
 
 async def commit(bus: Bus, changes: Sequence[Change], *, freeing: bool = False) -> list[bool]:

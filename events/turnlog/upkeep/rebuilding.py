@@ -6,9 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from turnlog.bus import Bus, Partition, damaged, is_wrong_type
-from turnlog.log import Handler, Ledger, listing_of
+from turnlog.log import Handler, Ledger, listing_of, public_view
 from turnlog.protocol import ENDED, JSON_ERRORS, Status, Unreadable
-from turnlog.upkeep.change import Change, commit, set_aside, view_of
+from turnlog.upkeep.change import Change, commit, set_aside
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.results import Results, put_back
 from turnlog.upkeep.stored import Stored, read_matches, replayed
@@ -215,7 +215,7 @@ def _corrections(partition: Partition, stored: Stored, ledger: Ledger | None, ti
     """Of a match's view, deadline and leftover secret."""
     match_id = stored.match_id
     change = Change(partition, match_id, len(stored.records))
-    view = view_of(ledger) if ledger else None
+    view = public_view(ledger) if ledger else None
     if view is None and stored.view is not None:
         change.write("DEL", partition.view(match_id))
     elif view != stored.view:

@@ -1,0 +1,50 @@
+"""Adds to a reply what its command's `include` asks for. Only here does a hand leave a worker."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from turnlog.log.ledger import Ledger
+from turnlog.log.projection import public_view
+from turnlog.log.signing import Signer
+from turnlog.protocol import Command, Event, Reply
+
+_encode = msgspec.json.Encoder().encode
+
+
+class _Private(Struct, omit_defaults=True):
+    """The last fields of a `View`."""
+
+    seat: int
+    hand: Any = None
+
+
+def with_extras(
+    reply: Reply,
+    command: Command,
+    ledger: Ledger,
+    signer: Signer | None,
+    events: Sequence[Event] = (),
+    public: bytes | None = None,
+) -> Reply:
+    """`public` is the ledger's public view, if that has been made already."""
+    include, state, player = command.include, ledger.state, command.player
+    if "view" in include:
+        view: Any = Raw(_seat_view(public or public_view(ledger), *state.private(player)))
+        reply.view = view
+    if "legal" in include or "text" in include:
+        legal: Any = state.legal(player)
+        if "legal" in include:
+            reply.legal = legal
+        if "text" in include:
+            reply.text = state.text(state.seat_view(ledger.version, player), events, legal)
+    if "receipt" in include and signer and reply.version and reply.head:
+        reply.receipt = signer.receipt(reply.game, ledger.match_id, reply.version, reply.head)
+    return reply
+
+
+def _seat_view(public: bytes, seat: int | None, hand: Any) -> bytes:
+    """`Aggregate.seat_view`, encoded, without encoding the table a second time."""
+    return public if seat is None else b"%b,%b" % (public[:-1], _encode(_Private(seat, hand))[1:])
