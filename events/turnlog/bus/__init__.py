@@ -9,12 +9,14 @@ from turnlog.bus.connection import (
     Bus,
     Script,
     close_client,
+    counted_partitions,
+    is_permanent,
     sequence,
 )
 from turnlog.bus.direct import DirectClient
 from turnlog.bus.embedded import EmbeddedRedis
 from turnlog.bus.keys import DATA, PARTITIONS, SEAL, Entry, Partition, partition_of, workers_key
-from turnlog.bus.lease import OUTAGE_MS, RELEASE
+from turnlog.bus.lease import RELEASE
 from turnlog.bus.reader import (
     MAX_PAGE,
     Page,

@@ -1,15 +1,16 @@
 """A client's way to one partition: commands go out in batches, and one reader takes all replies."""
 
 import asyncio
+from functools import partial
 
 import msgspec
 from redis.exceptions import OutOfMemoryError, ResponseError
 
 from turnlog.bus.address import RETRIED
-from turnlog.bus.connection import BUS_ERRORS, REDIS_ERRORS, Bus, Script
+from turnlog.bus.connection import BUS_ERRORS, REDIS_ERRORS, Bus, Script, is_permanent
 from turnlog.bus.keys import DATA, Partition
 from turnlog.protocol import JSON_ERRORS, Command, Reply, Unavailable
-from turnlog.runtime import RETRY_SECONDS, cancel
+from turnlog.runtime import cancel, retry
 
 _BATCH = 500
 
@@ -68,7 +69,7 @@ class Channel:
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write())
         if self._reader is None or self._reader.done():
-            self._reader = asyncio.create_task(self._read())
+            self._reader = asyncio.create_task(retry(self._read, BUS_ERRORS, report=self._lost))
 
     async def close(self) -> None:
         await cancel(self._writer, self._reader)
@@ -109,24 +110,17 @@ class Channel:
                 waiter.wake()
 
     async def _read(self) -> None:
-        while True:
-            try:
-                entries = await self._bus.entries(
-                    self._partition, self.replies, self._position, 2 * _BATCH, block=True
-                )
-            except BUS_ERRORS as failure:
-                # From the start again: after a failover, new ids may be lower than the last seen.
-                entries, self._position = [], b"0-0"
-                for waiter in self.waiters.values():
-                    waiter.error = Unavailable(self._bus.explain(failure))
-                await asyncio.sleep(RETRY_SECONDS)
-            if entries:
-                self._position = entries[-1][0]
-                self._untrimmed += len(entries)
-                for _, fields in entries:
-                    self._deliver(fields.get(DATA, b""))
-            elif not self.waiters:
-                return
+        read = partial(self._bus.entries, self._partition, self.replies, block=True)
+        while (entries := await read(self._position, 2 * _BATCH)) or self.waiters:
+            self._untrimmed += len(entries)
+            for self._position, fields in entries:
+                self._deliver(fields.get(DATA, b""))
+
+    def _lost(self, failure: BaseException) -> None:
+        # From the start again: after a failover, new ids may be lower than the last seen.
+        self._position = b"0-0"
+        for waiter in self.waiters.values():
+            waiter.error = Unavailable(self._bus.explain(failure))
 
     def _deliver(self, raw: bytes) -> None:
         try:
@@ -143,7 +137,9 @@ class Channel:
 
 
 def _unavailable(bus: Bus, failure: BaseException) -> Unavailable:
-    lasting = isinstance(failure, OutOfMemoryError) or (
-        bus.address.kind == "server" and isinstance(failure, ResponseError)
+    lasting = (
+        is_permanent(failure)
+        or isinstance(failure, OutOfMemoryError)
+        or (bus.address.kind == "server" and isinstance(failure, ResponseError))
     )
     return (Rejected if lasting else Unavailable)(bus.explain(failure))

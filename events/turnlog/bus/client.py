@@ -9,13 +9,14 @@ from itertools import count
 from typing import Any, Self
 
 from turnlog.bus.channel import Channel, Rejected, Waiter
-from turnlog.bus.connection import Bus
+from turnlog.bus.connection import Bus, is_permanent
 from turnlog.bus.follower import Follower
-from turnlog.log import check_size, refusing, write_command
+from turnlog.log import check_size, refusing, type_of, write_command
 from turnlog.protocol import (
     Action,
     AnyView,
     Command,
+    Help,
     Include,
     Join,
     Look,
@@ -56,11 +57,8 @@ class Client(Follower):
         await self.close()
 
     async def close(self) -> None:
-        await asyncio.gather(
-            *(channel.close() for channel in self._channels.values()),
-            *(tail.close() for tail in self._tails.values()),
-        )
-        await self.bus.close()
+        await asyncio.gather(*(channel.close() for channel in self._channels.values()))
+        await super().close()
 
     async def send(
         self,
@@ -163,8 +161,12 @@ class Client(Follower):
         try:
             while True:
                 try:
+                    if _only_reads(waiter.command.command):
+                        await self._served_partitions(game)  # Or a misspelt game would be stored.
                     channel = await self._channel(game, waiter.command.match_id)
                 except Unavailable as error:
+                    if is_permanent(error) and not waiter.maybe_queued:
+                        raise
                     waiter.error = error
                 else:
                     channels.add(channel)
@@ -174,7 +176,7 @@ class Client(Follower):
                 reply, failure = waiter.reply, waiter.error
                 if reply and not (reply.error and reply.error.code == "wrong_partition"):
                     return reply
-                impatient = failure and not self._patient
+                impatient = failure and not (self._patient or isinstance(failure, NoReply))
                 if isinstance(failure, Rejected) and not waiter.maybe_queued:
                     raise Unavailable(str(failure))
                 if impatient or loop.time() >= deadline:
@@ -187,7 +189,7 @@ class Client(Follower):
                 else:
                     patience = min(2 * patience, _LONGEST_RESEND_SECONDS)
                 with suppress(Unavailable):
-                    await self.bus.partitions(game, refresh=True)
+                    await self.bus.known_partitions(game, refresh=True)
         finally:
             for channel in channels:
                 del channel.waiters[waiter.command.ref]
@@ -211,7 +213,15 @@ async def _wait(loop: asyncio.AbstractEventLoop, waiter: Waiter, seconds: float)
             alarm.cancel()
 
 
+def _only_reads(command: Action | Mapping[str, Any]) -> bool:
+    if isinstance(command, Mapping):
+        return command.get("type") in (type_of(Look), type_of(Help))
+    return isinstance(command, Look | Help)
+
+
 def _gave_up(game: str, waiter: Waiter, timeout: float) -> Unavailable:
+    if isinstance(waiter.error, NoReply):
+        return waiter.error
     if not waiter.maybe_queued:
         return Unavailable(str(waiter.error or f"The command could not be sent in {timeout:g} s."))
     cause = waiter.error or f"No reply came in {timeout:g} s. Is a worker for {game} running?"

@@ -19,6 +19,8 @@ REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError
 
 BUS_ERRORS = (*REDIS_ERRORS, Unavailable)
 
+_PERMANENT = (exceptions.AuthenticationError, exceptions.NoPermissionError)
+
 BLOCK_MS = 2000
 """The longest blocking read: well under the socket's timeout."""
 
@@ -72,19 +74,21 @@ class Bus:
             return f"{where} refused a command: {error}"
         return f"Cannot reach {where}: {str(error) or type(error).__name__}"
 
-    async def partitions(self, game: str, *, refresh: bool = False) -> list[Partition]:
-        """A game's partitions. The first process to ask fixes their number."""
-        known = self._partitions.get(game)
-        if known is None or refresh:
+    async def known_partitions(self, game: str, *, refresh: bool = False) -> list[Partition]:
+        """A game's partitions, for readers: none if nothing was ever written to it."""
+        if refresh or game not in self._partitions:
             with self.errors():
-                if (count := await self.redis.hget(PARTITIONS, game)) is None:
-                    await self.redis.hsetnx(PARTITIONS, game, self.settings.partitions)
-                    count = await self.redis.hget(PARTITIONS, game)
-            if not (count and count.isdigit() and 1 <= int(count) <= MAX_PARTITIONS):
-                raise Unreadable(f"{PARTITIONS} holds no usable count for {game}.")
-            known = self._partitions.get(game)
-            if known is None or len(known) != int(count):
-                known = self._partitions[game] = [Partition(game, n) for n in range(int(count))]
+                count = await self.redis.hget(PARTITIONS, game)
+            if count is None:
+                return []
+            self._partitions[game] = counted_partitions(game, count)
+        return self._partitions[game]
+
+    async def partitions(self, game: str, *, refresh: bool = False) -> list[Partition]:
+        """A game's partitions, for writers. The first to ask fixes their number."""
+        while not (known := await self.known_partitions(game, refresh=refresh)):
+            with self.errors():
+                await self.redis.hsetnx(PARTITIONS, game, self.settings.partitions)
         return known
 
     async def partition(self, game: str, match_id: str) -> Partition:
@@ -146,6 +150,17 @@ class Bus:
         if self.address.kind == "cluster":
             with suppress(*REDIS_ERRORS):
                 await self.redis.nodes_manager.initialize()
+
+
+def counted_partitions(game: str, count: bytes) -> list[Partition]:
+    if not (count.isdigit() and 1 <= int(count) <= MAX_PARTITIONS):
+        raise Unreadable(f"{PARTITIONS} holds no usable count for {game}.")
+    return [Partition(game, number) for number in range(int(count))]
+
+
+def is_permanent(error: BaseException | None) -> bool:
+    """Whether only a change of password or rights can help, so that waiting is of no use."""
+    return error is not None and (isinstance(error, _PERMANENT) or is_permanent(error.__cause__))
 
 
 async def close_client(client: Any) -> None:

@@ -1,20 +1,21 @@
-"""Follows a match, a game's feed or its results. Each waits out a Redis that is down."""
+"""Follows a match, a game's feed or its results. Each waits out a Redis that is down, but
+raises `Unavailable` if Redis refuses its password or a command, or if its client is closed."""
 
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import ExitStack
-from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakSet
 
 from msgspec import Struct
 
-from turnlog.bus.connection import BUS_ERRORS, Bus, sequence
+from turnlog.bus.connection import BUS_ERRORS, Bus, is_permanent, sequence
 from turnlog.bus.keys import DATA, Partition
 from turnlog.bus.reader import Reader, read_record
 from turnlog.bus.tail import CHUNK, FeedEntry, Inbox, Tail, feed_end, feed_entries
-from turnlog.protocol import JSON_ERRORS, Record
-from turnlog.runtime import RETRY_SECONDS
+from turnlog.protocol import JSON_ERRORS, NoReply, Record
+from turnlog.runtime import retry
 
 T = TypeVar("T")
 
@@ -37,22 +38,29 @@ class Follower(Reader):
     def __init__(self, bus: Bus) -> None:
         super().__init__(bus)
         self._tails: dict[str, Tail] = {}
+        self._inboxes: WeakSet[Inbox] = WeakSet()
+
+    async def close(self) -> None:
+        for inbox in self._inboxes:
+            inbox.fail("The client was closed.")
+        await asyncio.gather(*(tail.close() for tail in self._tails.values()))
+        await self.bus.close()
 
     async def follow(self, game: str, match_id: str, after: int = 0) -> AsyncGenerator[Record]:
         """Each record past a version, once and in order, until the match ends."""
-        partition = await _patiently(partial(self._partition, game, match_id))
-        inbox, version = Inbox(16), max(0, after)
+        inbox, version = self._inbox(16), max(0, after)
+        partition = await self._patiently(inbox, self._partition, game, match_id)
         with self._tail(partition).listening(match_id, inbox):
             while True:
                 await inbox.wait()
                 if inbox.stale:
                     inbox.stale = False
                     # From the record already seen, to learn whether that one ended the match.
-                    records = await _patiently(
-                        partial(self.records, game, match_id, version - 1, _RECORDS_AT_ONCE)
+                    records = await self._patiently(
+                        inbox, self.records, game, match_id, version - 1, _RECORDS_AT_ONCE
                     )
                     inbox.stale |= len(records) == _RECORDS_AT_ONCE
-                    if not records and await _patiently(partial(self._over, game, match_id)):
+                    if not records and await self._patiently(inbox, self._over, game, match_id):
                         return
                 else:
                     records = [inbox.entries.popleft().record]
@@ -68,20 +76,20 @@ class Follower(Reader):
 
     async def feed_position(self, game: str) -> dict[int, int]:
         """Where each partition's feed ends now."""
-        partitions = await self.bus.partitions(game)
+        partitions = await self.bus.known_partitions(game)
         with self.bus.errors():
-            return {each.number: await feed_end(self.bus, each) for each in partitions}
+            return {each.number: await feed_end(self.bus, each) for each in partitions} or {0: 0}
 
     async def feed(
         self, game: str, after: Mapping[int, int] | None = None
     ) -> AsyncGenerator[FeedEntry]:
         """Every record of a game, for ever. `after` maps a partition to the last sequence seen:
         `{}` starts at the oldest entry kept, and None at the next one."""
-        partitions = await _patiently(partial(self.bus.partitions, game))
+        inbox = self._inbox(2 * CHUNK)
         if after is None:
-            after = await _patiently(partial(self.feed_position, game))
+            after = await self._patiently(inbox, self.feed_position, game)
+        partitions = await self._patiently(inbox, self._served_partitions, game)
         position = {each.number: after.get(each.number, 0) for each in partitions}
-        inbox = Inbox(2 * CHUNK)
         with self._listening(partitions, inbox):
             while True:
                 await inbox.wait()
@@ -89,8 +97,8 @@ class Follower(Reader):
                     inbox.stale = False
                     inbox.entries.clear()
                     for partition in partitions:
-                        for entry in await _patiently(
-                            partial(self._catch_up, partition, position, inbox)
+                        for entry in await self._patiently(
+                            inbox, self._catch_up, partition, position, inbox
                         ):
                             yield entry
                     continue
@@ -105,15 +113,15 @@ class Follower(Reader):
         self, game: str, after: Mapping[int, str] | None = None
     ) -> AsyncGenerator[Result]:
         """Each ended match, from the first ever or from `after`, for ever."""
-        partitions = await _patiently(partial(self.bus.partitions, game))
+        inbox = self._inbox(2 * CHUNK)
+        partitions = await self._patiently(inbox, self._served_partitions, game)
         position = {each.number: (after or {}).get(each.number, "0-0") for each in partitions}
-        inbox = Inbox(2 * CHUNK)
         with self._listening(partitions, inbox):
             while True:
                 for partition in partitions:
                     number = partition.number
-                    read = partial(self.bus.entries, partition, partition.results)
-                    while entries := await _patiently(partial(read, position[number], CHUNK)):
+                    read = self.bus.entries, partition, partition.results
+                    while entries := await self._patiently(inbox, *read, position[number], CHUNK):
                         for entry_id, fields in entries:
                             position[number] = entry_id.decode()
                             try:
@@ -145,6 +153,26 @@ class Follower(Reader):
     async def _over(self, game: str, match_id: str) -> bool:
         return (await self.public_view(game, match_id)).status in ("finished", "aborted")
 
+    async def _served_partitions(self, game: str) -> list[Partition]:
+        if partitions := await self.bus.known_partitions(game):
+            return partitions
+        raise NoReply(f"No worker has ever served {game} here. Is that the game's name?")
+
+    async def _patiently(self, inbox: Inbox, read: Callable[..., Awaitable[T]], *args: Any) -> T:
+        async def attempt() -> T:
+            if inbox.failure:
+                raise inbox.failure
+            return await read(*args)
+
+        with self.bus.errors():
+            return await retry(
+                attempt, BUS_ERRORS, unless=lambda e: e is inbox.failure or is_permanent(e)
+            )
+
+    def _inbox(self, size: int) -> Inbox:
+        self._inboxes.add(inbox := Inbox(size))
+        return inbox
+
     def _tail(self, partition: Partition) -> Tail:
         if partition.prefix not in self._tails:
             self._tails[partition.prefix] = Tail(self.bus, partition)
@@ -168,11 +196,3 @@ async def _next_ending(inbox: Inbox) -> None:
         pass
     inbox.stale = False
     inbox.entries.clear()
-
-
-async def _patiently(call: Callable[[], Awaitable[T]]) -> T:
-    while True:
-        try:
-            return await call()
-        except BUS_ERRORS:
-            await asyncio.sleep(RETRY_SECONDS)

@@ -107,7 +107,7 @@ class Reader:
         partitions = [
             partition
             for game in ([games] if isinstance(games, str) else games)
-            for partition in await self.bus.partitions(game)
+            for partition in await self.bus.known_partitions(game)
         ]
         with self.bus.errors():
             found = await asyncio.gather(
@@ -165,6 +165,8 @@ class Reader:
 
     async def _partition(self, game: str, match_id: str) -> Partition:
         check_slug("match_id", match_id)
+        if not await self.bus.known_partitions(game):
+            raise missing(game, match_id, archived=False)
         return await self.bus.partition(game, match_id)
 
     async def _read(self, partition: Partition, match_id: str, *command: Any) -> Any:
@@ -179,7 +181,7 @@ class Reader:
 
     async def _moved(self, partition: Partition, match_id: str) -> bool:
         """Whether a restore has changed the partition count since this client learnt it."""
-        await self.bus.partitions(partition.game, refresh=True)
+        await self.bus.known_partitions(partition.game, refresh=True)
         return (await self.bus.partition(partition.game, match_id)).number != partition.number
 
     async def _missing(self, partition: Partition, match_id: str) -> Refusal:

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from turnlog.bus.connection import BUS_ERRORS, Bus, sequence
+from turnlog.bus.connection import BUS_ERRORS, Bus, is_permanent, sequence
 from turnlog.bus.keys import DATA, Entry, Partition
 from turnlog.bus.reader import read_record
-from turnlog.protocol import JSON_ERRORS, Record
-from turnlog.runtime import RETRY_SECONDS, cancel
+from turnlog.protocol import JSON_ERRORS, Record, Unavailable
+from turnlog.runtime import cancel, retry
 
 CHUNK = 500
 
@@ -33,6 +33,7 @@ class Inbox:
         self.entries: deque[FeedEntry] = deque(maxlen=size)
         self.stale = True
         self.woken = asyncio.Event()
+        self.failure: Unavailable | None = None
 
     def put(self, entry: FeedEntry) -> None:
         self.stale |= len(self.entries) == self.entries.maxlen
@@ -43,10 +44,16 @@ class Inbox:
         self.stale = True
         self.woken.set()
 
+    def fail(self, cause: str) -> None:
+        self.failure = Unavailable(cause)
+        self.woken.set()
+
     async def wait(self) -> None:
-        while not (self.entries or self.stale):
+        while not (self.entries or self.stale or self.failure):
             self.woken.clear()
             await self.woken.wait()
+        if self.failure:
+            raise self.failure
 
 
 class Tail:
@@ -73,27 +80,29 @@ class Tail:
         await cancel(self._task)
 
     async def _run(self) -> None:
+        try:
+            await retry(self._read, BUS_ERRORS, unless=is_permanent)
+        except BUS_ERRORS as error:
+            for inbox in self._all():
+                inbox.fail(self._bus.explain(error))
+
+    async def _read(self) -> None:
         bus, partition = self._bus, self._partition
         position: int | None = None
         while self._inboxes:
-            try:
-                if position is None:
-                    position = await feed_end(bus, partition)
-                    self._invalidate()
-                entries = await bus.entries(
-                    partition, partition.feed, f"{position}-0", CHUNK, block=True
-                )
-                if not entries and await feed_end(bus, partition) < position:
-                    position = None  # Redis went back in time: a failover or a restore.
-            except BUS_ERRORS:
-                position = None
-                await asyncio.sleep(RETRY_SECONDS)
-                continue
-            if entries and position is not None:
+            if position is None:
+                position = await feed_end(bus, partition)
+                self._invalidate()
+            entries = await bus.entries(
+                partition, partition.feed, f"{position}-0", CHUNK, block=True
+            )
+            if entries:
                 if sequence(entries[0][0]) != position + 1:
                     self._invalidate()
                 position = sequence(entries[-1][0])
                 self._deliver(entries)
+            elif await feed_end(bus, partition) < position:
+                position = None  # Redis went back in time: a failover or a restore.
 
     def _deliver(self, entries: list[Entry]) -> None:
         for entry in feed_entries(self._partition, entries):
@@ -102,9 +111,11 @@ class Tail:
                     inbox.put(entry)
 
     def _invalidate(self) -> None:
-        for inboxes in self._inboxes.values():
-            for inbox in inboxes:
-                inbox.invalidate()
+        for inbox in self._all():
+            inbox.invalidate()
+
+    def _all(self) -> list[Inbox]:
+        return [inbox for inboxes in self._inboxes.values() for inbox in inboxes]
 
 
 async def feed_end(bus: Bus, partition: Partition) -> int:

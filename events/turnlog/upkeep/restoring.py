@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from turnlog.bus import OUTAGE_MS, PARTITIONS, RELEASE, Bus, Partition, Script
+from turnlog.bus import PARTITIONS, RELEASE, Bus, Partition, Script
 from turnlog.log import Handler
 from turnlog.protocol import Refusal, Unavailable, Unreadable
 from turnlog.upkeep import backup_file as lines
@@ -130,7 +130,8 @@ class _Restore:
     async def run(self, progress: Progress) -> None:
         if not self._written:
             # A worker that lost its lease must look at the outages before it reads a clock.
-            earliest = time.monotonic() + (OUTAGE_MS / 1000 + 0.1 if await self._hold() else 0)
+            outage = self._bus.settings.outage_ms / 1000
+            earliest = time.monotonic() + (outage + 0.1 if await self._hold() else 0)
             refill = Refill(self._bus, self._handlers, self._source, self._games, self.report)
             await refill.run(progress)
             await asyncio.sleep(earliest - time.monotonic())

@@ -1,17 +1,16 @@
 """Finds what Redis holds, a chunk at a time and without writing: it may be full."""
 
-import asyncio
 import re
-import time
 from collections.abc import AsyncIterator, Sequence
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
 from redis.exceptions import ClusterError, TryAgainError
 
-from turnlog.bus import PARTITIONS, Bus, Entry, Partition, Script
-from turnlog.protocol import Refusal, Unreadable, is_slug
-from turnlog.runtime import MAX_PARTITIONS, RETRY_SECONDS
+from turnlog.bus import PARTITIONS, Bus, Entry, Partition, Script, counted_partitions
+from turnlog.protocol import Refusal, is_slug
+from turnlog.runtime import retry
 
 CHUNK = 25
 """Matches to a script. Play waits while one runs, so each is kept short."""
@@ -30,14 +29,8 @@ def lua(name: str) -> str:
 
 async def run(bus: Bus, script: Script, keys: Sequence[str], *args: Any) -> Any:
     """Waits out a slot migration, in which a Cluster refuses a script of several keys whole."""
-    deadline = time.monotonic() + _MIGRATION_SECONDS
-    while True:
-        try:
-            return await bus.run(script, keys, *args)
-        except (TryAgainError, ClusterError):
-            if time.monotonic() > deadline:
-                raise
-            await asyncio.sleep(RETRY_SECONDS)
+    call = partial(bus.run, script, keys, *args)
+    return await retry(call, (TryAgainError, ClusterError), within=_MIGRATION_SECONDS)
 
 
 async def stored_games(bus: Bus) -> dict[str, list[Partition]]:
@@ -45,10 +38,8 @@ async def stored_games(bus: Bus) -> dict[str, list[Partition]]:
     games = {}
     for name, count in sorted((await bus.redis.hgetall(PARTITIONS)).items()):
         game = name.decode(errors="replace")
-        if not (count.isdigit() and 1 <= int(count) <= MAX_PARTITIONS):
-            raise Unreadable(f"{PARTITIONS} holds no usable count for {game}.")
         if is_slug(game):
-            games[game] = [Partition(game, number) for number in range(int(count))]
+            games[game] = counted_partitions(game, count)
     return games
 
 

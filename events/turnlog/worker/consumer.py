@@ -1,4 +1,4 @@
-"""One worker's time in charge of one partition."""
+"""Consumes one partition's commands, for as long as this worker holds its lease."""
 
 import asyncio
 import logging
@@ -9,18 +9,15 @@ from importlib.resources import files
 
 from faststream.redis import RedisBroker
 
-from turnlog.bus import BUS_ERRORS, OUTAGE_MS, RELEASE, Bus, Entry, Partition, Script
+from turnlog.bus import BUS_ERRORS, RELEASE, Bus, Entry, Partition, Script
 from turnlog.log import Handler, Signer, Span
 from turnlog.protocol import log_bug
-from turnlog.runtime import cancel
+from turnlog.runtime import Warnings, cancel
 from turnlog.worker.batch import AHEAD_MS, LogChanged, decide, fitting
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import COMMIT
 from turnlog.worker.stats import Stats
-from turnlog.worker.subscriber import BATCH, subscriber
-
-TICK_SECONDS = 0.4
-LEASE_MS = 2000
+from turnlog.worker.subscriber import BATCH, connected_broker, subscribe
 
 _TICK = Script(files(__package__).joinpath("tick.lua").read_text())
 _SPAN = re.compile(rb"(\d{1,15}) (\d{1,15})")
@@ -48,7 +45,7 @@ class Consumer:
         self.leased = False
         self.backlog = 0
         self._worker = worker
-        self._bus = bus
+        self._bus, self._settings = bus, bus.settings
         self._handler = handler
         self._stats = stats
         self._lock = asyncio.Lock()
@@ -59,7 +56,7 @@ class Consumer:
         self._now = 0
         """Redis's time at the last tick."""
         self._served = False
-        self._trouble = ""
+        self._warnings = Warnings(logger, partition)
         self._stopping = False
         self._broker: RedisBroker | None = None
         self._sweeper: asyncio.Task[None] | None = None
@@ -88,14 +85,14 @@ class Consumer:
             except Exception as error:
                 self.leased = False
                 self._report(error)
-            await asyncio.sleep(TICK_SECONDS)
+            await asyncio.sleep(self._settings.tick_seconds)
 
     async def _tick(self) -> None:
         keys, started = self.partition, time.time()
         outcome, *facts = await self._bus.run(
             _TICK,
             (keys.commands, keys.lease, keys.state, keys.deadlines, keys.outages),
-            *(self._worker, LEASE_MS, OUTAGE_MS, AHEAD_MS),
+            *(self._worker, self._settings.lease_ms, self._settings.outage_ms, AHEAD_MS),
         )
         if outcome == b"misfits":
             await self._set_aside(facts[0])
@@ -109,7 +106,7 @@ class Consumer:
             self._outages = [(int(span[1]), int(span[2])) for span in spans]
             self._ticked = started
             if not self.backlog:
-                self._trouble = ""
+                self._warnings.clear()
         return None
 
     async def _resubscribe(self) -> None:
@@ -118,7 +115,8 @@ class Consumer:
             await self._unsubscribe()
             async with self._lock:
                 self._cursor = await self._stored_cursor()
-            self._broker = subscriber(self._bus.address, self.partition.commands, self._deliver)
+            self._broker = await connected_broker(self._bus.address)
+            subscribe(self._broker, self.partition.commands, self._deliver)
             await self._broker.start()
         except Exception as error:
             self._cursor = None
@@ -156,7 +154,7 @@ class Consumer:
 
     async def _serve(self, entries: list[Entry], cursor: str) -> bool:
         """Decides and commits a batch. False if a guard refused it, and nothing was written."""
-        if time.time() - self._ticked > OUTAGE_MS / 1000:
+        if time.time() - self._ticked > self._settings.outage_ms / 1000:
             await self._tick()  # An outage must be known before any clock is read.
             if not self.leased:
                 return False
@@ -174,7 +172,7 @@ class Consumer:
         except LogChanged:
             return False
         first, last = entries[0][0], entries[-1][0]
-        batch = commit.encode(self._worker, cursor, first, last, self._bus.settings.feed_length)
+        batch = commit.encode(self._worker, cursor, first, last, self._settings.feed_length)
         while (outcome := await self._bus.run(COMMIT, commit.keys, batch))[0] == b"misfits":
             await self._set_aside(outcome[1])
         if outcome[0] != b"ok":
@@ -201,6 +199,5 @@ class Consumer:
         self._stats.errors += 1
         if not isinstance(error, BUS_ERRORS):
             log_bug(str(self.partition), error)
-        elif (trouble := self._bus.explain(error)) != self._trouble:
-            self._trouble = trouble
-            logger.warning("%s waits. %s", self.partition, trouble)
+        else:
+            self._warnings.warn(self._bus.explain(error))

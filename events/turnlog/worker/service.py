@@ -11,10 +11,12 @@ from contextlib import suppress
 from turnlog.bus import BUS_ERRORS, Bus, Script, workers_key
 from turnlog.log import Handler, Signer
 from turnlog.protocol import Unreadable
-from turnlog.worker.consumer import LEASE_MS, TICK_SECONDS, Consumer
+from turnlog.runtime import Warnings, pause
+from turnlog.worker.consumer import Consumer
 from turnlog.worker.stats import Stats
+from turnlog.worker.subscriber import connected_broker
 
-_ROLL_CALL = Script("""#!lua
+_HEARTBEAT = Script("""#!lua
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 if redis.call('TYPE', KEYS[1]).ok ~= 'zset' then redis.call('DEL', KEYS[1]) end
@@ -37,35 +39,37 @@ class Worker:
         self.stats = Stats()
         self.consumers: dict[int, Consumer] = {}
         self.ready = False
-        """Whether Redis took the last roll call."""
+        """Whether Redis took the last heartbeat."""
         self._bus = bus
         self._signer = signer
-        self._roll = workers_key(handler.name)
+        self._workers = workers_key(handler.name)
 
     async def run(self, stop: asyncio.Event) -> None:
         """Serves until `stop` is set. It outlasts a Redis that is down, also at the start."""
-        trouble = ""
+        await (await connected_broker(self._bus.address)).stop()  # Fails now, not in a retry.
+        warnings = Warnings(logger, f"The {self.handler.name} worker")
         try:
             while not stop.is_set():
                 try:
                     await self._take_share()
-                    self.ready, trouble = True, ""
+                    self.ready = True
+                    warnings.clear()
                 except (*BUS_ERRORS, Unreadable) as error:
                     self.ready = False
-                    if trouble != (trouble := self._bus.explain(error)):
-                        logger.warning("The %s worker waits. %s", self.handler.name, trouble)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(stop.wait(), TICK_SECONDS)
+                    warnings.warn(self._bus.explain(error))
+                await pause(self._bus.settings.tick_seconds, until=stop)
         finally:
             self.ready = False
             await asyncio.gather(*(consumer.stop() for consumer in self.consumers.values()))
             self.consumers.clear()
             with suppress(*BUS_ERRORS):
-                await self._bus.redis.zrem(self._roll, self.id)
+                await self._bus.redis.zrem(self._workers, self.id)
 
     async def _take_share(self) -> None:
         partitions = await self._bus.partitions(self.handler.name, refresh=True)
-        workers = sorted(await self._bus.run(_ROLL_CALL, [self._roll], self.id, LEASE_MS))
+        workers = sorted(
+            await self._bus.run(_HEARTBEAT, [self._workers], self.id, self._bus.settings.lease_ms)
+        )
         count = len(partitions)
         mine = range(workers.index(self.id.encode()), count, len(workers))
         ended = [
