@@ -1,19 +1,24 @@
 """What a bot does when its seat is due: check in, or look at its own view and move."""
 
 import asyncio
-import secrets
-from functools import partial
-from typing import Any
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from functools import lru_cache
+from typing import Any, TypeVar
 
-from turnlog import Action, Chance, Client, Game, Reply, Unavailable
-from turnlog.protocol import AnyView, Join, Look, log_bug
+from turnlog import Action, Client, Game, NoReply, Reply, Unavailable
+from turnlog.protocol import Join, Look, log_bug
 from turnlog.rules import BOT, bot_name
-from turnlog_bots.complaints import Complaints
-from turnlog_bots.thinking import Thinker
+from turnlog.runtime import Warnings, retry
+from turnlog_bots.runner import BotFailed, Move, Runner
+
+T = TypeVar("T")
 
 _COMMANDS_AT_ONCE = 128
-_FIRST_RETRY_SECONDS = 0.5
-_LONGEST_RETRY_SECONDS = 5.0
+_REPEAT_SECONDS = 600
+
+logger = logging.getLogger("turnlog.bots")
 
 # Another copy of this service, the clock or the operator came first. The feed tells what follows.
 _OVERTAKEN = frozenset(
@@ -25,47 +30,43 @@ _OVERTAKEN = frozenset(
 class Player:
     """Sends the commands of one game's bots."""
 
-    def __init__(
-        self, client: Client, game: Game, thinker: Thinker, complaints: Complaints
-    ) -> None:
-        self._client, self._game, self._thinker = client, game, thinker
+    def __init__(self, client: Client, game: Game, runner: Runner) -> None:
+        self._client, self._game, self._runner = client, game, runner
         self._sending = asyncio.Semaphore(_COMMANDS_AT_ONCE)
         self.names = ", ".join(BOT + name for name in game.bots) or "no bots"
-        self._complaints = complaints
+        self.warnings = Warnings(logger, f"{game.name}: each bot")
+        # Every sweep meets a stuck seat again, so each message is logged once in a period.
+        self._once = lru_cache(maxsize=4096)(lambda message, period: logger.warning("%s", message))
 
     async def act(self, match_id: str, player: str) -> None:
         """Outlasts an outage. Other trouble is logged, and leaves the seat to the next sweep."""
         where = f"{self._game.name}/{match_id}: {player}"
-        name = bot_name(player)
-        if name not in self._game.bots:
-            self._complaints.make(
-                f"{where} is no bot, so its seat waits. This game has {self.names}."
-            )
-            return
-        delay = _FIRST_RETRY_SECONDS
-        while True:
-            try:
-                trouble = await self._try(match_id, player, name, where)
-            except Unavailable as error:
-                self._complaints.outage(error)
-                await asyncio.sleep(delay)
-                delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
-                continue
-            except Exception as error:
-                log_bug(f"{where} failed, so its seat waits", error)
-                return
-            if trouble:
-                self._complaints.make(f"{where} {trouble}")
-            return
+        try:
+            if trouble := await self.retry(lambda: self._try(match_id, player, where)):
+                self._once(f"{where} {trouble}", time.monotonic() // _REPEAT_SECONDS)
+        except BotFailed as error:
+            logger.error("%s failed, so its seat waits: %s", where, error)
+        except Exception as error:
+            log_bug(f"{where} failed, so its seat waits", error)
 
-    async def _try(self, match_id: str, player: str, name: str, where: str) -> str | None:
+    async def retry(self, call: Callable[[], Awaitable[T]]) -> T:
+        return await retry(call, Unavailable, wait=0.5, up_to=5, report=self._outage)
+
+    def _outage(self, error: Unavailable) -> None:
+        # The text of `NoReply` names its command, so no two would count as the same.
+        silent = isinstance(error, NoReply)
+        self.warnings.warn("No reply came. Is a worker running?" if silent else error)
+
+    async def _try(self, match_id: str, player: str, where: str) -> str | None:
+        if (name := bot_name(player)) not in self._game.bots:
+            return f"is no bot, so its seat waits. This game has {self.names}."
         reply = await self._send(match_id, player, Look(), id="bot-view", include=("legal",))
         view = reply.view
         if view and player in view.awaiting:
             # No entropy: the server's own bots could add none that the server did not know.
             reply = await self._send(match_id, player, Join(), id=f"bot-{view.version}")
         elif view and reply.legal:
-            move = await self._thinker.think(partial(self._choose, name, view, reply.legal), where)
+            move = await self._runner.choose(name, view, reply.legal, where)
             if move is None:
                 return f"chose a move that is not legal at version {view.version}; its seat waits."
             # One id for each version: copies of this service cannot both move.
@@ -77,15 +78,6 @@ class Player:
             return f"was refused ({reply.error.code}), so its seat waits."
         return None
 
-    def _choose(self, name: str, view: AnyView, listed: list[dict[str, Any]]) -> Action | None:
-        legal = self._game.typed_moves(listed)
-        # Luck that an opponent could work out would give away the bot's hand.
-        dice = Chance(secrets.token_bytes(32)).dice("bot")
-        move = self._game.bots[name](self._game.typed(view), list(legal), dice)
-        return move if move in legal else None
-
-    async def _send(self, match_id: str, player: str, action: Action, **envelope: Any) -> Reply:
+    async def _send(self, match_id: str, player: str, action: Action | Move, **more: Any) -> Reply:
         async with self._sending:
-            return await self._client.send(
-                self._game.name, match_id, action, player=player, **envelope
-            )
+            return await self._client.send(self._game.name, match_id, action, player=player, **more)

@@ -3,47 +3,44 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 
-from turnlog import Client, Game, Record, Unavailable, load_game
+from turnlog import Client, Game, Record, load_game
 from turnlog.bus import open_matches, reserved_in
 from turnlog.rules import is_bot
-from turnlog.runtime import cancel
-from turnlog_bots.complaints import Complaints
+from turnlog.runtime import cancel, pause
 from turnlog_bots.player import Player
-from turnlog_bots.thinking import Thinker
+from turnlog_bots.runner import Runner
 
 SWEEP_SECONDS = 60.0
 """How often the lists are read although the feed showed no gap: a restore announces nothing."""
 
 _PAGE = 500
-_RETRY_SECONDS = 1.0
 
 logger = logging.getLogger("turnlog.bots")
 
 
 async def serve(client: Client, games: Sequence[str], stop: asyncio.Event) -> None:
     """Plays the bots of these games until `stop` is set. Any number of copies may run."""
-    thinker = Thinker()
-    watchers = [_Watcher(client, load_game(name), thinker) for name in dict.fromkeys(games)]
-    tasks = [asyncio.create_task(watcher.run()) for watcher in watchers]
-    stopped = asyncio.create_task(stop.wait())
+    runner = Runner()
+    watchers = [_Watcher(client, load_game(name), runner) for name in dict.fromkeys(games)]
+    tasks = [asyncio.create_task(each) for each in (stop.wait(), *(w.run() for w in watchers))]
     try:
-        done, _ = await asyncio.wait([stopped, *tasks], return_when=asyncio.FIRST_COMPLETED)
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in done:
             task.result()
     finally:
-        await cancel(stopped, *tasks)
+        await cancel(*tasks)
         await cancel(*(task for watcher in watchers for task in watcher.tasks))
+        await runner.close()
 
 
 class _Watcher:
     """One game's bots. A seat that is due has one task, so a slow match delays no other."""
 
-    def __init__(self, client: Client, game: Game, thinker: Thinker) -> None:
+    def __init__(self, client: Client, game: Game, runner: Runner) -> None:
         self._client, self._game = client, game
-        self._complaints = Complaints(game.name)
-        self._player = Player(client, game, thinker, self._complaints)
+        self._player = Player(client, game, runner)
         self._attending: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._due: set[tuple[str, str]] = set()
         self._behind = asyncio.Event()
@@ -55,21 +52,13 @@ class _Watcher:
 
     async def run(self) -> None:
         # The feed's end is noted before the lists are read, so that nothing falls between them.
-        position = await self._feed_position()
+        position = await self._player.retry(lambda: self._client.feed_position(self._game.name))
         logger.info("%s: playing %s", self._game.name, self._player.names)
         self._loops = [
             asyncio.create_task(self._follow(position)),
             asyncio.create_task(self._sweep_now_and_then()),
         ]
         await asyncio.gather(*self._loops)
-
-    async def _feed_position(self) -> dict[int, int]:
-        while True:
-            try:
-                return await self._client.feed_position(self._game.name)
-            except Unavailable as error:
-                self._complaints.outage(error)
-                await asyncio.sleep(_RETRY_SECONDS)
 
     async def _follow(self, position: dict[int, int]) -> None:
         async with aclosing(self._client.feed(self._game.name, position)) as feed:
@@ -81,14 +70,9 @@ class _Watcher:
     async def _sweep_now_and_then(self) -> None:
         while True:
             self._behind.clear()
-            try:
-                await self._sweep()
-            except Unavailable as error:
-                self._complaints.outage(error)
-                await asyncio.sleep(_RETRY_SECONDS)
-                continue
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._behind.wait(), SWEEP_SECONDS)
+            await self._player.retry(self._sweep)
+            self._player.warnings.clear()
+            await pause(SWEEP_SECONDS, self._behind)
 
     async def _sweep(self) -> None:
         async for match in open_matches(self._client, [self._game.name], page_size=_PAGE):

@@ -1,7 +1,7 @@
 """Play in a chat. `Chat` knows no platform and no game; an `Adapter` joins it to a platform."""
 
-from turnlog_chat.adapter import Adapter, Unreachable
-from turnlog_chat.chat import Chat
-from turnlog_chat.messages import Button, Incoming, Outgoing, Person
+from turnlog_chat.chat import Adapter, Chat
+from turnlog_chat.domain.messages import Button, Incoming, Outgoing, Person
+from turnlog_chat.domain.platform import Unreachable
 
 __all__ = ["Adapter", "Button", "Chat", "Incoming", "Outgoing", "Person", "Unreachable"]

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from abc import abstractmethod
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -11,16 +12,16 @@ from msgspec.structs import replace
 from turnlog import Client, Game, NoReply, Refusal, TurnlogError, game_names, load_game
 from turnlog.bus import BUS_ERRORS, REDIS_ERRORS
 from turnlog.protocol import TOURNAMENTS, log_bug
-from turnlog.runtime import RETRY_SECONDS, cancel
-from turnlog_chat.adapter import Adapter, Unreachable
-from turnlog_chat.announcer import Announcer
-from turnlog_chat.buttons import digest
-from turnlog_chat.commands import MAX_TEXT, dispatch
-from turnlog_chat.desk import Desk
-from turnlog_chat.feed import Feed
-from turnlog_chat.messages import Incoming, Outgoing, Person
-from turnlog_chat.names import chosen_name
-from turnlog_chat.request import Hint, Request
+from turnlog.runtime import cancel, retry
+from turnlog_chat.app import App
+from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.commands.routing import MAX_TEXT, dispatch
+from turnlog_chat.domain.buttons import digest
+from turnlog_chat.domain.messages import Incoming, Outgoing, Person
+from turnlog_chat.domain.names import chosen_name
+from turnlog_chat.domain.platform import Platform, Unreachable
+from turnlog_chat.notices.announcer import Announcer
+from turnlog_chat.notices.feed import FeedReader
 
 MOST_WAITING = 20
 """Messages of one person that wait their turn. More are dropped."""
@@ -32,49 +33,62 @@ _UNKNOWN = "The referee did not answer in time. That may still go through: check
 logger = logging.getLogger("turnlog.chat")
 
 
+class Adapter(Platform):
+    """Write `listen`, `send` and `send_private`, and set the `Platform` limits that differ."""
+
+    async def connect(self) -> None:
+        """Gets ready to send."""
+
+    @abstractmethod
+    async def listen(self, chat: "Chat") -> None:
+        """Hands each message to `chat.receive`. The bot stops when this returns."""
+
+    async def close(self) -> None:
+        """Called last, even if `connect` failed."""
+
+
 class Chat:
     """`games` defaults to all that are installed."""
 
     def __init__(self, client: Client, adapter: Adapter, games: Iterable[Game] | None = None):
-        self._desk = Desk(client, adapter, map(load_game, game_names()) if games is None else games)
-        self._announcer = Announcer(self._desk)
+        self._app = App(client, adapter, map(load_game, game_names()) if games is None else games)
+        self._adapter = adapter
+        self._announcer = Announcer(self._app)
         self._waiting: dict[str, dict[str, asyncio.Task[None]]] = {}
         """By sender, then by message, the oldest first."""
         self._admitting = asyncio.Lock()
 
     async def run(self, stop: asyncio.Event | None = None) -> None:
         """Serves until `stop` is set or the adapter's `listen` returns."""
-        desk, tasks, token = self._desk, [], secrets.token_hex(8)
+        app, tasks, token = self._app, [], secrets.token_hex(8)
+        stop = stop or asyncio.Event()
         try:
-            with desk.client.bus.errors():
+            with app.client.bus.errors():
                 feeds = [
-                    Feed(desk, self._announcer, partition)
-                    for game in (*desk.games, TOURNAMENTS)
-                    for partition in await desk.client.bus.partitions(game)
+                    FeedReader(app, self._announcer, partition)
+                    for game in (*app.games, TOURNAMENTS)
+                    for partition in await app.client.bus.partitions(game)
                 ]
                 for feed in feeds:
                     await feed.join_group()
-                unfinished = await desk.store.unfinished()
-            await desk.adapter.connect()
-            with desk.client.bus.errors():
-                await desk.store.set_state("running", token)
+                unfinished = await app.store.unfinished()
+            await self._adapter.connect()
+            with app.client.bus.errors():
+                await app.store.set_state("running", token)
             for incoming in unfinished:
                 await self.receive(incoming)
-            work = [desk.adapter.listen(self), self._yield_to_rival(token)]
-            tasks = [asyncio.create_task(each) for each in (*work, *(f.follow() for f in feeds))]
-            stopped = asyncio.create_task((stop or asyncio.Event()).wait())
-            try:
-                done, _ = await asyncio.wait([stopped, *tasks], return_when=asyncio.FIRST_COMPLETED)
-            finally:
-                await cancel(stopped)
+            work = [self._adapter.listen(self), self._yield_to_rival(token)]
+            work += [feed.follow() for feed in feeds]
+            tasks = [asyncio.create_task(each) for each in (*work, stop.wait())]
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 task.result()
         finally:
             await cancel(*tasks)
             await cancel(*self._handlers())
-            await self._announcer.close()
-            desk.painter.close()
-            await desk.adapter.close()
+            await cancel(*self._announcer.tasks)
+            app.pool.close()
+            await self._adapter.close()
 
     async def receive(self, incoming: Incoming) -> asyncio.Future[None]:
         """Returns once the message is safe in Redis, with a future for its having been answered.
@@ -82,17 +96,17 @@ class Chat:
         One person's messages are handled in order, and different people's side by side.
         """
         sender, text = incoming.sender, incoming.text[: MAX_TEXT + 1]
-        key = digest(self._desk.adapter.name, sender.id, incoming.channel, incoming.id, length=26)
+        key = digest(self._adapter.name, sender.id, incoming.channel, incoming.id, length=26)
         incoming = replace(
             incoming,
             sender=_tidied(sender),
             mentioned=tuple(map(_tidied, incoming.mentioned)),
             text=text.encode(errors="replace").decode(),
         )
-        addressed = incoming.channel is None or text.startswith(self._desk.adapter.prefix)
+        addressed = incoming.channel is None or text.startswith(self._adapter.prefix)
         if incoming.button is not None or (addressed and text.strip()):
             async with self._admitting:
-                request = Request(self._desk, incoming, key, self._announcer.wake)
+                request = Request(self._app, incoming, key, self._announcer.wake)
                 if task := await self._admit(request):
                     return task
         nothing: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -113,7 +127,7 @@ class Chat:
         if request.key in queue or len(queue) >= MOST_WAITING:
             return queue.get(request.key)
         try:
-            if not await self._desk.store.accept(request.key, request.incoming):
+            if not await self._app.store.accept(request.key, request.incoming):
                 return None
             stored = True
         except REDIS_ERRORS:
@@ -136,22 +150,20 @@ class Chat:
                 pass
             except Exception as error:
                 log_bug("answering a message", error)
-            while stored:
+            if stored:
                 # Or a restart would take up a message that its sender was told had failed.
-                with suppress(*REDIS_ERRORS):
-                    return await self._desk.store.finish(request.key)
-                await asyncio.sleep(RETRY_SECONDS)
+                await retry(lambda: self._app.store.finish(request.key), REDIS_ERRORS)
         finally:
             del self._waiting[user][request.key]
             if not self._waiting[user]:
                 del self._waiting[user]
 
     async def _handle(self, request: Request) -> None:
-        incoming, store = request.incoming, self._desk.store
+        incoming, store = request.incoming, self._app.store
         try:
-            await store.meet(incoming.sender, incoming.channel)
+            await store.remember(incoming.sender, incoming.channel)
             for person in incoming.mentioned:
-                await store.meet(person, None)
+                await store.remember(person, None)
             await dispatch(request)
         except Hint as hint:
             await request.say(hint.message, hint.choices)
@@ -159,7 +171,7 @@ class Chat:
             await request.answer(Outgoing(text=refusal.message, private=True))
         except BUS_ERRORS as error:
             # The cause names hosts, so it is for the operator alone.
-            logger.warning("%s", self._desk.client.bus.explain(error))
+            logger.warning("%s", self._app.client.bus.explain(error))
             await request.say(_UNKNOWN if isinstance(error, NoReply) else _DOWN)
         except Unreachable:
             raise
@@ -172,9 +184,9 @@ class Chat:
         while True:
             await asyncio.sleep(_RIVAL_CHECK_SECONDS)
             with suppress(*REDIS_ERRORS):
-                if (await self._desk.store.state()).get("running", token) != token:
+                if (await self._app.store.state()).get("running", token) != token:
                     raise TurnlogError(
-                        f"A newer bot named {self._desk.adapter.name} has started on this Redis, "
+                        f"A newer bot named {self._adapter.name} has started on this Redis, "
                         "so this one stops. To run both, give each its own name."
                     )
 

@@ -11,8 +11,8 @@ import msgspec
 
 from turnlog.bus import Bus
 from turnlog.protocol import JSON_ERRORS
-from turnlog_chat.buttons import digest
-from turnlog_chat.messages import Incoming, Person
+from turnlog_chat.domain.buttons import digest
+from turnlog_chat.domain.messages import Incoming, Person
 
 DAY = 24 * 3600
 KEPT_SECONDS = 400 * DAY
@@ -59,7 +59,7 @@ class Store:
 
     # People
 
-    async def meet(self, person: Person, channel: str | None) -> None:
+    async def remember(self, person: Person, channel: str | None) -> None:
         seen_in = () if channel is None else ("channel", channel)
         await self._write(self._key("user", person.id), ("HSET", "name", person.name, *seen_in))
         if person.handle:
@@ -135,7 +135,7 @@ class Store:
         notes = await self._fields(self._key("match", subject))
         return Match(notes["game"], notes["id"]) if "id" in notes else None
 
-    async def settle(self, match: Match, channel: str | None) -> None:
+    async def assign_channel(self, match: Match, channel: str | None) -> None:
         """Gives a match its channel ("" for none), unless it has one."""
         await self._write(
             self._key("match", match.digest),

@@ -10,7 +10,7 @@ from threading import Thread
 
 from turnlog.protocol import plain
 from turnlog_chat import Adapter, Button, Chat, Incoming, Outgoing, Person
-from turnlog_chat.names import BREAK, one_line
+from turnlog_chat.domain.names import BREAK, one_line
 
 CHANNEL = "console"
 _LONGEST_WAIT_SECONDS = 30

@@ -14,7 +14,7 @@ from hikari.impl import CacheSettings
 from turnlog import Game, Unavailable, Unreadable
 from turnlog_chat import Adapter, Chat, Incoming, Outgoing, Person, Unreachable
 from turnlog_chat.adapters.discord_content import content_of, escaped
-from turnlog_chat.commands import COMMANDS, MAX_TEXT
+from turnlog_chat.commands.routing import COMMANDS, MAX_TEXT
 
 _MOST_GAMES = 25
 _BAD_TOKEN = "Discord does not accept the bot token. Reset it on the application's Bot page."

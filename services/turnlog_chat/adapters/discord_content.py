@@ -8,7 +8,7 @@ import hikari
 from hikari.impl import MessageActionRowBuilder
 
 from turnlog_chat import Button, Outgoing
-from turnlog_chat.names import BREAK
+from turnlog_chat.domain.names import BREAK
 
 _ROW = 5
 _MOST_AS_BUTTONS = 15

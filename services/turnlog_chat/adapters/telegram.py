@@ -12,10 +12,10 @@ from aiogram.client.telegram import PRODUCTION, TelegramAPIServer
 from aiogram.utils.token import TokenValidationError
 
 from turnlog import Unavailable, Unreadable
-from turnlog.runtime import cancel
+from turnlog.runtime import Warnings, cancel, retry
 from turnlog_chat import Adapter, Chat, Incoming, Outgoing, Person, Unreachable
 from turnlog_chat.adapters.telegram_content import keyboard_of, written
-from turnlog_chat.commands import COMMANDS
+from turnlog_chat.commands.routing import COMMANDS
 
 T = TypeVar("T")
 
@@ -24,6 +24,7 @@ _RETRY_SECONDS = 2
 _SPINNER_SECONDS = 2
 _MOST_IN_ALERT = 200
 _BAD_TOKEN = "Telegram does not accept the bot token. Copy it again from @BotFather."
+_RIVAL = "The token has a webhook, or another bot uses it."
 _NO_SUCH_PLACE = ("not found", "not enough rights", "peer_id_invalid", "topic_closed", "no rights")
 
 logger = logging.getLogger("turnlog.chat")
@@ -73,28 +74,31 @@ class Telegram(Adapter):
         await self._bot.session.close()
 
     async def listen(self, chat: Chat) -> None:
-        offset = None
+        offset, wanted = None, ["message", "callback_query"]
         while True:
-            poll = methods.GetUpdates(
-                offset=offset, timeout=_POLL_SECONDS, allowed_updates=["message", "callback_query"]
-            )
-            try:
-                updates = await self._call(poll)
-            except exceptions.TelegramUnauthorizedError:
-                raise Unreadable(_BAD_TOKEN) from None
-            except exceptions.AiogramError as error:
-                rival = isinstance(error, exceptions.TelegramConflictError)
-                cause = "the token has a webhook, or another bot" if rival else type(error).__name__
-                logger.warning("Telegram gave no updates (%s); trying again.", cause)
-                await asyncio.sleep(_RETRY_SECONDS)
-                continue
-            for update in updates:
+            poll = methods.GetUpdates(offset=offset, timeout=_POLL_SECONDS, allowed_updates=wanted)
+            for update in await self._poll(poll):
                 if update.callback_query:
                     await self._pressed(chat, update.callback_query)
                 elif update.message and (incoming := self._typed(update.message)):
                     await chat.receive(incoming)
                 # The next poll lets Telegram forget the update, which is now safe in Redis.
                 offset = update.update_id + 1
+
+    async def _poll(self, poll: methods.GetUpdates) -> list[types.Update]:
+        warnings = Warnings(logger, "Polling Telegram")
+
+        async def attempt() -> list[types.Update]:
+            try:
+                return await self._call(poll)
+            except exceptions.TelegramUnauthorizedError:
+                raise Unreadable(_BAD_TOKEN) from None
+
+        def report(error: Exception) -> None:
+            rival = isinstance(error, exceptions.TelegramConflictError)
+            warnings.warn(_RIVAL if rival else type(error).__name__)
+
+        return await retry(attempt, exceptions.AiogramError, wait=_RETRY_SECONDS, report=report)
 
     def _typed(self, message: types.Message) -> Incoming | None:
         sender, text = message.from_user, message.text
@@ -217,11 +221,8 @@ class Telegram(Adapter):
             raise
 
     async def _call(self, method: methods.TelegramMethod[T]) -> T:
-        while True:
-            try:
-                return await self._bot(method)
-            except exceptions.TelegramRetryAfter as limit:
-                await asyncio.sleep(limit.retry_after)
+        limited = exceptions.TelegramRetryAfter
+        return await retry(lambda: self._bot(method), limited, wait=lambda e: e.retry_after)
 
 
 def _person(user: types.User) -> Person:

@@ -10,10 +10,10 @@ from msgspec import Struct
 from turnlog import Game
 from turnlog.protocol import JSON_ERRORS, TimeControl
 from turnlog.rules import BOT, free_name, is_bot, usual_bot
-from turnlog_chat.choosing import game_called, squeezed
-from turnlog_chat.desk import Desk
-from turnlog_chat.names import inert, one_line
-from turnlog_chat.request import Hint, Request
+from turnlog_chat.app import App
+from turnlog_chat.commands.lookup import game_called, normalised
+from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.domain.names import inert, one_line
 
 _FILLER = {"vs", "vs.", "against", "with", "and", "a"}
 _SPAN = r"(\d{1,6})([smhd]?)"
@@ -41,19 +41,19 @@ class Setup(Struct):
 
 
 async def read_setup(request: Request) -> Setup:
-    desk = request.desk
-    game, words = leading_game(desk, re.sub(r"\s*=\s*", "=", request.text).split())
+    app = request.app
+    game, words = leading_game(app, re.sub(r"\s*=\s*", "=", request.text).split())
     setup = Setup(game, [request.player])
     for person in request.incoming.mentioned:
-        setup.add_person(desk.player(person.id))
+        setup.add_person(app.player(person.id))
     for word in words:
         word = word.rstrip(",")
         name, equals, value = word.partition("=")
         name = name.lower().replace("-", "_")
         if word.startswith("@"):
-            if (user := await desk.store.user_called(word[1:])) is None:
+            if (user := await app.store.user_called(word[1:])) is None:
                 raise Hint(f"I have not met {_quoted(word)}. Leave a seat open for them to join.")
-            setup.add_person(desk.player(user))
+            setup.add_person(app.player(user))
         elif name == "bot" or is_bot(name):
             setup.add_bot(value or word[len(BOT) :])
         elif not equals and word.lower() in game.bots:
@@ -68,15 +68,15 @@ async def read_setup(request: Request) -> Setup:
     return setup
 
 
-def leading_game(desk: Desk, words: list[str]) -> tuple[Game, list[str]]:
+def leading_game(app: App, words: list[str]) -> tuple[Game, list[str]]:
     """The game that the first words name, and the other words."""
     for count in range(min(len(words), 5), 0, -1):
         named = words[:count]
-        if all(map(squeezed, named)) and (game := game_called(desk, " ".join(named))):
+        if all(map(normalised, named)) and (game := game_called(app, " ".join(named))):
             return game, words[count:]
-    near = get_close_matches("".join(words[:1]).lower(), desk.games, 1)
+    near = get_close_matches("".join(words[:1]).lower(), app.games, 1)
     guess = f" Did you mean {near[0]}?" if near else ""
-    raise Hint(f"Name a game: {', '.join(desk.games)}.{guess}")
+    raise Hint(f"Name a game: {', '.join(app.games)}.{guess}")
 
 
 def options_of(game: Game) -> dict[str, Any]:

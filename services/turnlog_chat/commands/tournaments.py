@@ -6,40 +6,43 @@ from turnlog import Refusal
 from turnlog.bus import Summary
 from turnlog.protocol import Status
 from turnlog.tournament_messages import TOURNAMENTS, SignUp, Withdraw
-from turnlog_chat.buttons import Press, owner_tag
-from turnlog_chat.choosing import MOST_LISTED, match_of, narrowed
-from turnlog_chat.messages import Button, Outgoing
-from turnlog_chat.names import inert, one_line
-from turnlog_chat.request import Hint, Request
-from turnlog_chat.sheets import Sheet, follow_in
+from turnlog_chat.commands.lookup import MOST_LISTED, match_of, prefer
+from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.domain.buttons import Press, owner_tag
+from turnlog_chat.domain.messages import Button, Outgoing
+from turnlog_chat.domain.names import inert, one_line
+from turnlog_chat.notices.tournaments import follow_in
+from turnlog_chat.presenters.tournament import TournamentPresenter
 from turnlog_chat.store import Match
 
 _OPEN: tuple[Status, ...] = ("lobby", "playing")
 _NONE = "No tournament is open."
 
 
-async def _sheet(request: Request, match: Match) -> Sheet:
-    sheet = await Sheet.of(request.desk, await request.desk.client.public_view(*match))
-    await request.desk.store.note(match)
-    return sheet
+async def _presenter(request: Request, match: Match) -> TournamentPresenter:
+    view = await request.app.client.public_view(*match)
+    await request.app.store.note(match)
+    return await TournamentPresenter.of(request.app, view)
 
 
 async def _listed(request: Request, status: tuple[Status, ...] | None = _OPEN) -> list[Summary]:
-    return (await request.desk.client.matches(TOURNAMENTS, status=status, limit=200)).matches
+    return (await request.app.client.matches(TOURNAMENTS, status=status, limit=200)).matches
 
 
-async def _meant(request: Request, named: str = "", *, entering: bool = False) -> Sheet:
-    desk, named = request.desk, request.named or named
-    if pinned := await desk.store.pinned(request.key):
-        return await _sheet(request, pinned[0])
+async def _which(
+    request: Request, named: str = "", *, entering: bool = False
+) -> TournamentPresenter:
+    app, named = request.app, request.named or named
+    if pinned := await app.store.pinned(request.key):
+        return await _presenter(request, pinned[0])
     if request.press:
-        match = await desk.store.find(request.press.subject)
+        match = await app.store.find(request.press.subject)
         if match is None or match.game != TOURNAMENTS:
             raise Hint("That button is out of date.")
-        return await _sheet(request, match)
+        return await _presenter(request, match)
     if named:
         try:
-            return await _sheet(request, Match(TOURNAMENTS, named))
+            return await _presenter(request, Match(TOURNAMENTS, named))
         except Refusal:
             raise Hint(f'I know no tournament "{inert(one_line(named, 70))}".') from None
     found = await _listed(request)
@@ -47,83 +50,84 @@ async def _meant(request: Request, named: str = "", *, entering: bool = False) -
         found = (await _listed(request, None))[:1]
     if not found:
         raise Hint(_NONE)
-    found = narrowed(found, lambda each: (request.player in each.players) != entering)
+    found = prefer(found, lambda each: (request.player in each.players) != entering)
     if entering:
-        found = narrowed(found, lambda each: each.status == "lobby")
+        found = prefer(found, lambda each: each.status == "lobby")
     if len(found) > 1:
         lines, choices = await _described(request, found, request.command)
-        example = f"{desk.typed(request.command)} #{found[0].match_id}"
+        example = f"{app.prefixed(request.command)} #{found[0].match_id}"
         raise Hint("\n".join([f"Which tournament? Name it, as in: {example}", *lines]), choices)
-    return await _sheet(request, match_of(found[0]))
+    return await _presenter(request, match_of(found[0]))
 
 
 async def _described(
     request: Request, found: list[Summary], command: str, verb: str = ""
 ) -> tuple[list[str], tuple[Button, ...]]:
-    sheets = [await _sheet(request, match_of(each)) for each in found[:MOST_LISTED]]
-    buttons = (Press(command, each.match.digest).button(verb + each.title) for each in sheets)
-    return [each.status() for each in sheets], tuple(buttons)
+    presenters = [await _presenter(request, match_of(each)) for each in found[:MOST_LISTED]]
+    buttons = (Press(command, each.match.digest).button(verb + each.title) for each in presenters)
+    return [each.status() for each in presenters], tuple(buttons)
 
 
 async def tournaments(request: Request) -> None:
     if not (found := await _listed(request)):
         raise Hint(_NONE)
     lines, choices = await _described(request, found, "signup", "Sign up: ")
-    await request.say("\n".join([*lines, f"To enter: {request.desk.typed('signup')} #ID"]), choices)
+    lines.append(f"To enter: {request.app.prefixed('signup')} #ID")
+    await request.say("\n".join(lines), choices)
 
 
 async def signup(request: Request) -> None:
-    desk, sender = request.desk, request.incoming.sender
-    sheet = await _meant(request, request.text, entering=True)
-    match = sheet.match
-    if sheet.tournament.settings.game not in desk.games:
+    app, sender = request.app, request.incoming.sender
+    cup = await _which(request, request.text, entering=True)
+    match = cup.match
+    if cup.tournament.settings.game not in app.games:
         raise Hint("This bot does not have that tournament's game.")
-    await desk.store.pin(request.key, match, 0)
+    await app.store.pin(request.key, match, 0)
     # A namesake who came first must not keep anyone out.
     for attempt, name in enumerate((sender.name, f"{sender.name} ({owner_tag(request.player)})")):
         entry = SignUp(name, secrets.token_hex(16))
         reply = await request.send(match, entry, id=f"{request.command_id}-{attempt}")
         if reply.error is None or reply.error.code != "name_taken":
             break
-    entered = request.player in (await desk.client.public_view(*match)).players
+    entered = request.player in (await app.client.public_view(*match)).players
     # A message that comes again has new entropy, so the referee takes it for another command.
     if not (entered and reply.error and reply.error.code == "id_reused"):
-        await request.insist(match, reply)
+        await request.check(match, reply)
     if request.channel is not None:
-        await follow_in(desk, sheet, request.channel)
+        await follow_in(app, cup, request.channel)
         request.changed(match)
     await request.say(
-        f"{inert(sender.name)} has entered {sheet.title}. I will write in private when it is time "
-        f"to check in. {desk.adapter.reach_hint}".rstrip()
+        f"{inert(sender.name)} has entered {cup.title}. I will write in private when it is time "
+        f"to check in. {app.platform.reach_hint}".rstrip()
     )
 
 
 async def withdraw(request: Request) -> None:
     words = request.text.split()
     sure = request.press.detail == "yes" if request.press else words[-1:] == ["yes"]
-    sheet = await _meant(request, " ".join(words[:-1] if sure else words))
-    if sheet.view.status != "lobby" and not sure:
-        yes = Press("withdraw", sheet.match.digest, owner=owner_tag(request.player), detail="yes")
+    cup = await _which(request, " ".join(words[:-1] if sure else words))
+    if cup.view.status != "lobby" and not sure:
+        yes = Press("withdraw", cup.match.digest, owner=owner_tag(request.player), detail="yes")
         text = (
-            f"Leave {sheet.title}? Only the organiser could bring you back. "
-            f"If so: {request.desk.typed('withdraw')} #{sheet.match.id} yes"
+            f"Leave {cup.title}? Only the organiser could bring you back. "
+            f"If so: {request.app.prefixed('withdraw')} #{cup.match.id} yes"
         )
         return await request.answer(Outgoing(text=text, buttons=(yes.button("Yes, withdraw"),)))
-    await request.desk.store.pin(request.key, sheet.match, 0)
-    await request.insist(sheet.match, await request.send(sheet.match, Withdraw()))
-    return await request.say(f"{inert(request.incoming.sender.name)} has left {sheet.title}.")
+    await request.app.store.pin(request.key, cup.match, 0)
+    await request.check(cup.match, await request.send(cup.match, Withdraw()))
+    return await request.say(f"{inert(request.incoming.sender.name)} has left {cup.title}.")
 
 
 async def pairings(request: Request) -> None:
     text = request.text
-    sheet = await _meant(request, "" if text.isdecimal() else text)
-    rounds = sheet.tournament.rounds
+    cup = await _which(request, "" if text.isdecimal() else text)
+    rounds = cup.tournament.rounds
     number = int(text) if text.isdecimal() else len(rounds)
     if not 1 <= number <= len(rounds):
-        raise Hint(f"That round has not been paired. {sheet.status()}")
-    await request.say(sheet.pairings(rounds[number - 1], request.player))
+        raise Hint(f"That round has not been paired. {cup.status()}")
+    await request.say(cup.pairings(rounds[number - 1], request.player))
 
 
 async def standings(request: Request) -> None:
-    sheet = await _meant(request, request.text)
-    await request.say(f"{sheet.standings(request.player)}\n{sheet.status()}")
+    cup = await _which(request, request.text)
+    await request.say(f"{cup.standings(request.player)}\n{cup.status()}")

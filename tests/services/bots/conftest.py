@@ -1,14 +1,37 @@
+from types import SimpleNamespace
+
 import pytest
 
 from tests.support.stack import Stack
+from turnlog import game_names
+from turnlog.runtime import ProcessPool
+from turnlog_bots import runner
 
 
 @pytest.fixture(scope="package")
 def served(tmp_path_factory):
     """Not the shared Redis: the service would play other tests' bots too."""
     with Stack(tmp_path_factory.mktemp("bots"), partitions=2) as stack:
-        stack.worker("lost_cities")
+        stack.serve(*game_names())
         yield stack
+
+
+@pytest.fixture(scope="package")
+def warm_pool():
+    pool = ProcessPool(8)
+    yield SimpleNamespace(run=pool.run, close=lambda: None)
+    pool.close()
+
+
+@pytest.fixture(autouse=True)
+def shared_pool(warm_pool, monkeypatch):
+    """Starting the bots' processes anew would take most of each test's time."""
+    monkeypatch.setattr(runner, "ProcessPool", lambda size: warm_pool)
+
+
+@pytest.fixture
+def own_pool(shared_pool, monkeypatch):
+    monkeypatch.setattr(runner, "ProcessPool", ProcessPool)
 
 
 @pytest.fixture

@@ -1,9 +1,17 @@
 import asyncio
 
+import pytest
+
 from tests.services.bots.support import GAME, bots, completes, create, reaches
-from tests.support.stack import eventually
+from tests.support.stack import Stack, eventually
 from turnlog import Client, verify
 from turnlog_bots import service
+
+
+@pytest.fixture
+def stack(tmp_path):
+    with Stack(tmp_path, lease_ms=500) as stack:
+        yield stack
 
 
 async def test_bots_outlast_the_death_of_redis_and_of_the_worker(stack, caplog):
@@ -19,7 +27,7 @@ async def test_bots_outlast_the_death_of_redis_and_of_the_worker(stack, caplog):
         stack.server.kill()
         await asyncio.to_thread(stack.server.start)
         assert (await client.public_view(GAME, "m")).status == "playing"
-        stack.worker(GAME)
+        stack.serve(GAME)
         await completes(client, "m")
         assert verify(await client.export(GAME, "m")).ok
 

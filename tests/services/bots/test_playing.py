@@ -1,18 +1,22 @@
 import asyncio
 import logging
-import threading
+import multiprocessing
+import pickle
 
 import pytest
 
+from tests.services.bots.odd_bots import BOTS, run_odd_bot
 from tests.services.bots.support import GAME, bots, completes, create, reaches
 from tests.support.stack import eventually
 from turnlog import Refusal, game_names, load_game, verify
-from turnlog_bots import serve, thinking
-from turnlog_lost_cities import Turn
+from turnlog_bots import runner, serve
 
 
-def install(monkeypatch, name, bot):
-    monkeypatch.setitem(load_game(GAME).bots, name, bot)
+@pytest.fixture
+def odd_bots(monkeypatch):
+    monkeypatch.setattr(runner, "run_bot", run_odd_bot)
+    for name, bot in BOTS.items():
+        monkeypatch.setitem(load_game(GAME).bots, name, bot)
 
 
 def said(caplog, words):
@@ -28,16 +32,18 @@ async def test_bots_finish_matches_made_before_and_after_they_start(served, clie
     assert verify(await client.export(GAME, "after"), [served.public_key]).ok
 
 
-async def test_a_bot_answers_a_person_and_sees_only_its_own_seat(served, client, monkeypatch):
-    seen = []
-    install(monkeypatch, "spy", lambda view, legal, dice: seen.append((view, legal)) or legal[0])
+@pytest.mark.usefixtures("odd_bots", "own_pool")
+async def test_a_bot_answers_a_person_and_sees_only_its_seat(served, client, monkeypatch, tmp_path):
+    monkeypatch.setenv("SPY_FILE", str(tmp_path / "seen"))
     async with bots(served):
         await create(client, "person", "robot:ann", "bot:spy")
         hand = (await client.view(GAME, "person", "robot:ann")).hand
         move = f"discard {hand[0]} draw deck"
         (await client.move(GAME, "person", move, player="robot:ann", expect_version=1)).unwrap()
         await reaches(client, "person", lambda view: view.version == 3)
-    ((view, legal),) = seen
+    with (tmp_path / "seen").open("rb") as seen:
+        view, legal = pickle.load(seen)
+        assert not seen.read(), "it was asked twice"
     assert view == load_game(GAME).typed(await client.view(GAME, "person", "bot:spy", version=2))
     assert {turn.card for turn in legal} == set(view.hand)
 
@@ -72,13 +78,9 @@ async def test_a_bot_waits_out_a_pause(served, client):
         await completes(client, "paused")
 
 
+@pytest.mark.usefixtures("odd_bots", "own_pool")
 async def test_a_bad_bot_hurts_only_its_own_match(served, client, monkeypatch, caplog):
-    freed = threading.Event()
-    monkeypatch.setattr(thinking, "SLOW_SECONDS", 0.05)
-    install(monkeypatch, "crash", lambda view, legal, dice: {}["-".join(view.hand)])
-    install(monkeypatch, "empty", lambda view, legal, dice: next(iter(())))
-    install(monkeypatch, "cheat", lambda view, legal, dice: Turn("play", "P2", "deck"))
-    install(monkeypatch, "stuck", lambda view, legal, dice: freed.wait(120) and legal[0])
+    monkeypatch.setattr(runner, "SLOW_SECONDS", 0.5)
     lines = {
         "bot:crash": "lost_cities/bad-0: bot:crash failed, so its seat waits: KeyError",
         "bot:empty": "lost_cities/bad-1: bot:empty failed, so its seat waits",
@@ -86,27 +88,41 @@ async def test_a_bad_bot_hurts_only_its_own_match(served, client, monkeypatch, c
         "bot:nobody": "bad-3: bot:nobody is no bot, so its seat waits. This game has bot:random, ",
         "bot:": "lost_cities/bad-4: bot: is no bot",
         **{f"bot:stuck:{n}": f"bad-{n}: bot:stuck:{n} is still thinking" for n in (5, 6, 7)},
+        "bot:dying": "lost_cities/bad-8: bot:dying failed, so its seat waits: BrokenProcessPool",
     }
     caplog.set_level(logging.WARNING)
-    try:
-        async with bots(served):
-            for number, player in enumerate(lines):
-                await create(client, f"bad-{number}", player, "ann")
-            await eventually(lambda: all(said(caplog, line) for line in lines.values()))
-            await create(client, "good", "bot:random", "bot:sensible")
-            await completes(client, "good")
-    finally:
-        freed.set()
+    async with bots(served):
+        for number, (player, line) in enumerate(lines.items()):
+            await create(client, f"bad-{number}", player, "ann")
+            await eventually(lambda line=line: said(caplog, line))
+        await create(client, "good", "bot:random", "bot:sensible")
+        await completes(client, "good")
     assert "-".join((await client.view(GAME, "bad-0", "bot:crash")).hand) not in caplog.text
     for number in range(len(lines)):
         assert (await client.send(GAME, f"bad-{number}", {"type": "abort"})).version == 2
 
 
+@pytest.mark.usefixtures("odd_bots", "own_pool")
+async def test_stuck_bots_never_take_the_last_process(served, client, monkeypatch, caplog):
+    monkeypatch.setattr(runner, "SLOW_SECONDS", 0.5)
+    monkeypatch.setattr(runner, "AT_ONCE", 1)
+    monkeypatch.setattr(runner, "MOST_SLOW", 0)
+    async with bots(served):
+        await create(client, "crowd-0", "bot:stuck", "ann")
+        await eventually(lambda: said(caplog, "crowd-0: bot:stuck is still thinking"))
+        await create(client, "crowd-1", "bot:stuck", "ann")
+        await eventually(lambda: said(caplog, "so its seat waits: it was stopped after 0.5 s."))
+        # A new process must load the game within the limit.
+        monkeypatch.setattr(runner, "SLOW_SECONDS", 60)
+        await create(client, "beside-crowd", "bot:random", "bot:sensible")
+        await completes(client, "beside-crowd")
+    for name in ("crowd-0", "crowd-1"):
+        assert (await client.send(GAME, name, {"type": "abort"})).version == 2
+
+
 async def test_every_installed_game_gets_its_bots(served, client):
     others = [game for game in game_names() if game != GAME]
     async with bots(served, others):
-        for game in others:
-            served.worker(game)
         for game in others:
             players = [f"bot:{name}" for name in load_game(game).bots]
             await create(client, "any", *players[:2], game=game, options={})
@@ -120,10 +136,12 @@ async def test_an_unknown_game_is_refused_at_the_start(client):
         await serve(client, [GAME, "chess"], asyncio.Event())
 
 
-async def test_stopping_leaves_no_task_running(served, client):
+@pytest.mark.usefixtures("own_pool")
+async def test_stopping_leaves_no_task_or_process_running(served, client):
     await create(client, "cut-short", "bot:random", "bot:random:2", options={"rounds": 50})
-    before = asyncio.all_tasks()
+    before, children = asyncio.all_tasks(), set(multiprocessing.active_children())
     async with bots(served):
         await reaches(client, "cut-short", lambda view: view.version > 3)
     assert asyncio.all_tasks() <= before
+    assert set(multiprocessing.active_children()) <= children
     (await client.send(GAME, "cut-short", {"type": "abort"})).unwrap()

@@ -16,8 +16,10 @@ def world(tmp_path_factory):
     with Stack(folder) as stack:
         paths = [folder / "site", ROOT]
         stack.env["PYTHONPATH"] = os.pathsep.join(map(str, paths))
-        for game in (*GAMES, "tournaments"):
-            stack.worker(game)
+        # Only a new process has the fourth game installed.
+        stack.worker("stroll")
+        stack.worker("tournaments")
+        stack.serve(*GAMES.keys() - {"stroll"})
         stack.spawn("bots")
         yield stack
 

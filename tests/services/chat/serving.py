@@ -5,7 +5,7 @@ from tests.services.chat.posts import assert_nothing_leaked
 from tests.services.chat.room import CONTROLS, GAMES
 from tests.support.stack import eventually
 from turnlog_chat import Chat
-from turnlog_chat.names import chosen_name
+from turnlog_chat.domain.names import chosen_name
 
 
 @asynccontextmanager

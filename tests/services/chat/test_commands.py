@@ -1,8 +1,10 @@
 import pytest
 
 from turnlog import Unreadable
-from turnlog_chat import Chat, Person, announcer
-from turnlog_chat.commands import COMMANDS, lobby
+from turnlog_chat import Chat, Person
+from turnlog_chat.commands import lobby
+from turnlog_chat.commands.routing import COMMANDS
+from turnlog_chat.notices import announcer
 
 
 async def test_help_lists_every_command_and_rules_list_a_games_options(room):

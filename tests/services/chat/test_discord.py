@@ -10,7 +10,7 @@ from tests.services.chat.room import GAMES
 from tests.services.chat.serving import pick_a_move, serving
 from tests.support.stack import eventually
 from turnlog import Unreadable
-from turnlog_chat.commands import COMMANDS
+from turnlog_chat.commands.routing import COMMANDS
 
 Discord = pytest.importorskip("turnlog_chat.adapters.discord").Discord
 

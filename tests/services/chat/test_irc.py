@@ -1,5 +1,4 @@
 import asyncio
-import shutil
 import socket
 import sys
 import tempfile
@@ -9,12 +8,11 @@ from pathlib import Path
 import pytest
 
 from tests.services.chat.posts import Post, assert_nothing_leaked
-from tests.support.shared import ROOT
+from tests.support.shared import ROOT, need
 from tests.support.stack import eventually
 from turnlog.bus.embedded import free_port
 
 EXAMPLE = ROOT / "examples" / "irc_adapter.py"
-NGIRCD = shutil.which("ngircd") or shutil.which("ngircd", path="/usr/sbin")
 CONFIG = """\
 [Global]
 Name = irc.test
@@ -34,13 +32,11 @@ IncludeDir = {folder}/none
 
 @pytest.fixture
 async def port(world):
-    if NGIRCD is None:
-        pytest.skip("ngircd is not installed")
-    port = free_port()
+    ngircd, port = need("ngircd"), free_port()
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder) / "ngircd.conf"
         config.write_text(CONFIG.format(port=port, folder=folder))
-        server = world.spawn("--nodaemon", "--config", config, program=[NGIRCD])
+        server = world.spawn("--nodaemon", "--config", config, program=[ngircd])
 
         def listens():
             with suppress(OSError), socket.create_connection(("127.0.0.1", port)):

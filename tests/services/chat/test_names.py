@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tests.services.chat.room import Room
 from turnlog_chat import Button, Outgoing
-from turnlog_chat.fitting import fitted
-from turnlog_chat.names import BREAK, chosen_name
+from turnlog_chat.domain.names import BREAK, chosen_name
+from turnlog_chat.domain.splitting import split_message
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_long_message_is_split_to_fit_and_loses_nothing(text, board, drawn):
     buttons = (Button("🎲" * 60, "data"),)
     picture = b"png" if drawn else None
     message = Outgoing(text=text, board=board, picture=picture, buttons=buttons, private=True)
-    parts = fitted(message, adapter)
+    parts = split_message(message, adapter)
     for part in parts:
         size = adapter.measure("\n".join(filter(None, [part.text, part.board])))
         assert part.private and size <= (8 if part.picture else 20)

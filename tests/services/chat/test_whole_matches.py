@@ -1,10 +1,13 @@
 import random
+from dataclasses import replace
 
 import pytest
 
 from tests.services.chat.posts import leaks
 from tests.services.chat.room import GAMES, Room
 from tests.support.stack import eventually
+from turnlog.drawing import png_of
+from turnlog_chat.pictures import WIDTH
 
 
 async def assert_played_out(room):
@@ -59,6 +62,15 @@ async def test_each_person_adds_entropy_after_the_commitment(room):
     created, *joins = await room.client.records(view.game, view.match_id)
     assert [each.command["commitment"] for each in joins] == [created.events[0]["commitment"]] * 2
     assert len({each.command["entropy"] for each in joins}) == 2
+
+
+async def test_a_game_that_is_not_installed_and_does_not_pickle_is_drawn(client, monkeypatch):
+    blank = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 1"/>'
+    monkeypatch.setitem(GAMES, "stroll", replace(GAMES["stroll"], picture=lambda *_: blank))
+    async with Room(client) as room:
+        room.pictures = True
+        await room.begin("stroll")
+        assert room.last("#main").picture == png_of(blank, WIDTH)
 
 
 async def test_public_pictures_are_of_the_public_view_and_the_check_can_tell(client):

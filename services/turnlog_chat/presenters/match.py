@@ -8,38 +8,39 @@ from msgspec.structs import replace
 from turnlog import Record
 from turnlog.match import board, duration, renamed, sentences, status_line
 from turnlog.protocol import ENDED, AnyView
-from turnlog_chat.buttons import Press, owner_tag
-from turnlog_chat.desk import Desk
-from turnlog_chat.messages import Button, Outgoing
-from turnlog_chat.names import Names
-from turnlog_chat.steps import Picks, Turn, mark
+from turnlog_chat.app import App
+from turnlog_chat.domain.buttons import Press, owner_tag
+from turnlog_chat.domain.messages import Button, Outgoing
+from turnlog_chat.domain.names import Names
+from turnlog_chat.domain.steps import Picks, Turn, mark
+from turnlog_chat.pictures import draw
 from turnlog_chat.store import Match
 
 
-class Scene:
+class MatchPresenter:
     """One view of a match: the public one, or a seat's with its legal moves."""
 
     def __init__(
-        self, desk: Desk, view: AnyView, names: Names, legal: Sequence[dict[str, Any]] | None = None
+        self, app: App, view: AnyView, names: Names, legal: Sequence[dict[str, Any]] | None = None
     ) -> None:
-        self.desk, self.names = desk, names
-        self.game = desk.games[view.game]
+        self.app, self.names = app, names
+        self.game = app.games[view.game]
         self.view = self.game.typed(view)
         self.match = Match(view.game, view.match_id)
         self.legal = self.game.typed_moves(legal or [])
         self.title = f"{self.game.title} #{view.match_id}"
 
     @classmethod
-    async def public(cls, desk: Desk, match: Match) -> "Scene":
-        view = await desk.client.public_view(*match)
-        return cls(desk, view, await desk.names(view.players))
+    async def public(cls, app: App, match: Match) -> "MatchPresenter":
+        view = await app.client.public_view(*match)
+        return cls(app, view, await app.names(view.players))
 
     @classmethod
-    async def private(cls, desk: Desk, match: Match, player: str) -> "Scene":
-        reply = await desk.client.send(*match, {"type": "view"}, player=player, include=["legal"])
+    async def private(cls, app: App, match: Match, player: str) -> "MatchPresenter":
+        reply = await app.client.send(*match, {"type": "view"}, player=player, include=["legal"])
         view = reply.unwrap().view
         assert view is not None
-        return cls(desk, view, await desk.names(view.players), reply.legal)
+        return cls(app, view, await app.names(view.players), reply.legal)
 
     def status(self) -> str:
         view = renamed(self.view, self.names)
@@ -57,7 +58,7 @@ class Scene:
         ]
         names = self.names
         if set(visitors) - set(self.view.players):
-            names = await self.desk.names([*self.view.players, *visitors])
+            names = await self.app.names([*self.view.players, *visitors])
         return sentences(self.game, events, self.view.players, names)
 
     def text_board(self) -> str:
@@ -65,10 +66,10 @@ class Scene:
         return board(self.game, renamed(self.view, self.names)).rpartition("\n")[0]
 
     async def picture(self, picks: Picks = ()) -> bytes | None:
-        if not (self.desk.adapter.pictures and self.game.picture and self.view.table is not None):
+        if not (self.app.platform.pictures and self.game.picture and self.view.table is not None):
             return None
         keys = [step.key for step in picks] if self.game.steps else []
-        return await self.desk.painter.png(self.game, renamed(self.view, self.names.drawn), keys)
+        return await draw(self.app.pool, self.game, renamed(self.view, self.names.drawn), keys)
 
     async def shown(self, text: str, picks: Picks = (), *, drawn: bool = True) -> Outgoing:
         """Text with the picture, or failing that the text board."""
@@ -94,17 +95,17 @@ class Scene:
     def how_to_join(self) -> list[str]:
         if self.view.status != "lobby":
             return []
-        return [f"To take your seat: {self.desk.typed('join')} #{self.match.id}"]
+        return [f"To take your seat: {self.app.prefixed('join')} #{self.match.id}"]
 
     def turn(self) -> Turn:
         return Turn(self.game, self.view, self.legal)
 
     async def menu(self, intro: Sequence[str], picks: Picks = (), page: int = 0) -> Outgoing:
         """The seat's board, and the next question of its turn."""
-        size = self.desk.adapter.max_choices
+        size = self.app.platform.max_choices
         if not size:
-            example = f"{self.desk.typed('move')} {self.game.notate(self.legal[0], self.view)}"
-            hint = f"Type a move, such as: {example}\nFor all of them: {self.desk.typed('moves')}"
+            example = f"{self.app.prefixed('move')} {self.game.notate(self.legal[0], self.view)}"
+            hint = f"Type a move, such as: {example}\nFor all of them: {self.app.prefixed('moves')}"
             return await self.shown("\n".join([*intro, hint]))
         picks, answers, back = self.turn().question(picks)
         pages = -(-len(answers) // size)

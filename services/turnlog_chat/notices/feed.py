@@ -4,7 +4,6 @@ The feed only says which match has news; what is told comes from its log. So whe
 be trusted (at a start, or after a gap) it is enough to wake every match that may have news.
 """
 
-import asyncio
 import logging
 import time
 
@@ -12,8 +11,9 @@ from redis.exceptions import ResponseError
 
 from turnlog.bus import BLOCK_MS, BUS_ERRORS, DATA, Entry, Partition, read_record, sequence
 from turnlog.protocol import JSON_ERRORS, Status
-from turnlog_chat.announcer import Announcer
-from turnlog_chat.desk import Desk
+from turnlog.runtime import Warnings, retry
+from turnlog_chat.app import App
+from turnlog_chat.notices.announcer import Announcer
 from turnlog_chat.store import Match
 
 _CONSUMER = "bot"
@@ -23,15 +23,16 @@ _RETRY_SECONDS = 1.0
 logger = logging.getLogger("turnlog.chat")
 
 
-class Feed:
+class FeedReader:
     """One partition's."""
 
-    def __init__(self, desk: Desk, announcer: Announcer, partition: Partition) -> None:
-        self._desk, self._announcer, self._partition = desk, announcer, partition
-        self._bus = desk.client.bus
-        self._group = f"chat-{desk.adapter.name}"
-        self._ours = f'"{desk.player_prefix}'.encode()
+    def __init__(self, app: App, announcer: Announcer, partition: Partition) -> None:
+        self._app, self._announcer, self._partition = app, announcer, partition
+        self._bus = app.client.bus
+        self._group = f"chat-{app.platform.name}"
+        self._ours = f'"{app.player_prefix}'.encode()
         self._last = 0
+        self._warnings = Warnings(logger, f"{partition}: the chat")
 
     async def join_group(self) -> None:
         """A new group starts at the end: old matches are no news, and a sweep finds open ones."""
@@ -50,31 +51,26 @@ class Feed:
         await self.join_group()
 
     async def follow(self) -> None:
-        complained = False
-        while True:
-            try:
-                await self.join_group()
-                await self._sweep()
-                after = b"0"
-                while pending := await self._read(after):
-                    await self._hand_on(pending)
-                    after = pending[-1][0]
-                complained = False
-                while True:
-                    await self._read_on()
-            except BUS_ERRORS as error:
-                if not complained:
-                    logger.warning("%s: %s", self._partition, self._bus.explain(error))
-                complained = True
-                await asyncio.sleep(_RETRY_SECONDS)
+        def report(error: Exception) -> None:
+            self._warnings.warn(self._bus.explain(error))
 
-    async def _read_on(self) -> None:
-        if entries := await self._read(b">"):
-            if sequence(entries[0][0]) != self._last + 1:
-                await self._sweep()
-            self._last = sequence(entries[-1][0])
-            if at := await self._hand_on(entries):
-                await self._mark_time(at)
+        await retry(self._follow, BUS_ERRORS, wait=_RETRY_SECONDS, report=report)
+
+    async def _follow(self) -> None:
+        await self.join_group()
+        await self._sweep()
+        after = b"0"
+        while pending := await self._read(after):
+            await self._hand_on(pending)
+            after = pending[-1][0]
+        self._warnings.clear()
+        while True:
+            if entries := await self._read(b">"):
+                if sequence(entries[0][0]) != self._last + 1:
+                    await self._sweep()
+                self._last = sequence(entries[-1][0])
+                if at := await self._hand_on(entries):
+                    await self._mark_time(at)
 
     async def _read(self, after: bytes) -> list[Entry]:
         found = await self._bus.blocking.xreadgroup(
@@ -106,12 +102,12 @@ class Feed:
         await self._bus.redis.xack(self._partition.feed, self._group, *entries)
 
     async def _mark_time(self, at: int) -> None:
-        await self._desk.store.set_state(f"read:{self._partition}", at)
+        await self._app.store.set_state(f"read:{self._partition}", at)
 
     async def _sweep(self) -> None:
-        desk, partition = self._desk, self._partition
-        since = int((await desk.store.state()).get(f"read:{partition}", 0))
-        for match in await desk.store.watched():
+        app, partition = self._app, self._partition
+        since = int((await app.store.state()).get(f"read:{partition}", 0))
+        for match in await app.store.watched():
             if match.game == partition.game and await self._is_mine(match):
                 self._announcer.wake(match)
         # Matches that others made for our players: all open ones, and any that came and went.

@@ -7,12 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from turnlog import Action, Refusal, Reply
-from turnlog_chat.adapter import Unreachable
-from turnlog_chat.buttons import Press
-from turnlog_chat.desk import Desk
-from turnlog_chat.fitting import fitted
-from turnlog_chat.messages import Button, Incoming, Outgoing
-from turnlog_chat.names import inert
+from turnlog_chat.app import App
+from turnlog_chat.domain.buttons import Press
+from turnlog_chat.domain.messages import Button, Incoming, Outgoing
+from turnlog_chat.domain.names import inert
+from turnlog_chat.domain.platform import Unreachable
+from turnlog_chat.domain.splitting import split_message
 from turnlog_chat.store import Match
 
 _BRIEF = 200
@@ -28,7 +28,7 @@ class Hint(Refusal):
 
 @dataclass
 class Request:
-    desk: Desk
+    app: App
     incoming: Incoming
     key: str
     """Stands for the message, however often it is delivered."""
@@ -42,7 +42,7 @@ class Request:
 
     @property
     def player(self) -> str:
-        return self.desk.player(self.incoming.sender.id)
+        return self.app.player(self.incoming.sender.id)
 
     @property
     def channel(self) -> str | None:
@@ -53,25 +53,25 @@ class Request:
         return f"chat-{self.key}"
 
     async def answer(self, message: Outgoing) -> None:
-        desk = self.desk
+        app = self.app
         try:
-            for part in fitted(message, desk.adapter):
-                await desk.adapter.answer(self.incoming, part)
+            for part in split_message(message, app.platform):
+                await app.platform.answer(self.incoming, part)
         except Unreachable:
             if message.private and self.channel is not None:
                 name = inert(self.incoming.sender.name)
-                await desk.post(self.channel, Outgoing(text=desk.out_of_reach(name)))
+                await app.send(self.channel, Outgoing(text=app.out_of_reach(name)))
 
     async def say(self, text: str, choices: tuple[Button, ...] = ()) -> None:
         """Something that anyone may read. A brief answer to a button need bother nobody else."""
-        choices = choices[: self.desk.adapter.max_choices]
+        choices = choices[: self.app.platform.max_choices]
         private = self.incoming.button is not None and not choices and len(text) <= _BRIEF
         await self.answer(Outgoing(text=text, choices=choices, private=private))
 
     async def confirm(self, match: Match, text: str, *, replaces: bool = False) -> None:
         """Says that a command worked, unless the announcement in this channel will."""
-        here = self.channel and (await self.desk.store.notes(match)).get("channel") == self.channel
-        if self.desk.adapter.ephemeral or self.press or not here:
+        here = self.channel and (await self.app.store.notes(match)).get("channel") == self.channel
+        if self.app.platform.ephemeral or self.press or not here:
             message = Outgoing(text=text, private=bool(self.press))
             await self.answer(replace(message, replaces=replaces and bool(self.press)))
 
@@ -84,7 +84,7 @@ class Request:
         expect_version: int | None = None,
     ) -> Reply:
         """Sends a command as this player, which is all that the bot ever does."""
-        reply = await self.desk.client.send(
+        reply = await self.app.client.send(
             *match,
             action,
             player=self.player,
@@ -95,13 +95,13 @@ class Request:
             self.changed(match)
         return reply
 
-    async def insist(self, match: Match, reply: Reply, *, secret: bool = False) -> None:
+    async def check(self, match: Match, reply: Reply, *, secret: bool = False) -> None:
         """Raises a reply's refusal, with names for ids. `secret` if it could name a card."""
         if reply.error is None:
             return
         try:
-            players = (await self.desk.client.public_view(*match)).players
+            players = (await self.app.client.public_view(*match)).players
         except Refusal:
             players = []
-        message = (await self.desk.names([*players, self.player])).within(reply.error.message)
+        message = (await self.app.names([*players, self.player])).within(reply.error.message)
         raise Refusal(reply.error.code, message) if secret else Hint(message)

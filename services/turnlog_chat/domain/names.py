@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from turnlog_chat.fitting import shortened
+from turnlog_chat.domain.splitting import shortened
 
 MAX_NAME = 32
 BREAK = "\u200b"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from turnlog_chat.messages import Button
+from turnlog_chat.domain.messages import Button
 
 _DATA = re.compile(r"([a-z]{1,11})\.(\w{0,12})\.(\d{1,9})\.(\w{0,6})\.(\w{0,12})\.(\d{1,5})", re.A)
 

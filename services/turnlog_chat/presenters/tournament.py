@@ -1,34 +1,18 @@
-"""A tournament in words, and the notices that its channels get."""
-
-from contextlib import suppress
-
-import msgspec
-from msgspec import Struct
+"""A tournament in words."""
 
 from turnlog.match import listed
-from turnlog.protocol import ENDED, AnyView
+from turnlog.protocol import AnyView
 from turnlog.tournament_messages import TOURNAMENTS, Round, Table, tournament_in
-from turnlog_chat.adapter import Unreachable
-from turnlog_chat.buttons import Press
-from turnlog_chat.desk import Desk
-from turnlog_chat.messages import Button, Outgoing
-from turnlog_chat.names import Names, inert, one_line
+from turnlog_chat.app import App
+from turnlog_chat.domain.buttons import Press
+from turnlog_chat.domain.messages import Button
+from turnlog_chat.domain.names import Names, inert, one_line
 from turnlog_chat.store import Match
 
 MOST_ROWS = 30
-_FOLLOWED_IN = "in:"
 
 
-class Told(Struct, array_like=True):
-    """How much of a tournament a channel has heard."""
-
-    paired: int
-    finished: int
-    rulings: int
-    over: bool
-
-
-class Sheet:
+class TournamentPresenter:
     def __init__(self, view: AnyView, names: Names) -> None:
         self.view, self.names = view, names
         self.tournament = tournament_in(view)
@@ -37,13 +21,8 @@ class Sheet:
         self.title = f"{title or 'Tournament'} #{view.match_id}"
 
     @classmethod
-    async def of(cls, desk: Desk, view: AnyView) -> "Sheet":
-        return cls(view, await desk.names(view.players, tournament_in(view).names))
-
-    def told(self) -> Told:
-        rounds = self.tournament.rounds
-        finished = sum(each.finished for each in rounds)
-        return Told(len(rounds), finished, len(self.tournament.rulings), self.view.status in ENDED)
+    async def of(cls, app: App, view: AnyView) -> "TournamentPresenter":
+        return cls(view, await app.names(view.players, tournament_in(view).names))
 
     def status(self) -> str:
         view, rounds = self.view, self.tournament.rounds
@@ -98,42 +77,3 @@ class Sheet:
 
 def _more(count: int) -> list[str]:
     return [f"… and {count} more."] if count else []
-
-
-async def follow_in(desk: Desk, sheet: Sheet, channel: str) -> None:
-    """From now on the channel hears of each round."""
-    if _FOLLOWED_IN + channel not in await desk.store.notes(sheet.match):
-        await _mark(desk, sheet, channel)
-
-
-async def _mark(desk: Desk, sheet: Sheet, channel: str) -> None:
-    told = msgspec.json.encode(sheet.told()).decode()
-    await desk.store.note(sheet.match, _FOLLOWED_IN + channel, told)
-
-
-async def tell_tournament(desk: Desk, view: AnyView) -> None:
-    """Its players hear of their own matches as of any other."""
-    notes = await desk.store.notes(Match(TOURNAMENTS, view.match_id))
-    marks = {
-        name.removeprefix(_FOLLOWED_IN): msgspec.json.decode(told, type=Told)
-        for name, told in notes.items()
-        if name.startswith(_FOLLOWED_IN)
-    }
-    if not marks:
-        return
-    sheet = await Sheet.of(desk, view)
-    now, tournament = sheet.told(), sheet.tournament
-    for channel, told in marks.items():
-        rulings = (f"{r.detail}. Reason: {r.reason}" for r in tournament.rulings[told.rulings :])
-        parts = [f"{sheet.title}, a ruling: {sheet.names.within(each)}" for each in rulings]
-        if now.finished > told.finished or now.over > told.over:
-            parts.append(sheet.standings())
-        if now.over > told.over:
-            parts.append(sheet.status())
-        elif now.paired > told.paired:
-            parts.append(sheet.pairings(tournament.rounds[-1]))
-        if parts:
-            with suppress(Unreachable):
-                await desk.post(channel, Outgoing(text="\n\n".join(parts), buttons=sheet.buttons()))
-        if told != now:
-            await _mark(desk, sheet, channel)

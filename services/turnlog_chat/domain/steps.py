@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from turnlog import Action, Game, Step
 from turnlog.protocol import AnyView
-from turnlog_chat.buttons import digest
+from turnlog_chat.domain.buttons import digest
 
 Picks = tuple[Step, ...]
 

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from turnlog import Game, Refusal
 from turnlog.bus import Summary
-from turnlog.protocol import ENDED, AnyView, is_slug
-from turnlog_chat.buttons import Press
-from turnlog_chat.desk import Desk
-from turnlog_chat.names import inert, one_line
-from turnlog_chat.request import Hint, Request
+from turnlog.protocol import ENDED, AnyView, Status, is_slug
+from turnlog_chat.app import App
+from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.domain.buttons import Press
+from turnlog_chat.domain.names import inert, one_line
 from turnlog_chat.store import Match
 
 T = TypeVar("T")
@@ -24,35 +24,35 @@ def match_of(listed: Listed) -> Match:
     return Match(listed.game, listed.match_id)
 
 
-def narrowed(found: list[T], *tests: Callable[[T], object]) -> list[T]:
+def prefer(found: list[T], *tests: Callable[[T], object]) -> list[T]:
     """Applies each test in turn, unless it would leave nothing."""
     for test in tests:
         found = [each for each in found if test(each)] or found
     return found
 
 
-def squeezed(text: str) -> str:
+def normalised(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
-def game_called(desk: Desk, text: str) -> Game | None:
+def game_called(app: App, text: str) -> Game | None:
     """By its name or title, its initials, or the start of either."""
-    wanted = squeezed(text)
-    games = list(desk.games.values())
-    exact = [game for game in games if wanted in (squeezed(game.name), squeezed(game.title))]
+    wanted = normalised(text)
+    games = list(app.games.values())
+    exact = [game for game in games if wanted in (normalised(game.name), normalised(game.title))]
     found = exact or [
         game
         for game in games
-        if any(squeezed(each).startswith(wanted) for each in (game.name, game.title))
-        or wanted == squeezed("".join(word[0] for word in game.title.split()))
+        if any(normalised(each).startswith(wanted) for each in (game.name, game.title))
+        or wanted == normalised("".join(word[0] for word in game.title.split()))
     ]
     return found[0] if wanted and len(found) == 1 else None
 
 
-async def own(request: Request, *, ended: bool = False) -> list[Listed]:
+async def my_matches(request: Request, *, ended: bool = False) -> list[Listed]:
     """The sender's matches, the newest first."""
-    page = await request.desk.client.matches(
-        request.desk.games,
+    page = await request.app.client.matches(
+        request.app.games,
         status=("finished", "aborted") if ended else ("lobby", "playing"),
         player=request.player,
         limit=MOST_LISTED if ended else _MOST_CONSIDERED,
@@ -60,26 +60,26 @@ async def own(request: Request, *, ended: bool = False) -> list[Listed]:
     return list(page.matches)
 
 
-async def views(desk: Desk, matches: Iterable[Match]) -> list[Listed]:
+async def views(app: App, matches: Iterable[Match]) -> list[Listed]:
     async def view(match: Match) -> AnyView | None:
         try:
-            return await desk.client.public_view(*match)
+            return await app.client.public_view(*match)
         except Refusal:
             return None
 
-    found = await asyncio.gather(*(view(match) for match in matches if match.game in desk.games))
+    found = await asyncio.gather(*(view(match) for match in matches if match.game in app.games))
     return [each for each in found if each]
 
 
 async def played_here(request: Request) -> list[Match]:
-    return await request.desk.store.played_in(request.channel) if request.channel else []
+    return await request.app.store.played_in(request.channel) if request.channel else []
 
 
 async def pressed(request: Request) -> Match | None:
     if request.press is None:
         return None
-    match = await request.desk.store.find(request.press.subject)
-    if match is None or match.game not in request.desk.games:
+    match = await request.app.store.find(request.press.subject)
+    if match is None or match.game not in request.app.games:
         raise Hint("That button is out of date.")
     return match
 
@@ -91,69 +91,77 @@ async def candidates(
 
     `onlooker` admits other people's matches in this channel, and `past` the last one that ended.
     """
-    desk = request.desk
+    app = request.app
     if match := await pressed(request):
-        return [await desk.client.public_view(*match)]
+        return [await app.client.public_view(*match)]
     here = await played_here(request)
-    mine = await own(request)
-    others = await views(desk, here) if onlooker else []
+    mine = await my_matches(request)
+    others = await views(app, here) if onlooker else []
     if request.named is not None:
         return await _named(request, request.named, [*mine, *others])
     found = [each for each in mine if match_of(each) in here]
     found = found or [each for each in others if each.status not in ENDED] or mine
     if past and not found:
-        found = (others or await own(request, ended=True))[:1]
+        found = (others or await my_matches(request, ended=True))[:1]
     return found
 
 
 async def _named(request: Request, named: str, known: list[Listed]) -> list[Listed]:
-    exact = [Match(game, named) for game in request.desk.games if is_slug(named)]
-    found = await views(request.desk, exact)
+    exact = [Match(game, named) for game in request.app.games if is_slug(named)]
+    found = await views(request.app, exact)
     if not found:
         near = {match_of(each): each for each in known if each.match_id.startswith(named)}
         found = list(near.values())
     if not found:
         raise Hint(f"I know no match {inert(one_line('#' + named, 70))}.")
-    return narrowed(found, lambda each: request.player in each.players)
+    return prefer(found, lambda each: request.player in each.players)
 
 
-async def only(request: Request, found: Sequence[Listed], *, by_button: bool = True) -> Match:
+async def one_or_ask(request: Request, found: Sequence[Listed], *, by_button: bool = True) -> Match:
     """The one match, or else a `Hint` that asks which."""
-    desk = request.desk
+    app = request.app
     if not found:
-        raise Hint(f"You are in no match. Start one with {desk.typed('new')}.")
+        raise Hint(f"You are in no match. Start one with {app.prefixed('new')}.")
     if len(found) == 1:
         return match_of(found[0])
     found = found[:MOST_LISTED]
-    lines = await described(desk, found)
+    lines = await described(app, found)
     choices = []
     for each, line in zip(found, lines, strict=True) if by_button else ():
-        await desk.store.note(match_of(each))
+        await app.store.note(match_of(each))
         choices.append(Press(request.command, match_of(each).digest).button(line))
-    example = f"{desk.typed(request.command)} #{found[0].match_id}" + " …" * (not by_button)
+    example = f"{app.prefixed(request.command)} #{found[0].match_id}" + " …" * (not by_button)
     raise Hint("\n".join([f"Which match? Name it, as in: {example}", *lines]), tuple(choices))
 
 
-async def described(desk: Desk, found: Iterable[Listed]) -> list[str]:
+async def with_status(request: Request, status: Status) -> Match:
+    """The match that this message meant before, or else the one with that status."""
+    if pinned := await request.app.store.pinned(request.key):
+        return pinned[0]
+    found = await candidates(request)
+    return await one_or_ask(request, prefer(found, lambda each: each.status == status))
+
+
+async def described(app: App, found: Iterable[Listed]) -> list[str]:
     lines = []
     for each in found:
-        names = await desk.names(each.players)
+        names = await app.names(each.players)
         players = ", ".join(
             names(player) + " (to move)" * (player == each.to_move) for player in each.players
         )
         waiting = " (not started)" * (each.status == "lobby")
-        lines.append(f"{desk.games[each.game].title} #{each.match_id}{waiting}: {players}")
+        lines.append(f"{app.games[each.game].title} #{each.match_id}{waiting}: {players}")
     return lines
 
 
-async def meant(request: Request, *, onlooker: bool = False) -> Match:
+async def best_guess(request: Request, *, onlooker: bool = False) -> Match:
     """For a command that changes nothing, so that a good guess is enough."""
     found = await candidates(request, onlooker=onlooker, past=True)
-    game = game_called(request.desk, request.text)
-    found = narrowed(
+    game = game_called(request.app, request.text)
+    found = prefer(
         found,
         lambda each: game and each.game == game.name,
         lambda each: each.status == "playing",
         lambda each: each.to_move == request.player,
     )
-    return await only(request, found)
+    return await one_or_ask(request, found)

@@ -7,28 +7,28 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from turnlog import Client, Game, Unreadable
-from turnlog_chat.adapter import Adapter
-from turnlog_chat.fitting import fitted
-from turnlog_chat.messages import Outgoing, Person
-from turnlog_chat.names import Names, one_line
-from turnlog_chat.pictures import Painter
+from turnlog.runtime import ProcessPool
+from turnlog_chat.domain.messages import Outgoing, Person
+from turnlog_chat.domain.names import Names, one_line
+from turnlog_chat.domain.platform import Platform
+from turnlog_chat.domain.splitting import split_message
 from turnlog_chat.store import Store
 
 
-class Desk:
-    def __init__(self, client: Client, adapter: Adapter, games: Iterable[Game]) -> None:
-        if adapter.name == "bot" or not re.fullmatch("[a-z][a-z0-9_-]{0,23}", adapter.name):
+class App:
+    def __init__(self, client: Client, platform: Platform, games: Iterable[Game]) -> None:
+        if platform.name == "bot" or not re.fullmatch("[a-z][a-z0-9_-]{0,23}", platform.name):
             raise Unreadable(
                 "A chat's name is 1 to 24 lower-case letters, digits, dashes or underscores, "
                 'starts with a letter, and is not "bot".'
             )
         self.client = client
-        self.adapter = adapter
+        self.platform = platform
         self.games = {game.name: game for game in games}
-        self.store = Store(client.bus, adapter.name)
-        self.painter = Painter()
+        self.store = Store(client.bus, platform.name)
+        self.pool = ProcessPool(2)
         self.started_at = time.time()
-        self.player_prefix = f"{adapter.name}:"
+        self.player_prefix = f"{platform.name}:"
 
     def player(self, user: str) -> str:
         """The only source of the ids that the bot speaks for: never a bot's, or the operator."""
@@ -40,9 +40,9 @@ class Desk:
             return None
         return player.removeprefix(self.player_prefix)
 
-    def typed(self, command: str) -> str:
+    def prefixed(self, command: str) -> str:
         """A command as one types it here."""
-        return self.adapter.prefix + command
+        return self.platform.prefix + command
 
     async def names(self, players: Iterable[str], known: Mapping[str, str] = {}) -> Names:
         """Our own users by their current names, and others by `known` or else by their ids."""
@@ -59,15 +59,15 @@ class Desk:
             if player and (user := self.user(player))
         )
 
-    async def post(self, channel: str, message: Outgoing) -> None:
+    async def send(self, channel: str, message: Outgoing) -> None:
         if message.private:
             raise RuntimeError("a private message was addressed to a channel")
-        for part in fitted(message, self.adapter):
-            await self.adapter.send(channel, part)
+        for part in split_message(message, self.platform):
+            await self.platform.send(channel, part)
 
-    async def whisper(self, user: str, message: Outgoing) -> None:
-        for part in fitted(replace(message, private=True), self.adapter):
-            await self.adapter.send_private(user, part)
+    async def send_private(self, user: str, message: Outgoing) -> None:
+        for part in split_message(replace(message, private=True), self.platform):
+            await self.platform.send_private(user, part)
 
     def out_of_reach(self, name: str) -> str:
-        return f"I cannot write to {name} in private. {self.adapter.reach_hint}".rstrip()
+        return f"I cannot write to {name} in private. {self.platform.reach_hint}".rstrip()

@@ -1,13 +1,9 @@
-"""What a platform must give the chat layer."""
+"""A platform as the chat layer sees it: its limits, and how to write to it."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
 from turnlog import TurnlogError
-from turnlog_chat.messages import Incoming, Outgoing
-
-if TYPE_CHECKING:
-    from turnlog_chat.chat import Chat
+from turnlog_chat.domain.messages import Incoming, Outgoing
 
 
 class Unreachable(TurnlogError):
@@ -15,8 +11,8 @@ class Unreachable(TurnlogError):
     again."""
 
 
-class Adapter(ABC):
-    """Write `listen`, `send` and `send_private`, and set what differs from these defaults."""
+class Platform(ABC):
+    """The sending half of an `Adapter`."""
 
     name: str
     """Players' ids are `<name>:<Person.id>`. Two bots on one Redis need two names."""
@@ -34,16 +30,6 @@ class Adapter(ABC):
     private notice, since the public one has a button."""
     reach_hint: str = ""
     """What someone must do before the bot can write to them."""
-
-    async def connect(self) -> None:  # noqa: B027
-        """Gets ready to send."""
-
-    @abstractmethod
-    async def listen(self, chat: "Chat") -> None:
-        """Hands each message to `chat.receive`. The bot stops when this returns."""
-
-    async def close(self) -> None:  # noqa: B027
-        """Called last, even if `connect` failed."""
 
     @abstractmethod
     async def send(self, channel: str, message: Outgoing) -> None:

@@ -4,23 +4,23 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from turnlog_chat.adapter import Adapter
-from turnlog_chat.messages import Button, Outgoing
+from turnlog_chat.domain.messages import Button, Outgoing
+from turnlog_chat.domain.platform import Platform
 
 MAX_LABEL = 80
 MAX_PINGS = 5
 
 
-def fitted(message: Outgoing, adapter: Adapter) -> list[Outgoing]:
+def split_message(message: Outgoing, platform: Platform) -> list[Outgoing]:
     """The parts to send, in order. The last has the pings, the picture and the buttons."""
-    measure, limit = adapter.measure, adapter.max_text
+    measure, limit = platform.measure, platform.max_text
     bodies = [(text, "") for text in _split(message.text, limit, measure)]
     for board in _split(message.board, limit, measure):
         if bodies and not bodies[-1][1] and measure(f"{bodies[-1][0]}\n{board}") <= limit:
             bodies[-1] = (bodies[-1][0], board)
         else:
             bodies.append(("", board))
-    room = adapter.max_caption if message.picture and adapter.max_caption else limit
+    room = platform.max_caption if message.picture and platform.max_caption else limit
     if bodies and measure("\n".join(filter(None, bodies[-1]))) > room:
         text, board = bodies.pop()
         # The last line, a question or whose turn it is, stays with the picture if it can.
@@ -33,15 +33,15 @@ def fitted(message: Outgoing, adapter: Adapter) -> list[Outgoing]:
         pings=message.pings[:MAX_PINGS],
         text=text,
         board=board,
-        choices=_labelled(message.choices, adapter),
-        buttons=_labelled(message.buttons, adapter),
+        choices=_labelled(message.choices, platform),
+        buttons=_labelled(message.buttons, platform),
         replaces=message.replaces and not earlier,
     )
     return [*(Outgoing(text=t, board=b, private=message.private) for t, b in earlier), final]
 
 
-def _labelled(buttons: tuple[Button, ...], adapter: Adapter) -> tuple[Button, ...]:
-    if not adapter.max_choices:
+def _labelled(buttons: tuple[Button, ...], platform: Platform) -> tuple[Button, ...]:
+    if not platform.max_choices:
         return ()
     return tuple(Button(shortened(each.label, MAX_LABEL) or "…", each.data) for each in buttons)
 

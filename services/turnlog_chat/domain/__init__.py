@@ -1,0 +1,1 @@
+"""Messages, buttons, names and the steps of a turn. No Redis, and no particular platform."""

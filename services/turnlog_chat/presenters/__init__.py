@@ -1,0 +1,1 @@
+"""Turns the view of a match or a tournament into messages."""
