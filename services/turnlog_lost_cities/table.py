@@ -18,6 +18,7 @@ from turnlog_lost_cities.view import LastTurn, PastRound, TableView
 
 SEATS = (0, 1)
 PILE = {colour: 1 << place for place, colour in enumerate(SIX_COLOURS)}
+"""A bit for each discard pile. Looking at the piles in each turn makes play a tenth slower."""
 
 
 class Table:

@@ -38,12 +38,9 @@ class Dice:
         return items[self.below(len(items))]
 
     def shuffle(self, items: Iterable[T]) -> list[T]:
-        shuffled, words = list(items), self._words
+        shuffled = list(items)
         for last in range(len(shuffled) - 1, 0, -1):
-            # `below(last + 1)`, written out: this loop is most of the cost of a deal.
-            while (word := next(words)) >= _WORDS - _WORDS % (last + 1):
-                pass
-            other = word % (last + 1)
+            other = self.below(last + 1)
             shuffled[last], shuffled[other] = shuffled[other], shuffled[last]
         return shuffled
 
