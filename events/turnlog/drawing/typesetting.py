@@ -1,12 +1,11 @@
 """Prepares text in other scripts for resvg, which loses letters from a line that mixes fonts.
 
-Each run of one font is given that font and its own x, so that resvg shapes it alone.
+Each run of one font is given that font and its own x, so that resvg shapes it alone. python-bidi
+puts the runs in order.
 """
 
 import re
-import unicodedata
 from html import escape, unescape
-from itertools import groupby
 from typing import NamedTuple
 
 from turnlog.drawing.fonts import Font, advance, font_for, joins_on, main_font, shaped_width
@@ -16,17 +15,14 @@ from turnlog.drawing.markup import tag
 _TEXT = re.compile(r"(<text\b[^>]*(?<!/)>)([^<]+)")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _BEFORE_X: dict[str | None, float] = {"middle": 0.5, "end": 1}
+# Variation selectors: each takes the direction of the character before it.
+_MARKS = "".join(map(chr, range(0xE0100, 0xE01F0)))
+_NO_MARKS = str.maketrans("", "", _MARKS)
 
 
 class _Run(NamedTuple):
     font: Font | None
     words: str
-
-    @property
-    def direction(self) -> str:
-        """`R`ight to left, `L`eft to right, or "" for digits, spaces and the like."""
-        kinds = set(map(unicodedata.bidirectional, self.words))
-        return "R" if kinds & {"R", "AL"} else "L" if "L" in kinds else ""
 
     def width(self, bold: bool) -> float:
         if self.font is None:
@@ -54,7 +50,9 @@ def _runs(words: str) -> list[_Run]:
     runs: list[_Run] = []
     for character in words:
         font = font_for(character)
-        if runs and (font is runs[-1].font or joins_on(character)):
+        # A space stands alone, since the words beside it may change sides.
+        goes_on = runs and font is runs[-1].font and " " not in (character, runs[-1].words[-1])
+        if goes_on or (runs and joins_on(character)):
             runs[-1] = _Run(runs[-1].font, runs[-1].words + character)
         else:
             runs.append(_Run(font, character))
@@ -62,17 +60,15 @@ def _runs(words: str) -> list[_Run]:
 
 
 def _left_to_right(runs: list[_Run]) -> list[_Run]:
-    """The runs as they are seen: neighbours that read from the right swap places."""
+    """The runs as they are seen. Each is followed through the reordering by a mark of its own."""
+    from bidi import get_display  # type: ignore[import-untyped]
 
-    def from_the_right(index: int) -> bool:
-        before = "".join(run.direction for run in runs[: index + 1])
-        after = "".join(run.direction for run in runs[index:])
-        return before.endswith("R") and after.startswith("R")
-
-    order: list[int] = []
-    for backwards, indexes in groupby(range(len(runs)), from_the_right):
-        order += sorted(indexes, reverse=backwards)
-    return [runs[index] for index in order]
+    if not runs:
+        return []
+    pairs = zip(runs, _MARKS, strict=False)
+    line = "".join(run.words.translate(_NO_MARKS) + mark for run, mark in pairs)
+    seen = [runs[_MARKS.index(c)] for c in get_display(line, base_dir="L") if c in _MARKS]
+    return seen + _left_to_right(runs[len(_MARKS) :])
 
 
 def _span(run: _Run, x: float | None = None) -> str:

@@ -12,6 +12,7 @@ from tests.events.drawing.scenes import (
     words,
 )
 from turnlog.drawing import header, sheet, svg_of, text
+from turnlog.drawing.typesetting import typeset
 
 
 def heading(name):
@@ -66,3 +67,22 @@ def test_a_png_has_real_letters_for_many_scripts(letter):
     missing = "\U0010fffd"
     assert ink(missing) > 0
     assert ink(letter) != ink(missing)
+
+
+@pytest.mark.parametrize(
+    ("line", "from_the_left"),
+    [
+        ("ann שלום עולם bob", "ann עולם שלום bob"),
+        ("שלום 🎲 مرحبا!", "مرحبا 🎲 שלום !"),
+        ("שלום 12 34 עולם", "עולם 34 12 שלום"),
+        ("שלום 12", "12 שלום"),
+        ("ann\U000e0105 שלום", "ann\U000e0105 שלום"),
+        ("a🎲" * 200 + " שלום עולם", "a 🎲 " * 200 + "עולם שלום"),
+    ],
+    ids=["between", "emoji", "numbers", "last number", "selector", "long"],
+)
+def test_a_png_orders_words_by_the_bidirectional_algorithm(line, from_the_left):
+    svg, _ = typeset(sheet("", 40, text(line, 5, 28)))
+    spans = [each for each in elements(svg) if each.tag == f"{SVG}tspan"]
+    spans.sort(key=lambda span: float(span.get("x")))
+    assert " ".join(span.text for span in spans).split() == from_the_left.split()
