@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from turnlog.bus.client import Client
     from turnlog.log.export import Log
     from turnlog.match.registry import game_names, load_game
+    from turnlog.match.text import counted, listed
     from turnlog.offline.local import LocalReferee
     from turnlog.offline.replay import Replay
     from turnlog.offline.verdict import Verdict
@@ -25,9 +26,10 @@ if TYPE_CHECKING:
         Unavailable,
         Unreadable,
     )
+    from turnlog.protocol.limits import plain
     from turnlog.protocol.messages import Action, Command, Event, Receipt, Record, Reply, View
     from turnlog.rules.chance import Chance, Dice
-    from turnlog.rules.game import ForeignMatch, Game, Importer, Rules, Step, random_bot
+    from turnlog.rules.game import ForeignMatch, Game, Importer, Rules, Step, best_of, random_bot
 
 __all__ = [
     "Action",
@@ -57,9 +59,13 @@ __all__ = [
     "Unreadable",
     "Verdict",
     "View",
+    "best_of",
     "check_receipt",
+    "counted",
     "game_names",
+    "listed",
     "load_game",
+    "plain",
     "random_bot",
     "verify",
 ]

@@ -1,6 +1,6 @@
 """Carcassonne, with The Land Surveyors and The Land Surveyors 2."""
 
-from turnlog.rules import Game, random_bot
+from turnlog import Game, random_bot
 from turnlog_carcassonne import notation
 from turnlog_carcassonne.greedy import greedy_bot
 from turnlog_carcassonne.help import HELP

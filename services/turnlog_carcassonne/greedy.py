@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from turnlog.protocol import AnyView
-from turnlog.rules import Dice, best_of
+from turnlog import Dice, best_of
 from turnlog_carcassonne.borders import BORDERS
 from turnlog_carcassonne.features import Feature
 from turnlog_carcassonne.landscape import AROUND, Landscape
@@ -17,7 +16,7 @@ from turnlog_carcassonne.scoring import (
 )
 from turnlog_carcassonne.surveyors import SURVEYED
 from turnlog_carcassonne.tiles import FACES, Face, FeatureType, Spot, Square
-from turnlog_carcassonne.view import TableView
+from turnlog_carcassonne.view import CarcassonneView, TableView
 
 MEEPLE_WORTH = (9.0, 6.0, 4.0, 3.0, 2.2, 1.6, 1.2, 1.0)
 """What one more meeple in supply is worth early in the game, by how many are there already."""
@@ -34,7 +33,7 @@ class Prospect(NamedTuple):
     seats: list[int]
 
 
-def greedy_bot(view: AnyView, legal: Sequence[Turn], dice: Dice) -> Turn:
+def greedy_bot(view: CarcassonneView, legal: Sequence[Turn], dice: Dice) -> Turn:
     table: TableView = view.table
     assert table.in_hand is not None
     assert view.to_move is not None

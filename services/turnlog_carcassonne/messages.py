@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from turnlog.protocol import Action, Event
+from turnlog import Action, Event
 from turnlog_carcassonne.tiles import FeatureType, Spot, Square
 from turnlog_carcassonne.view import Meeple
 

@@ -3,14 +3,13 @@
 import re
 import unicodedata
 
-from turnlog.protocol import Ambiguous, AnyView, IllegalMove, Malformed
-from turnlog.rules import Step
+from turnlog import Ambiguous, IllegalMove, Malformed, Step
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.messages import Turn
 from turnlog_carcassonne.rules import check_placement, check_square
 from turnlog_carcassonne.spots import CORNERS, spot_name, spots_toward
 from turnlog_carcassonne.tiles import FACES, SIDES, Face, FeatureType, Spot, Square
-from turnlog_carcassonne.view import TableView
+from turnlog_carcassonne.view import CarcassonneView, TableView
 
 EXAMPLE = "Type a square, a rotation and, for a meeple, a spot: 1,0 r1 or 0,-1 r2 city south."
 
@@ -41,7 +40,7 @@ _WORD = re.compile(r"[a-z]+|\d+|[^\s-]")
 _PLAIN = str.maketrans({**dict.fromkeys("−–—‐", "-"), **dict.fromkeys(",;:=()[]°`'\"", " ")})
 
 
-def parse(text: str, view: AnyView) -> Turn:
+def parse(text: str, view: CarcassonneView) -> Turn:
     plain = " ".join(unicodedata.normalize("NFKC", text).lower().translate(_PLAIN).split())
     found = _MOVE.fullmatch(plain.rstrip(".!"))
     if found is None:
@@ -70,14 +69,14 @@ def parse(text: str, view: AnyView) -> Turn:
     return Turn(*square, rotation, _find_spot(face, *wanted))
 
 
-def notate(turn: Turn, view: AnyView) -> str:
+def notate(turn: Turn, view: CarcassonneView) -> str:
     placement = f"{turn.x},{turn.y} r{turn.rotation}"
     if turn.meeple is None:
         return placement
     return f"{placement} {spot_name(_face(turn, view), turn.meeple)}"
 
 
-def steps(turn: Turn, view: AnyView) -> tuple[Step, Step, Step]:
+def steps(turn: Turn, view: CarcassonneView) -> tuple[Step, Step, Step]:
     square = f"{turn.x},{turn.y}"
     turned = ("not turned", "a quarter turn right", "a half turn", "a quarter turn left")
     key, label = "none", "no meeple"
@@ -96,7 +95,7 @@ def _letter_in_hand(table: TableView) -> str:
     return table.in_hand.tile
 
 
-def _face(turn: Turn, view: AnyView) -> Face:
+def _face(turn: Turn, view: CarcassonneView) -> Face:
     return FACES[_letter_in_hand(view.table)][turn.rotation]
 
 

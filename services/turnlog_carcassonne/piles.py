@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from turnlog.protocol import Malformed
-from turnlog.rules import Chance, Dice
+from turnlog import Chance, Dice, Malformed
 from turnlog_carcassonne.messages import Deal, Options, Rings
 from turnlog_carcassonne.surveyors import SCORING_TILES, SURVEYED, candidates, ring_size
 from turnlog_carcassonne.table import Table

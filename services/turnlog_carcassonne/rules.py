@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from reprlib import repr as brief
 
-from turnlog.protocol import Event, IllegalMove
-from turnlog.rules import Rules
+from turnlog import Event, IllegalMove, Rules
 from turnlog_carcassonne.borders import free_spots, mismatch
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.messages import (

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnlog.match import counted, listed
-from turnlog.protocol import Event
+from turnlog import Event, counted, listed
 from turnlog_carcassonne.messages import (
     FeatureScored,
     MeeplePlaced,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from turnlog.protocol import Event
+from turnlog import Event
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.messages import (
     FeatureScored,

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from textwrap import fill
 
-from turnlog.match import counted
-from turnlog.protocol import AnyView
+from turnlog import counted
 from turnlog_carcassonne.sentences import tile_in_words
 from turnlog_carcassonne.tiles import FACES, KINDS, SHEDS, Face, Segment, Square
-from turnlog_carcassonne.view import TableView, Tile
+from turnlog_carcassonne.view import CarcassonneView, TableView, Tile
 
 WIDTH, HEIGHT = 5, 3
 LEGEND = "# city  * pennant  - | + road  o road's end  M monastery  . field  digit: a meeple"
@@ -29,7 +28,7 @@ _CITY_CELLS = (
 _ROAD_CELLS = (((0, 2),), ((1, 3), (1, 4)), ((2, 2),), ((1, 0), (1, 1)))
 
 
-def board(view: AnyView) -> str:
+def board(view: CarcassonneView) -> str:
     table: TableView = view.table
     playing = view.status == "playing"
     parts = [_map(table, playing), [LEGEND], _players(view, table), _scoring_tiles(table)]
@@ -105,7 +104,7 @@ def _side_by_side(cells: Sequence[str], gap: int = 1) -> str:
     return (" " * gap).join(cell.center(WIDTH) for cell in cells)
 
 
-def _players(view: AnyView, table: TableView) -> list[str]:
+def _players(view: CarcassonneView, table: TableView) -> list[str]:
     lines = [
         f"{seat + 1} {name}: {counted(view.scores[seat], 'point')}, "
         f"{counted(table.supply[seat], 'meeple')} in supply"

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from turnlog import View
 from turnlog_carcassonne.tiles import FeatureType, Spot, Square
 
 
@@ -98,3 +99,6 @@ class TableView(Struct):
     scoring_tiles: list[ScoringPile]
     points: list[Points]
     final_points: list[Points] | None
+
+
+CarcassonneView = View[TableView, None]

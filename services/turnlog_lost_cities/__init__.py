@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from turnlog.rules import Game, random_bot
+from turnlog import Game, random_bot
 from turnlog_lost_cities import notation, text
 from turnlog_lost_cities.bot import sensible_bot
 from turnlog_lost_cities.messages import Deal, LostCitiesEvent, Options, Turn

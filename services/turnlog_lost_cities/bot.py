@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from turnlog.rules import Dice, best_of
+from turnlog import Dice, best_of
 from turnlog_lost_cities.cards import COLOUR, HAND_SIZE, VALUE, Card, Colour, card_of, may_follow
 from turnlog_lost_cities.messages import Turn
 from turnlog_lost_cities.scoring import EXPEDITION_COST

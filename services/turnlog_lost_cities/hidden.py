@@ -4,8 +4,7 @@ from bisect import insort
 from collections import Counter
 from reprlib import repr as brief
 
-from turnlog.protocol import Malformed
-from turnlog.rules import Chance, Dice
+from turnlog import Chance, Dice, Malformed
 from turnlog_lost_cities.cards import HAND_SIZE, ORDER, Card, full_deck
 from turnlog_lost_cities.messages import (
     CardDiscarded,

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from turnlog.protocol import Action, Event
+from turnlog import Action, Event
 from turnlog_lost_cities.cards import FIVE_COLOURS, SIX_COLOURS, Card, Colour
 
 PutDown = Literal["play", "discard"]

@@ -3,8 +3,7 @@
 import re
 from reprlib import repr as brief
 
-from turnlog.protocol import Ambiguous, IllegalMove, Malformed
-from turnlog.rules import Step
+from turnlog import Ambiguous, IllegalMove, Malformed, Step
 from turnlog_lost_cities.cards import COLOUR, INVESTMENT, SIX_COLOURS, Card, card_of, spoken
 from turnlog_lost_cities.messages import PutDown, Source, Turn
 from turnlog_lost_cities.view import LostCitiesView

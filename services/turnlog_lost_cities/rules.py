@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from reprlib import repr as brief
 
-from turnlog.protocol import IllegalMove, Malformed
-from turnlog.rules import Rules
+from turnlog import IllegalMove, Malformed, Rules
 from turnlog_lost_cities.cards import (
     COLOUR,
     HAND_SIZE,

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from turnlog.protocol import View
+from turnlog import View
 from turnlog_lost_cities.cards import Card, Colour
 from turnlog_lost_cities.messages import PutDown, Source
 

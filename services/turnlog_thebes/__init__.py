@@ -1,6 +1,6 @@
 """Thebes, by Peter Prinz, for two to four players."""
 
-from turnlog.rules import Game, random_bot
+from turnlog import Game, random_bot
 from turnlog_thebes.board import board
 from turnlog_thebes.bot import sensible_bot
 from turnlog_thebes.help import HELP

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
-from turnlog.match import counted, listed
+from turnlog import counted, listed
 from turnlog_thebes.messages import EXHIBITION_SLOTS
 from turnlog_thebes.places import SITES, WARSAW, Place
 from turnlog_thebes.reading import mover, spent_on

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnlog.rules import Dice, best_of
+from turnlog import Dice, best_of
 from turnlog_thebes.cards import Card
 from turnlog_thebes.messages import Dig, Exchange, Exhibit, Move, Stop, Take
 from turnlog_thebes.places import SITES, Site

@@ -2,8 +2,7 @@
 
 from typing import NoReturn
 
-from turnlog.match import counted
-from turnlog.protocol import IllegalMove
+from turnlog import IllegalMove, counted
 from turnlog_thebes.archaeologist import Archaeologist
 from turnlog_thebes.cards import CARDS, EXHIBITIONS, Card, Exhibition, Kind
 from turnlog_thebes.messages import DISPLAY_SLOTS, EXHIBITION_SLOTS, Dig, ExhibitionSlot

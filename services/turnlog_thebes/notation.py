@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
-from turnlog.match import listed
-from turnlog.protocol import Ambiguous, IllegalMove, Malformed
+from turnlog import Ambiguous, IllegalMove, Malformed, listed
 from turnlog_thebes.cards import CARDS, Card, Exhibition
 from turnlog_thebes.messages import (
     EXHIBITION_SLOTS,

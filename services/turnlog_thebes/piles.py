@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from turnlog.protocol import Event, Malformed
-from turnlog.rules import Chance, Dice
+from turnlog import Chance, Dice, Event, Malformed
 from turnlog_thebes.bags import Tokens, full_bag
 from turnlog_thebes.cards import CARDS, EXHIBITIONS, RESEARCHER_DECK, WHOLE_DECK
 from turnlog_thebes.messages import (

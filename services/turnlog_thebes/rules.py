@@ -1,6 +1,6 @@
 """The rules of Thebes, in the form that the library runs."""
 
-from turnlog.rules import Rules
+from turnlog import Rules
 from turnlog_thebes.legal import legal_moves
 from turnlog_thebes.piles import Piles, follow, hide, twin
 from turnlog_thebes.table import Table, evolve, set_up

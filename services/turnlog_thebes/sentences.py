@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnlog.match import counted, listed
-from turnlog.protocol import Event
+from turnlog import Event, counted, listed
 from turnlog_thebes import messages as m
 from turnlog_thebes.bags import Tokens
 from turnlog_thebes.cards import CARDS, EXHIBITIONS, title

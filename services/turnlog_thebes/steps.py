@@ -1,7 +1,6 @@
 """A move as a run of picks, for buttons and clicks."""
 
-from turnlog.match import counted, listed
-from turnlog.rules import Step
+from turnlog import Step, counted, listed
 from turnlog_thebes.messages import Dig, Exchange, Exhibit, Move, Stop, Take
 from turnlog_thebes.reading import card_of, errand, exhibition_of, mover, odds_of, spent_on
 from turnlog_thebes.view_types import TableView, ThebesView

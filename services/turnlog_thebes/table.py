@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from turnlog.protocol import Event
+from turnlog import Event
 from turnlog_thebes import messages as m
 from turnlog_thebes.archaeologist import Archaeologist
 from turnlog_thebes.bags import Tokens, full_bag

@@ -5,7 +5,7 @@ Each event is applied before the next is asked for, so `table` is always up to d
 
 from collections.abc import Iterable, Iterator
 
-from turnlog.protocol import Event
+from turnlog import Event
 from turnlog_thebes import checks
 from turnlog_thebes import messages as m
 from turnlog_thebes.cards import CARDS, Kind

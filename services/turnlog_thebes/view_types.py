@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from turnlog.protocol import View
+from turnlog import View
 from turnlog_thebes.bags import Tokens
 from turnlog_thebes.cards import Card, Exhibition
 from turnlog_thebes.messages import ActionName, Score

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from turnlog.match import listed
+from turnlog import listed
 from turnlog_thebes.messages import Score
 from turnlog_thebes.places import Site
 

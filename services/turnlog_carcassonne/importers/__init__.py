@@ -1,6 +1,6 @@
 """Readers for games of Carcassonne that were played in other programs."""
 
-from turnlog.rules import Importer
+from turnlog import Importer
 from turnlog_carcassonne.importers import bga, jcloisterzone
 
 IMPORTERS = (

@@ -4,8 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from turnlog.protocol import Unreadable
-from turnlog.rules import ForeignMatch
+from turnlog import ForeignMatch, Unreadable
 from turnlog_carcassonne.importers import bga_log as log
 from turnlog_carcassonne.importers.bga_tiles import (
     LETTER_OF_ID,

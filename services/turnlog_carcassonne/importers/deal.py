@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnlog.protocol import IllegalMove, Unreadable
+from turnlog import IllegalMove, Unreadable
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.messages import Deal, Turn
 from turnlog_carcassonne.rules import check_placement

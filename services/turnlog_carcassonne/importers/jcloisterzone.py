@@ -6,8 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from turnlog.protocol import Unreadable
-from turnlog.rules import ForeignMatch
+from turnlog import ForeignMatch, Unreadable
 from turnlog_carcassonne.importers.deal import Played, infer_deal
 from turnlog_carcassonne.importers.jcloisterzone_setup import SetUp, options_of
 from turnlog_carcassonne.importers.reading import distinct_names, lacking, quoted, typed

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from turnlog.protocol import Unreadable
+from turnlog import Unreadable
 from turnlog_carcassonne.importers.reading import lacking, quoted, typed
 from turnlog_carcassonne.table import MEEPLES_EACH
 

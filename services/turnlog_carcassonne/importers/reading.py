@@ -5,8 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from turnlog.match import listed
-from turnlog.protocol import JSON_ERRORS, Unreadable, malformed, plain
+from turnlog import Unreadable, listed, plain
 
 T = TypeVar("T")
 
@@ -17,8 +16,9 @@ def typed(value: Any, kind: type[T], what: str) -> T:
     """Numbers may come as strings, and keys that we do not know are ignored."""
     try:
         return msgspec.convert(value, kind, strict=False)
-    except JSON_ERRORS as error:
-        raise Unreadable(f"{what} cannot be read: {malformed(error)}") from None
+    except (msgspec.ValidationError, UnicodeError) as error:
+        cause = plain(str(error)[:300]).replace(" - at `$.", " in `")
+        raise Unreadable(f"{what} cannot be read: {cause}.") from None
 
 
 def quoted(text: str) -> str:

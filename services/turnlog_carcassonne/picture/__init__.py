@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
+from turnlog import counted
 from turnlog.drawing import MARGIN, group, header, sheet
-from turnlog.match import counted
-from turnlog.protocol import AnyView
 from turnlog_carcassonne.picture import countryside, land, panels
 from turnlog_carcassonne.picture.preview import preview
-from turnlog_carcassonne.view import TableView
+from turnlog_carcassonne.view import CarcassonneView, TableView
 
 __all__ = ["picture"]
 
@@ -15,7 +14,7 @@ _SHAPES = land.SHAPES | countryside.SHAPES
 _GAP = 5
 
 
-def picture(view: AnyView, picked: Sequence[str]) -> str:
+def picture(view: CarcassonneView, picked: Sequence[str]) -> str:
     table: TableView = view.table
     playing, move = view.status == "playing", preview(view, picked)
     supplies = [counted(left, "meeple") for left in table.supply] if playing else []

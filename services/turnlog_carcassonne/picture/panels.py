@@ -2,6 +2,7 @@
 
 import textwrap
 
+from turnlog import counted
 from turnlog.drawing import (
     FAINT,
     INK,
@@ -17,7 +18,6 @@ from turnlog.drawing import (
     text,
     use,
 )
-from turnlog.match import counted
 from turnlog_carcassonne.picture.figures import meeple
 from turnlog_carcassonne.picture.land import anchor, tile
 from turnlog_carcassonne.picture.preview import Preview, spot_key

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnlog.protocol import AnyView
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.tiles import FACES, Spot
-from turnlog_carcassonne.view import OpenSquare, TableView
+from turnlog_carcassonne.view import CarcassonneView, OpenSquare, TableView
 
 
 class Preview(NamedTuple):
@@ -29,7 +28,7 @@ def spot_key(spot: Spot) -> str:
     return f"{spot[0]}{spot[1]}"
 
 
-def preview(view: AnyView, picked: Sequence[str]) -> Preview:
+def preview(view: CarcassonneView, picked: Sequence[str]) -> Preview:
     table: TableView = view.table
     if view.to_move is None or table.in_hand is None:
         return Preview()

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from turnlog import counted
 from turnlog.drawing import LAST, MARGIN, WIDTH, badge, group, header, label, sheet
-from turnlog.match import counted
 from turnlog_thebes.cards import title
 from turnlog_thebes.messages import DISPLAY_SLOTS, EXHIBITION_SLOTS
 from turnlog_thebes.picture import offers

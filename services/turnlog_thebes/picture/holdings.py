@@ -1,7 +1,7 @@
 """A column for each site: what its bag holds, then each player's books, permission and finds."""
 
+from turnlog import counted
 from turnlog.drawing import FAINT, INK, LINE, PANEL, badge, box, group, label, measure, text
-from turnlog.match import counted
 from turnlog_thebes.picture.icons import PAINT, icon
 from turnlog_thebes.places import SITES, Site
 from turnlog_thebes.view_types import PlayerView, TableView

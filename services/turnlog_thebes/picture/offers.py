@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from turnlog import counted
 from turnlog.drawing import FAINT, INK, LINE, PANEL, PICKED, box, group, pickable, text
-from turnlog.match import counted
 from turnlog_thebes.cards import Card, Exhibition
 from turnlog_thebes.messages import DISPLAY_SLOTS, EXHIBITION_SLOTS
 from turnlog_thebes.picture.icons import PAINT, icon
