@@ -9,14 +9,14 @@ from typing import TypeVar
 from turnlog.bus import Client
 from turnlog.match import game_names
 from turnlog.protocol import TOURNAMENTS, TurnlogError, Unavailable
-from turnlog.runtime import Settings, cancel
+from turnlog.runtime import Settings, Warnings, cancel
 from turnlog_gateway.access.limits import Limits, RateLimit, StreamLimit
 from turnlog_gateway.access.tokens import Tokens
-from turnlog_gateway.streams.turns import Switchboard
+from turnlog_gateway.metrics import Metrics
+from turnlog_gateway.streams.notices import Notifier
 from turnlog_gateway.views import jobs
-from turnlog_gateway.views.job_queue import Studio
-from turnlog_gateway.views.memo import Memo
-from turnlog_gateway.web.metrics import Metrics
+from turnlog_gateway.views.cache import Cache
+from turnlog_gateway.views.job_queue import JobQueue
 
 T = TypeVar("T")
 
@@ -24,6 +24,8 @@ Bundler = Callable[[Settings, str], bytes]
 """(settings, a tournament's id) -> its bundle. It runs in another process, so it must pickle."""
 
 REVOCATION_SECONDS = 0.5
+ROUTE_NAMES = frozenset({"feed", "games", "matches", "me", "tokens", "turns"})
+"""What follows /v1/ in place of a game's name."""
 
 logger = logging.getLogger("turnlog.gateway")
 
@@ -32,20 +34,20 @@ class Gateway:
     def __init__(self, settings: Settings, limits: Limits, bundler: Bundler | None = None) -> None:
         self.limits = limits
         self.bundler = bundler
-        self.games = game_names()
+        self.games = _served_games()
         self.client = Client(settings, patient=False, timeout=limits.reply_seconds)
         self.tokens = Tokens(self.client.bus)
         self.rate = RateLimit(limits)
         self.streams = StreamLimit(limits)
-        self.switchboard = Switchboard(self.client, [*self.games, TOURNAMENTS])
-        self.memo = Memo()
+        self.notifier = Notifier(self.client, [*self.games, TOURNAMENTS])
+        self.cache = Cache()
         # Apart, so that PNGs, audits and bundles do not hold up the replays that pages need.
-        self.quick, self.slow = Studio(), Studio()
+        self.quick_jobs, self.slow_jobs = JobQueue(), JobQueue()
         self.metrics = Metrics(lambda: self.streams.open)
+        self.warnings = Warnings(logger, "The gateway")
         self.endings: dict[asyncio.Future[None], str | None] = {}
         """For each open stream: the future that ends it, and its token's id."""
         self._tasks: list[asyncio.Task[None]] = []
-        self._trouble: str | None = None
 
     def start(self) -> None:
         self._tasks = [asyncio.create_task(job) for job in (self._watch_tokens(), self._warm_up())]
@@ -56,32 +58,26 @@ class Gateway:
 
     async def close(self) -> None:
         await cancel(*self._tasks)
-        await self.switchboard.close()
+        await self.notifier.close()
         await self.client.close()
-        self.quick.close()
-        self.slow.close()
+        self.quick_jobs.close()
+        self.slow_jobs.close()
 
     async def read(self, reading: Awaitable[T]) -> T:
         """Gives up soon on a Redis that hangs, and logs the cause that callers are not told."""
         try:
-            try:
-                async with asyncio.timeout(self.limits.read_seconds):
-                    result = await reading
-            except TimeoutError:
-                raise Unavailable("Redis does not answer in time.") from None
-        except Unavailable as error:
-            self.complain(error)
-            raise
-        return result
-
-    def complain(self, error: Unavailable) -> None:
-        if self._trouble != str(error):
-            logger.warning("%s", error)
-        self._trouble = str(error)
+            async with asyncio.timeout(self.limits.read_seconds):
+                return await reading
+        except TimeoutError:
+            error = Unavailable("Redis does not answer in time.")
+        except Unavailable as unavailable:
+            error = unavailable
+        self.warnings.warn(error)
+        raise error
 
     async def _warm_up(self) -> None:
         with suppress(TurnlogError):
-            await self.slow.run(jobs.warm_up, self.games)
+            await self.slow_jobs.run(jobs.warm_up, self.games)
 
     async def _watch_tokens(self) -> None:
         """Asks Redis, since another gateway or the command line may be the one that revokes."""
@@ -93,6 +89,12 @@ class Gateway:
                     for ending, id in self.endings.items():
                         if id in revoked:
                             _end(ending)
+
+
+def _served_games() -> list[str]:
+    for name in sorted(ROUTE_NAMES.intersection(game_names())):
+        logger.warning("The game %r is not served: /v1/%s is another route. Rename it.", name, name)
+    return [name for name in game_names() if name not in ROUTE_NAMES]
 
 
 def _end(ending: asyncio.Future[None]) -> None:

@@ -14,7 +14,7 @@ from tests.services.cli.support import environment
 from tests.support.shared import ROOT
 from turnlog import Action, Event
 from turnlog.conformance import check_game
-from turnlog.match.validation import ROUTES
+from turnlog_gateway.gateway import ROUTE_NAMES
 from turnlog_gateway.web.openapi import document
 
 
@@ -45,7 +45,6 @@ class Lax(Struct):
         ({"name": "a}:b"}, "lower-case letters"),
         ({"name": "tournaments"}, "is reserved"),
         ({"name": "gateway"}, "is reserved"),
-        ({"name": "tokens"}, "is reserved"),
         ({"seats": (2, 3)}, "`seats` must be a range"),
         ({"seats": range(2, 2)}, "`seats` must be a range"),
         ({"rules": RULES}, "`rules` must map"),
@@ -66,9 +65,9 @@ def test_a_badly_described_game_is_refused_with_the_cause(change, cause):
 
 
 @pytest.mark.filterwarnings("ignore:.*Reserved kwarg")
-def test_no_game_can_be_named_like_a_route():
+def test_the_gateway_knows_which_names_its_routes_take():
     firsts = {path.split("/")[2] for path in document()["paths"] if path.startswith("/v1/")}
-    assert firsts - {"{game}", "tournaments"} == ROUTES
+    assert firsts - {"{game}", "tournaments"} == ROUTE_NAMES
 
 
 RACE_WITH = """
@@ -97,11 +96,14 @@ AWKWARD = (
     "name='awkward', moves=(Walk, Envelope, Create, Failure), importers=[Importer('x', abs, 0)]"
 )
 REPORT = """
-import json
+import json, sys
 from tests.services.carcassonne.foreign_files import imported, jcloisterzone_save, move
 from turnlog import Refusal, game_names, load_game
-from turnlog.games import registered_names
-from turnlog_gateway.openapi import document
+from turnlog.match import registered_names
+from turnlog.runtime import Settings
+from turnlog_gateway.access.limits import Limits
+from turnlog_gateway.gateway import Gateway
+from turnlog_gateway.web.openapi import document
 
 said = {}
 for name in registered_names():
@@ -109,9 +111,10 @@ for name in registered_names():
         said[name] = load_game(name).title
     except Refusal as refusal:
         said[name] = refusal.message
-document()
+served = Gateway(Settings(redis_url=sys.argv[1]), Limits()).games
+document(served)
 source = imported(jcloisterzone_save([move(0, "U", 1, 0, 1)])).source
-print(json.dumps([game_names(), game_names(), said, source]))
+print(json.dumps([game_names(), served, said, source]))
 """
 
 
@@ -120,14 +123,21 @@ def test_broken_packages_are_left_out_and_each_is_named_once(tmp_path):
         register(tmp_path, package, name, source)
     register(tmp_path, "usurper", "thebes", RACE_WITH.format("name='thebes'"))
     register(tmp_path, "awkward", "awkward", RACE_WITH.format(AWKWARD))
+    register(tmp_path, "tokens", "tokens", RACE_WITH.format("name='tokens'"))
     env = environment(PYTHONPATH=tmp_path)
     done = subprocess.run(
-        [sys.executable, "-c", REPORT], env=env, cwd=ROOT, capture_output=True, text=True
+        [sys.executable, "-c", REPORT, f"unix://{tmp_path}/unused.sock"],
+        env=env,
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stderr
-    names, _, said, source = json.loads(done.stdout)
+    names, served, said, source = json.loads(done.stdout)
     assert {"awkward", "carcassonne", "lost_cities", "thebes"} <= set(names)
     assert (said["thebes"], source) == ("Thebes", "jcloisterzone")
+    assert set(names) - set(served) == {"tokens"}
+    assert done.stderr.count("'tokens' is not served: /v1/tokens is another route") == 1
     for name, _, cause in PACKAGES.values():
         assert name not in names and cause in said[name]
         assert done.stderr.count(said[name]) == 1

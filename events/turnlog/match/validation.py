@@ -13,8 +13,6 @@ from turnlog.rules import Game, Rules
 
 RESERVED = frozenset({"tournaments", "bots", "gateway"})
 """The other services."""
-ROUTES = frozenset({"feed", "games", "matches", "me", "tokens", "turns"})
-"""What else follows /v1/ at the gateway."""
 
 _is_name = re.compile("[a-z][a-z0-9_]{0,31}").fullmatch
 
@@ -37,7 +35,7 @@ def _name_flaw(name: object, registered_as: str | None) -> str | None:
             f"its name {name!r} must be 1 to 32 lower-case letters, digits or underscores, "
             "and start with a letter"
         )
-    if name in RESERVED | ROUTES:
+    if name in RESERVED:
         return f"the name {name!r} is reserved"
     if registered_as not in (None, name):
         return f"its entry point must have the game's own name, {name!r}"

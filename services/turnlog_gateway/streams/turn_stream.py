@@ -11,9 +11,9 @@ from copy import deepcopy
 
 from turnlog.protocol import Unavailable
 from turnlog.runtime import RETRY_SECONDS
+from turnlog_gateway.streams.notices import Mailbox, Notice, Notifier
 from turnlog_gateway.streams.position import Position, position_now, read_position, write_position
-from turnlog_gateway.streams.turns import Mailbox, Notice, Switchboard
-from turnlog_gateway.web.sse import Source, bookmark, event
+from turnlog_gateway.streams.sse import Source, bookmark, event
 
 
 class _Gap(Exception):
@@ -21,8 +21,8 @@ class _Gap(Exception):
 
 
 class TurnStream:
-    def __init__(self, board: Switchboard, player: str, now: Position, last_id: str | None) -> None:
-        self._board = board
+    def __init__(self, notifier: Notifier, player: str, now: Position, last_id: str | None) -> None:
+        self._notifier = notifier
         self._player = player
         self._mailbox = Mailbox()
         self._idle = False
@@ -39,14 +39,14 @@ class TurnStream:
         """Keeps an idle player's position fresh, so that the feed is not trimmed past it."""
         if not self._idle or self._mailbox.notices or self._mailbox.stale:
             return b""
-        for game, handed_out in self._board.position.items():
+        for game, handed_out in self._notifier.position.items():
             for number, sequence in handed_out.items():
                 self._position[game][number] = max(sequence, self._position[game].get(number, 0))
         return bookmark(self.id)
 
     async def events(self) -> Source:
         mailbox = self._mailbox
-        with self._board.listening(self._player, mailbox):
+        with self._notifier.listening(self._player, mailbox):
             while True:
                 if mailbox.stale:
                     mailbox.stale = False
@@ -81,20 +81,20 @@ class TurnStream:
                     yield event(notice, self.id, notice.type)
             yield bookmark(self.id)
         except _Gap:
-            self._position = await position_now(self._board.client, self._board.games)
+            self._position = await position_now(self._notifier.client, self._notifier.games)
             self._told, self._mailbox.stale = "", True
             yield event({"type": "gap"}, self.id, "gap")
 
     async def _due_after(self, told: str) -> list[Notice]:
         """Leaves out matches that the feed will bring, so that none is told twice."""
-        due = await self._board.due(self._player)
+        due = await self._notifier.due(self._player)
         coming = {notice.match async for notice in self._since(deepcopy(self._position))}
         return [notice for notice in due if notice.match > told and notice.match not in coming]
 
     async def _since(self, position: Position) -> AsyncGenerator[Notice]:
         """Moves `position` to the feeds' present ends."""
-        client = self._board.client
-        for game, ends in (await position_now(client, self._board.games)).items():
+        client = self._notifier.client
+        for game, ends in (await position_now(client, self._notifier.games)).items():
             seen = position[game]
             if any(seen.get(number, 0) > end for number, end in ends.items()):
                 raise _Gap
@@ -105,7 +105,7 @@ class TurnStream:
                 async for entry in feed:
                     if entry.missed:
                         raise _Gap
-                    concerned = await self._board.notices_in(entry.record)
+                    concerned = await self._notifier.notices_in(entry.record)
                     seen[entry.partition] = entry.sequence
                     for player, notice in concerned:
                         if player == self._player:

@@ -7,15 +7,15 @@ from concurrent.futures import BrokenExecutor
 from contextlib import asynccontextmanager
 from typing import Any
 
-from turnlog.protocol import Error, Refusal
+from turnlog.protocol import Refusal
 from turnlog.runtime import ProcessPool
-from turnlog_gateway.views import jobs
+from turnlog_gateway.errors import error_of
 
 MOST_WAITING = 256
 MOST_FOR_ONE = 64
 
 
-class Studio:
+class JobQueue:
     """One process and its queue. A job whose process dies is tried once more."""
 
     def __init__(self) -> None:
@@ -41,12 +41,18 @@ class Studio:
 
     async def run(self, job: Callable[..., bytes], *args: Any) -> bytes:
         try:
-            result = await self._process.run(jobs.attempt, job, *args)
+            return await self._process.run(_attempt, job, *args)
         except BrokenExecutor:
-            result = await self._process.run(jobs.attempt, job, *args)
-        if isinstance(result, Error):
-            raise Refusal(result.code, result.message)
-        return result
+            return await self._process.run(_attempt, job, *args)
 
     def close(self) -> None:
         self._process.close()
+
+
+def _attempt(job: Callable[..., bytes], *args: Any) -> bytes:
+    """A bug is logged in the job's own process, where its traceback is."""
+    try:
+        return job(*args)
+    except Exception as failure:
+        error = error_of(failure)
+        raise Refusal(error.code, error.message) from None

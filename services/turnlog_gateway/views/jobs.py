@@ -1,8 +1,6 @@
-"""Work that would stall the event loop. It runs in the studio's processes, and gives bytes."""
+"""Work that would stall the event loop. It runs in a `JobQueue`'s process, and gives bytes."""
 
 from collections import OrderedDict
-from collections.abc import Callable
-from typing import Any
 
 import msgspec
 
@@ -10,9 +8,8 @@ from turnlog.drawing import png_of, svg_of
 from turnlog.log import Log, digest
 from turnlog.match import load_game
 from turnlog.offline import Replay, Verdict, verify
-from turnlog.protocol import AnyView, Error
+from turnlog.protocol import AnyView
 from turnlog_gateway.views.story import story_of
-from turnlog_gateway.web.failures import error_of
 
 _REPLAYS_KEPT = 16
 _replays: OrderedDict[str, Replay] = OrderedDict()
@@ -23,14 +20,6 @@ class Audit(msgspec.Struct):
 
     verdict: Verdict
     lines: list[str]
-
-
-def attempt(job: Callable[..., bytes], *args: Any) -> bytes | Error:
-    # A `Refusal` does not survive pickling.
-    try:
-        return job(*args)
-    except Exception as failure:
-        return error_of(failure)
 
 
 def warm_up(games: list[str]) -> bytes:

@@ -1,0 +1,1 @@
+"""The HTTP adapter: all that knows Litestar, ASGI or a status code."""

@@ -7,15 +7,17 @@ from litestar.config.compression import CompressionConfig
 from litestar.exceptions import HTTPException, ValidationException
 
 from turnlog.protocol import Malformed, Refusal, plain
-from turnlog_gateway.web.call import Call
-from turnlog_gateway.web.failures import Failure, error_of, headers_of, status_of
-from turnlog_gateway.web.routes import api, pages
+from turnlog_gateway.errors import error_of
+from turnlog_gateway.web import pages
+from turnlog_gateway.web.failures import Failure, headers_of, status_of
+from turnlog_gateway.web.request import Request
+from turnlog_gateway.web.routes import api
 
 
 def make_app() -> Litestar:
     return Litestar(
         [*api.ROUTES, *pages.ROUTES],
-        request_class=Call,
+        request_class=Request,
         exception_handlers={Exception: _answer},
         compression_config=CompressionConfig(
             "gzip", minimum_size=2048, gzip_compress_level=2, exclude_opt_key="uncompressed"

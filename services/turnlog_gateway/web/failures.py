@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from turnlog.protocol import Error, Refusal, Unavailable, Unreadable, log_bug
+from turnlog.protocol import Error
 
 _CODES = {
     400: "malformed",
@@ -43,15 +43,3 @@ def status_of(code: str) -> int:
 
 def headers_of(status: int) -> dict[str, str]:
     return dict(_HEADERS.get(status, {}))
-
-
-def error_of(failure: Exception) -> Error:
-    if isinstance(failure, Refusal):
-        return Error(failure.code, failure.message)
-    if isinstance(failure, Unavailable):
-        # Its own text names Redis's address, which is not the public's business.
-        return Error("unavailable", "The bus is down or full, so nothing was done. Try again soon.")
-    if isinstance(failure, Unreadable):
-        return Error("damaged", str(failure))
-    log_bug("gateway", failure)
-    return Error("internal", "The gateway failed on this request; its log says where.")

@@ -7,8 +7,9 @@ import msgspec
 
 from turnlog.protocol import Refusal, TurnlogError
 from turnlog_gateway.access.identity import Caller
+from turnlog_gateway.errors import error_of
 from turnlog_gateway.gateway import Gateway
-from turnlog_gateway.web.failures import Failure, error_of, headers_of, status_of
+from turnlog_gateway.web.failures import Failure, headers_of, status_of
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -24,7 +25,7 @@ _HEADERS = {
 _PROBES = frozenset({"/healthz", "/readyz"})
 
 
-class Door:
+class Middleware:
     def __init__(self, app: Any, gateway: Gateway) -> None:
         self._app = app
         self._gateway = gateway

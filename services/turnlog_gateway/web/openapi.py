@@ -1,6 +1,7 @@
 """Completes Litestar's OpenAPI document with what it cannot see: bodies, tokens and failures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -25,13 +26,20 @@ _NEEDS = {
 }
 
 
-def document() -> dict[str, Any]:
+@cache
+def encoded_document(games: tuple[str, ...]) -> bytes:
+    # Litestar spells a generic's parameters out in its name.
+    return msgspec.json.encode(document(games)).replace(b"View_typing.Any_typing.Any_", b"View")
+
+
+def document(games: Sequence[str] = ()) -> dict[str, Any]:
+    games = games or game_names()
     about = "Anyone may read. Commands and hands need a bearer token."
     config = OpenAPIConfig("turnlog", version("turnlog"), description=about)
     app = Litestar(api.ROUTES, openapi_config=config, logging_config=None)
     spec = app.openapi_schema.to_schema()
     operations = list(_operations(app, spec))
-    actions = [action for name in game_names() for action in match_handler(name).actions]
+    actions = [action for name in games for action in match_handler(name).actions]
     commands = {
         Envelope: [each for each in dict.fromkeys(actions) if each not in (Outage, Timeout)],
         TournamentEnvelope: list(ACTIONS),
@@ -50,7 +58,7 @@ def document() -> dict[str, Any]:
     spec["components"]["schemas"].update(components)
     spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     for handler, operation in operations:
-        _complete(operation, handler, refs)
+        _complete(operation, handler, refs, games)
     return spec
 
 
@@ -63,7 +71,9 @@ def _operations(
                 yield route.route_handler_map[method.upper()][0], operation
 
 
-def _complete(operation: dict[str, Any], handler: HTTPRouteHandler, refs: dict[Any, Any]) -> None:
+def _complete(
+    operation: dict[str, Any], handler: HTTPRouteHandler, refs: dict[Any, Any], games: Sequence[str]
+) -> None:
     opt, responses = handler.opt, operation["responses"]
     operation["operationId"] = handler.handler_name
     operation["tags"] = [handler.fn.__module__.rpartition(".")[2]]
@@ -84,7 +94,7 @@ def _complete(operation: dict[str, Any], handler: HTTPRouteHandler, refs: dict[A
     }
     for parameter in operation.get("parameters", ()):
         if (parameter["in"], parameter["name"]) == ("path", "game"):
-            parameter["schema"] = {"type": "string", "enum": game_names()}
+            parameter["schema"] = {"type": "string", "enum": list(games)}
         elif (parameter["in"], parameter["name"]) == ("path", "match_id"):
             parameter["schema"] = {"type": "string", "pattern": f"^{SLUG}$"}
 

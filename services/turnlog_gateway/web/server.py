@@ -12,7 +12,7 @@ import uvicorn
 from turnlog.protocol import Unavailable
 from turnlog_gateway.gateway import Gateway, logger
 from turnlog_gateway.web.app import make_app
-from turnlog_gateway.web.middleware import Door
+from turnlog_gateway.web.middleware import Middleware
 
 STALL_SECONDS = 60
 
@@ -28,7 +28,7 @@ async def serve(gateway: Gateway, host: str, port: int, stop: asyncio.Event) -> 
     """Serves until `stop` is set."""
     _allow_files(gateway.limits.streams + 4096)
     config = uvicorn.Config(
-        Door(make_app(), gateway),
+        Middleware(make_app(), gateway),
         http="h11",
         ws="none",
         lifespan="off",

@@ -1,0 +1,1 @@
+"""The client of the bus that plays tournaments out, and gathers their bundles."""

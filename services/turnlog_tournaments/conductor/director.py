@@ -3,24 +3,24 @@
 import asyncio
 import time
 from collections.abc import Callable
-from contextlib import aclosing
+from concurrent.futures import BrokenExecutor
+from contextlib import aclosing, closing
 from functools import partial
 
 from turnlog.bus import DATA, Client
 from turnlog.protocol import ENDED, Abort, AnyView, Forfeit, Refusal, Unavailable
-from turnlog.runtime import cancel
+from turnlog.runtime import ProcessPool, cancel
 from turnlog.tournament_messages import TOURNAMENTS, Outcome, Pair, Report, tournament_in
-from turnlog_tournaments.conductor.persist import persist
+from turnlog_tournaments.conductor.repeat import repeat
 from turnlog_tournaments.domain import pairing
 from turnlog_tournaments.domain.orders import Order, creation, orders, outcome_of
-from turnlog_tournaments.domain.pairing.apart import best_apart
 
 SWEEP_SECONDS = 2.0
 _AT_ONCE = 16
 """Matches tended together. Their outcomes fit in one command, however long the names."""
 
 
-class Desk:
+class Director:
     """Works until the tournament ends. The feeds only wake it early."""
 
     def __init__(self, client: Client, id: str) -> None:
@@ -35,7 +35,7 @@ class Desk:
 
     async def _run(self) -> None:
         try:
-            await persist(f"Tournament {self._id}", self._step, SWEEP_SECONDS, self.woken)
+            await repeat(f"Tournament {self._id}", self._step, SWEEP_SECONDS, self.woken)
         finally:
             await cancel(self._listener)
 
@@ -59,7 +59,7 @@ class Desk:
             return True
         if self._listener is None:
             listen = partial(self._listen, tournament.settings.game)
-            self._listener = asyncio.create_task(persist(self._id, listen, SWEEP_SECONDS))
+            self._listener = asyncio.create_task(repeat(self._id, listen, SWEEP_SECONDS))
         if tournament.waiting_for == "pairing":
             await self._pair(view)
         if time.monotonic() - self._swept >= SWEEP_SECONDS:
@@ -73,7 +73,7 @@ class Desk:
         number = len(tournament.rounds) + 1
         if pairing.swiss_is_next(tournament):
             field = pairing.field_of(tournament)
-            tables = field.by_seed(await best_apart(field))
+            tables = field.by_seed(await _best_pairing(field))
         reply = await self._client.send(
             TOURNAMENTS, self._id, Pair(number, tables), expect_version=view.version
         )
@@ -142,6 +142,17 @@ class Desk:
                 if outcome and outcome.match_id == match_id:
                     return outcome
         raise Refusal("archived", f"{game}/{match_id} was archived. Import it, to have it counted.")
+
+
+async def _best_pairing(field: pairing.Field) -> pairing.Pairing:
+    """A large field gets a process of its own, where it cannot cost the worker its lease."""
+    if len(field.seeds) <= pairing.QUICK:
+        return pairing.best(field)
+    with closing(ProcessPool()) as pool:
+        try:
+            return await pool.run(pairing.best, field)
+        except BrokenExecutor:
+            raise Unavailable("The pairing process died.") from None
 
 
 def _is_overruled(order: Order) -> bool:

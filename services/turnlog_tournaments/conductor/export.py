@@ -11,8 +11,8 @@ from turnlog.match import listed
 from turnlog.offline import Replay
 from turnlog.protocol import Refusal, Unreadable
 from turnlog.tournament_messages import TOURNAMENTS, tournament_in
-from turnlog_tournaments.audit.bundle import Bundle
-from turnlog_tournaments.domain.decider import HANDLER
+from turnlog_tournaments.aggregate import HANDLER
+from turnlog_tournaments.auditor.bundle import Bundle
 from turnlog_tournaments.domain.orders import orders
 
 _AT_ONCE = 16

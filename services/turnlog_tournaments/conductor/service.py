@@ -1,4 +1,4 @@
-"""Finds the tournaments that are being played, and gives each a `Desk` to do what it waits for.
+"""Finds the tournaments that are being played, and gives each a `Director`.
 
 It is an ordinary client and remembers nothing that matters. Each step is read off the views, and
 repeating one changes nothing, so any number may run and any may be killed at any point.
@@ -10,8 +10,8 @@ from contextlib import aclosing
 from turnlog.bus import MAX_PAGE, Client
 from turnlog.runtime import Settings, cancel
 from turnlog.tournament_messages import TOURNAMENTS
-from turnlog_tournaments.conductor.director import SWEEP_SECONDS, Desk
-from turnlog_tournaments.conductor.persist import persist
+from turnlog_tournaments.conductor.director import SWEEP_SECONDS, Director
+from turnlog_tournaments.conductor.repeat import repeat
 
 
 async def conduct(settings: Settings, stop: asyncio.Event) -> None:
@@ -22,38 +22,40 @@ async def conduct(settings: Settings, stop: asyncio.Event) -> None:
 class Conductor:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._desks: dict[str, Desk] = {}
+        self._directors: dict[str, Director] = {}
 
     async def run(self, stop: asyncio.Event) -> None:
         tasks = [
-            asyncio.create_task(persist("The conductor", work, SWEEP_SECONDS))
+            asyncio.create_task(repeat("The conductor", work, SWEEP_SECONDS))
             for work in (self._listen, self._sweep)
         ]
         try:
             await stop.wait()
         finally:
             await cancel(*tasks)
-            await cancel(*(desk.task for desk in self._desks.values()))
+            await cancel(*(director.task for director in self._directors.values()))
 
     async def _listen(self) -> None:
         async with aclosing(self._client.feed(TOURNAMENTS)) as feed:
             async for entry in feed:
                 if entry.record.status != "lobby":
-                    self._desk(entry.record.match_id).woken.set()
+                    self._director(entry.record.match_id).woken.set()
 
     async def _sweep(self) -> None:
-        self._desks = {id: desk for id, desk in self._desks.items() if not desk.task.done()}
+        self._directors = {
+            id: director for id, director in self._directors.items() if not director.task.done()
+        }
         after = None
         while True:
             page = await self._client.matches(
                 TOURNAMENTS, status="playing", limit=MAX_PAGE, after=after
             )
             for summary in page.matches:
-                self._desk(summary.match_id)
+                self._director(summary.match_id)
             if (after := page.next) is None:
                 return
 
-    def _desk(self, id: str) -> Desk:
-        if id not in self._desks:
-            self._desks[id] = Desk(self._client, id)
-        return self._desks[id]
+    def _director(self, id: str) -> Director:
+        if id not in self._directors:
+            self._directors[id] = Director(self._client, id)
+        return self._directors[id]

@@ -1,0 +1,1 @@
+"""The rules of a tournament: entries, pairings, results, rulings and standings. No I/O."""

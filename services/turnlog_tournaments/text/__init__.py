@@ -1,0 +1,1 @@
+"""A tournament for people to read: sentences, and sheets as text or CSV."""

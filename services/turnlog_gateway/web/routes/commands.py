@@ -23,8 +23,9 @@ from turnlog.protocol import (
     Version,
     check_name,
 )
-from turnlog_gateway.web.call import Call
-from turnlog_gateway.web.failures import error_of, headers_of, status_of
+from turnlog_gateway.errors import error_of
+from turnlog_gateway.web.failures import headers_of, status_of
+from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.parameters import MATCH
 
@@ -76,14 +77,14 @@ class Moving(Sending):
 
 @post(MATCH + "/commands", summary="Send any command", takes=Envelope, needs="any", status_code=200)
 async def send_command(
-    request: Call, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
+    request: Request, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
     return await relay_envelope(request, load_game(game).name, match_id, key)
 
 
 @post("/v1/{game:str}/matches", summary="Create a match", takes=NewMatch, needs="any")
 async def create_match(
-    request: Call, game: p.GameName, key: p.IdempotencyKey = None
+    request: Request, game: p.GameName, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
     request.caller.require_token()
     name, body = load_game(game).name, await request.read(NewMatch)
@@ -103,7 +104,7 @@ async def create_match(
 
 @post(MATCH + "/join", summary="Join or check in", takes=Joining, needs="player", status_code=200)
 async def join_match(
-    request: Call, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
+    request: Request, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
     request.caller.require_token()
     name, body = load_game(game).name, await request.read(Joining)
@@ -112,7 +113,7 @@ async def join_match(
 
 @post(MATCH + "/moves", summary="Make a move", takes=Moving, needs="player", status_code=200)
 async def make_move(
-    request: Call, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
+    request: Request, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
     request.caller.require_token()
     name, body = load_game(game).name, await request.read(Moving)
@@ -120,18 +121,20 @@ async def make_move(
     return await _relay(request, name, match_id, move, body, key, body.expect_version)
 
 
-async def relay_envelope(call: Call, game: str, match_id: str, key: str | None) -> Response[Reply]:
-    call.caller.require_token()
-    body = await call.read(Envelope)
+async def relay_envelope(
+    request: Request, game: str, match_id: str, key: str | None
+) -> Response[Reply]:
+    request.caller.require_token()
+    body = await request.read(Envelope)
     if body.match_id not in (None, match_id):
         raise Malformed("`match_id` differs from the one in the path.")
-    response = await _relay(call, game, match_id, body.command, body, key, body.expect_version)
+    response = await _relay(request, game, match_id, body.command, body, key, body.expect_version)
     response.content.ref = body.ref
     return response
 
 
 async def _relay(
-    call: Call,
+    request: Request,
     game: str,
     match_id: str,
     command: Any,
@@ -139,9 +142,9 @@ async def _relay(
     key: str | None,
     expect_version: int | None = None,
 ) -> Response[Reply]:
-    player, id = call.caller.speaks_for(body.player), _command_id(body, key)
+    player, id = request.caller.speaks_for(body.player), _command_id(body, key)
     try:
-        reply = await call.gateway.client.send(
+        reply = await request.gateway.client.send(
             game,
             match_id,
             command,
@@ -157,7 +160,7 @@ async def _relay(
         )
         reply = Reply(id, game, match_id, player, False, error=Error("unknown_outcome", unknown))
     except Unavailable as error:
-        call.gateway.complain(error)
+        request.gateway.warnings.warn(error)
         reply = Reply(id, game, match_id, player, False, error=error_of(error))
     status = status_of(reply.error.code) if reply.error else 200
     return Response(reply, status_code=status, headers=headers_of(status))

@@ -3,7 +3,7 @@
 from litestar import Response, get
 
 from turnlog.bus import Bus
-from turnlog_gateway.web.call import Call
+from turnlog_gateway.web.request import Request
 
 _TEXT = "text/plain"
 
@@ -14,13 +14,13 @@ async def healthz() -> dict[str, bool]:
 
 
 @get("/readyz", summary="Answer while Redis does")
-async def readyz(request: Call) -> dict[str, bool]:
+async def readyz(request: Request) -> dict[str, bool]:
     await request.gateway.read(_ping(request.gateway.client.bus))
     return {"ok": True}
 
 
 @get("/metrics", summary="Give figures for Prometheus", media=_TEXT)
-async def metrics(request: Call) -> Response[bytes]:
+async def metrics(request: Request) -> Response[bytes]:
     return Response(request.gateway.metrics.page(), media_type=f"{_TEXT}; version=0.0.4")
 
 

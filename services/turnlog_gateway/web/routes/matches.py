@@ -14,8 +14,8 @@ from turnlog.match import load_game
 from turnlog.protocol import AnyView, Malformed
 from turnlog_gateway.views import jobs
 from turnlog_gateway.views.story import Scene, Story, notation_of, scene_of
-from turnlog_gateway.views.visibility import Sight, fingerprint
-from turnlog_gateway.web.call import Call
+from turnlog_gateway.visibility import fingerprint
+from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.parameters import MATCH
 from turnlog_gateway.web.routes.responses import LINES, PNG, SVG, encoded, log_file
@@ -47,7 +47,7 @@ class Legal(Struct):
 
 
 @get("/v1/games", summary="List the games")
-async def list_games(request: Call) -> list[GameInfo]:
+async def list_games(request: Request) -> list[GameInfo]:
     games = map(load_game, request.gateway.games)
     return [
         GameInfo(
@@ -64,7 +64,7 @@ async def list_games(request: Call) -> list[GameInfo]:
 
 @get("/v1/matches", summary="List matches, the newest first")
 async def list_matches(
-    request: Call,
+    request: Request,
     game: p.Games = None,
     status: p.Statuses = None,
     player: p.Seated = None,
@@ -80,7 +80,7 @@ async def list_matches(
 
 @get("/v1/{game:str}/matches", summary="List one game's matches, the newest first")
 async def list_matches_of_game(
-    request: Call,
+    request: Request,
     game: p.GameName,
     status: p.Statuses = None,
     player: p.Seated = None,
@@ -95,42 +95,42 @@ async def list_matches_of_game(
 
 @get(MATCH, summary="View a match: the public view, or with a token the player's own")
 async def view_match(
-    request: Call,
+    request: Request,
     game: p.GameName,
     match_id: p.MatchId,
     player: p.Viewer = None,
     version: p.AtVersion = None,
 ) -> AnyView:
-    view, _ = await (await Sight.of(request, game, match_id)).look(player, version)
+    view, _ = await (await request.match(game, match_id)).look(player, version)
     return view
 
 
 @get(MATCH + "/legal", summary="List the player's legal moves", needs="player")
 async def legal_moves(
-    request: Call, game: p.GameName, match_id: p.MatchId, player: p.Viewer = None
+    request: Request, game: p.GameName, match_id: p.MatchId, player: p.Viewer = None
 ) -> Legal:
     if (player := request.caller.speaks_for(player)) is None:
         raise Malformed("Name the `player` whose moves you want.")
-    sight = await Sight.of(request, game, match_id)
-    view, legal = await sight.look(player, legal=True)
-    return Legal(view.version, legal, notation_of(sight.game, view, legal))
+    match = await request.match(game, match_id)
+    view, legal = await match.look(player, legal=True)
+    return Legal(view.version, legal, notation_of(match.game, view, legal))
 
 
 @get(MATCH + "/scene", summary="Get a view with its picture, and the legal moves as clicks")
 async def scene(
-    request: Call,
+    request: Request,
     game: p.GameName,
     match_id: p.MatchId,
     player: p.Viewer = None,
     version: p.AtVersion = None,
 ) -> Scene:
-    sight = await Sight.of(request, game, match_id)
-    view, legal = await sight.look(player, version, legal=version is None)
+    match = await request.match(game, match_id)
+    view, legal = await match.look(player, version, legal=version is None)
 
     async def make() -> bytes:
-        return msgspec.json.encode(scene_of(sight.game, view, legal))
+        return msgspec.json.encode(scene_of(match.game, view, legal))
 
-    kept = await request.gateway.memo.get((fingerprint(view), Scene, bool(legal)), make)
+    kept = await request.gateway.cache.get((fingerprint(view), Scene, bool(legal)), make)
     found = msgspec.json.decode(kept, type=Scene)
     found.now = time.time_ns() // 1_000_000
     return found
@@ -138,45 +138,45 @@ async def scene(
 
 @get(MATCH + "/story", summary="Get each version's sentences and scores")
 async def story(
-    request: Call, game: p.GameName, match_id: p.MatchId, after: p.AfterVersion = 0
+    request: Request, game: p.GameName, match_id: p.MatchId, after: p.AfterVersion = 0
 ) -> Response[Story]:
-    sight = await Sight.of(request, game, match_id)
-    return encoded(await sight.from_log(request.gateway.quick, jobs.story, after))
+    match = await request.match(game, match_id)
+    return encoded(await match.from_log(request.gateway.quick_jobs, jobs.story, after))
 
 
 @get(MATCH + "/verdict", summary="Verify the log")
-async def verdict(request: Call, game: p.GameName, match_id: p.MatchId) -> Response[jobs.Audit]:
-    sight = await Sight.of(request, game, match_id)
-    return encoded(await sight.from_log(request.gateway.slow, jobs.audit))
+async def verdict(request: Request, game: p.GameName, match_id: p.MatchId) -> Response[jobs.Audit]:
+    match = await request.match(game, match_id)
+    return encoded(await match.from_log(request.gateway.slow_jobs, jobs.audit))
 
 
 @get(MATCH + "/log", summary="Download the log, as `turnlog export` writes it", media=LINES)
-async def match_log(request: Call, game: p.GameName, match_id: p.MatchId) -> Response[bytes]:
+async def match_log(request: Request, game: p.GameName, match_id: p.MatchId) -> Response[bytes]:
     gateway = request.gateway
     return log_file(await gateway.read(gateway.client.export(load_game(game).name, match_id)))
 
 
 @get(MATCH + "/picture.svg", summary="Draw a view as SVG", media=SVG)
 async def picture_svg(
-    request: Call,
+    request: Request,
     game: p.GameName,
     match_id: p.MatchId,
     player: p.Viewer = None,
     version: p.AtVersion = None,
     picked: Picked = None,
 ) -> Response[bytes]:
-    sight, picks = await Sight.of(request, game, match_id), _checked(picked)
-    view, _ = await sight.look(player, version)
+    match, picks = await request.match(game, match_id), _checked(picked)
+    view, _ = await match.look(player, version)
 
     async def make() -> bytes:
-        return svg_of(sight.game, view, picks).encode()
+        return svg_of(match.game, view, picks).encode()
 
-    return encoded(await request.gateway.memo.get((fingerprint(view), SVG, *picks), make), SVG)
+    return encoded(await request.gateway.cache.get((fingerprint(view), SVG, *picks), make), SVG)
 
 
 @get(MATCH + "/picture.png", summary="Draw a view as PNG", media=PNG, uncompressed=True)
 async def picture_png(
-    request: Call,
+    request: Request,
     game: p.GameName,
     match_id: p.MatchId,
     player: p.Viewer = None,
@@ -185,13 +185,13 @@ async def picture_png(
     width: Width = None,
 ) -> Response[bytes]:
     gateway, picks = request.gateway, _checked(picked)
-    view, _ = await (await Sight.of(request, game, match_id)).look(player, version)
+    view, _ = await (await request.match(game, match_id)).look(player, version)
 
     async def make() -> bytes:
-        async with gateway.slow.turn(request.caller.account):
-            return await gateway.slow.run(jobs.png, msgspec.json.encode(view), picks, width)
+        async with gateway.slow_jobs.turn(request.caller.account):
+            return await gateway.slow_jobs.run(jobs.png, msgspec.json.encode(view), picks, width)
 
-    return encoded(await gateway.memo.get((fingerprint(view), PNG, width, *picks), make), PNG)
+    return encoded(await gateway.cache.get((fingerprint(view), PNG, width, *picks), make), PNG)
 
 
 def _checked(picked: list[str] | None) -> list[str]:

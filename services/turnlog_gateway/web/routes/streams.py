@@ -10,11 +10,12 @@ from turnlog.bus import Client
 from turnlog.match import load_game
 from turnlog.protocol import ENDED, TOURNAMENTS, Malformed, Refusal, is_slug
 from turnlog_gateway.streams.position import Position, position_now, read_position, write_position
+from turnlog_gateway.streams.sse import Source, bookmark, event
 from turnlog_gateway.streams.turn_stream import TurnStream
-from turnlog_gateway.web.call import Call
+from turnlog_gateway.web.event_stream import EventStream
+from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.parameters import MATCH
-from turnlog_gateway.web.sse import EventStream, Source, bookmark, event
 
 EVENTS = {"media": "text/event-stream", "uncompressed": True}
 
@@ -23,7 +24,7 @@ EVENTS = {"media": "text/event-stream", "uncompressed": True}
     MATCH + "/events", summary="Follow a match's records; an event's id is its version", opt=EVENTS
 )
 async def match_events(
-    request: Call,
+    request: Request,
     game: p.GameName,
     match_id: p.MatchId,
     last_id: p.LastEventId = None,
@@ -34,7 +35,7 @@ async def match_events(
 
 @get("/v1/feed", summary="Follow every record, from now or from an id", opt=EVENTS)
 async def feed(
-    request: Call, game: p.Games = None, last_id: p.LastEventId = None, after: p.AfterId = None
+    request: Request, game: p.Games = None, last_id: p.LastEventId = None, after: p.AfterId = None
 ) -> ASGIApp:
     gateway = request.gateway
     games = [
@@ -49,7 +50,10 @@ async def feed(
 
 @get("/v1/turns", summary="Learn when the player is due", opt=EVENTS | {"needs": "player"})
 async def turns(
-    request: Call, player: p.Viewer = None, last_id: p.LastEventId = None, after: p.AfterId = None
+    request: Request,
+    player: p.Viewer = None,
+    last_id: p.LastEventId = None,
+    after: p.AfterId = None,
 ) -> ASGIApp:
     if (player := request.caller.speaks_for(player)) is None:
         raise Malformed("Name the `player` whose turns you want.")
@@ -57,22 +61,22 @@ async def turns(
     # The id is sent back, so it must not be able to hold a line of its own.
     if not all(is_slug(part) for part in (resumed or "").partition("@")[2].split("/") if part):
         raise Malformed("`Last-Event-ID` or `after` must be an id from this stream.")
-    now = await gateway.read(position_now(gateway.client, gateway.switchboard.games))
-    stream = TurnStream(gateway.switchboard, player, now, resumed)
+    now = await gateway.read(position_now(gateway.client, gateway.notifier.games))
+    stream = TurnStream(gateway.notifier, player, now, resumed)
     return EventStream(request, stream.events(), heartbeat=stream.heartbeat)
 
 
-async def follow(call: Call, game: str, match_id: str, last_id: str | None) -> ASGIApp:
+async def follow(request: Request, game: str, match_id: str, last_id: str | None) -> ASGIApp:
     if last_id and not (last_id.isascii() and last_id.isdigit() and len(last_id) < 17):
         raise Malformed("`Last-Event-ID` or `after` must be a version.")
-    gateway, after = call.gateway, int(last_id or 0)
+    gateway, after = request.gateway, int(last_id or 0)
     view = await gateway.read(gateway.client.public_view(game, match_id))
     if after > view.version:
         raise Refusal("unknown_version", f"The match is only at version {view.version}.")
     if after == view.version and view.status in ENDED:
         # This is how a browser is told not to connect again.
         return ASGIResponse(status_code=204)
-    return EventStream(call, _records(gateway.client, game, match_id, after))
+    return EventStream(request, _records(gateway.client, game, match_id, after))
 
 
 async def _records(client: Client, game: str, match_id: str, after: int) -> Source:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from turnlog.protocol import Name
 from turnlog_gateway.access.tokens import Grant, Issued
-from turnlog_gateway.web.call import Call
+from turnlog_gateway.web.request import Request
 
 
 class NewToken(Struct, forbid_unknown_fields=True):
@@ -18,12 +18,12 @@ class NewToken(Struct, forbid_unknown_fields=True):
 
 
 @get("/v1/me", summary="Say whom the token speaks for", needs="any")
-async def who_am_i(request: Call) -> Grant:
+async def who_am_i(request: Request) -> Grant:
     return request.caller.require_token()
 
 
 @post("/v1/tokens", summary="Issue a token", takes=NewToken, needs="operator")
-async def issue_token(request: Call) -> Issued:
+async def issue_token(request: Request) -> Issued:
     request.caller.require_operator()
     gateway, body = request.gateway, await request.read(NewToken)
     return await gateway.read(
@@ -32,7 +32,7 @@ async def issue_token(request: Call) -> Issued:
 
 
 @get("/v1/tokens", summary="List the tokens' ids and owners", needs="operator")
-async def list_tokens(request: Call) -> list[Grant]:
+async def list_tokens(request: Request) -> list[Grant]:
     request.caller.require_operator()
     return await request.gateway.read(request.gateway.tokens.grants())
 
@@ -43,7 +43,7 @@ async def list_tokens(request: Call) -> list[Grant]:
     needs="operator",
     status_code=200,
 )
-async def revoke_token(request: Call, token_id: FromPath[str]) -> Grant:
+async def revoke_token(request: Request, token_id: FromPath[str]) -> Grant:
     request.caller.require_operator()
     return await request.gateway.read(request.gateway.tokens.revoke(token_id))
 

@@ -5,8 +5,8 @@ from litestar.types import ASGIApp
 
 from turnlog.bus import Page
 from turnlog.protocol import TOURNAMENTS, AnyView, Refusal, Reply
-from turnlog_gateway.views.visibility import fingerprint
-from turnlog_gateway.web.call import Call
+from turnlog_gateway.visibility import fingerprint
+from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.commands import Envelope, relay_envelope
 from turnlog_gateway.web.routes.responses import LINES, download, log_file
@@ -21,7 +21,7 @@ class TournamentEnvelope(Envelope):
 
 @get("/v1/tournaments", summary="List tournaments, the newest first")
 async def list_tournaments(
-    request: Call,
+    request: Request,
     status: p.Statuses = None,
     player: p.Seated = None,
     limit: p.PageSize = 50,
@@ -34,7 +34,7 @@ async def list_tournaments(
 
 
 @get(TOURNAMENT, summary="View a tournament: entrants, rounds, standings and rulings")
-async def view_tournament(request: Call, match_id: p.MatchId) -> AnyView:
+async def view_tournament(request: Request, match_id: p.MatchId) -> AnyView:
     return await request.gateway.read(request.gateway.client.public_view(TOURNAMENTS, match_id))
 
 
@@ -46,36 +46,36 @@ async def view_tournament(request: Call, match_id: p.MatchId) -> AnyView:
     status_code=200,
 )
 async def send_tournament_command(
-    request: Call, match_id: p.MatchId, key: p.IdempotencyKey = None
+    request: Request, match_id: p.MatchId, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
     return await relay_envelope(request, TOURNAMENTS, match_id, key)
 
 
 @get(TOURNAMENT + "/events", summary="Follow a tournament's records", opt=EVENTS)
 async def tournament_events(
-    request: Call, match_id: p.MatchId, last_id: p.LastEventId = None, after: p.AfterId = None
+    request: Request, match_id: p.MatchId, last_id: p.LastEventId = None, after: p.AfterId = None
 ) -> ASGIApp:
     return await follow(request, TOURNAMENTS, match_id, last_id or after)
 
 
 @get(TOURNAMENT + "/log", summary="Download the tournament's own log", media=LINES)
-async def tournament_log(request: Call, match_id: p.MatchId) -> Response[bytes]:
+async def tournament_log(request: Request, match_id: p.MatchId) -> Response[bytes]:
     gateway = request.gateway
     return log_file(await gateway.read(gateway.client.export(TOURNAMENTS, match_id)))
 
 
 @get(TOURNAMENT + "/bundle", summary="Download the tournament with all its matches", media=LINES)
-async def tournament_bundle(request: Call, match_id: p.MatchId) -> Response[bytes]:
+async def tournament_bundle(request: Request, match_id: p.MatchId) -> Response[bytes]:
     gateway = request.gateway
     if (bundler := gateway.bundler) is None:
         raise Refusal("not_found", "This gateway offers no bundles.")
     view = await gateway.read(gateway.client.public_view(TOURNAMENTS, match_id))
 
     async def make() -> bytes:
-        async with gateway.slow.turn(request.caller.account):
-            return await gateway.slow.run(bundler, gateway.client.bus.settings, match_id)
+        async with gateway.slow_jobs.turn(request.caller.account):
+            return await gateway.slow_jobs.run(bundler, gateway.client.bus.settings, match_id)
 
-    bundle = await gateway.memo.get((fingerprint(view), bundler), make)
+    bundle = await gateway.cache.get((fingerprint(view), bundler), make)
     return download(bundle, f"{match_id}.bundle.jsonl")
 
 

@@ -1,33 +1,21 @@
-"""Server-sent events. A stream reads on only as fast as its reader, so nothing piles up."""
+"""A response of server-sent events. It reads on only as fast as its reader: nothing piles up."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Callable
 from contextlib import aclosing, suppress
 from typing import Any
 
-import msgspec
-
 from turnlog.protocol import Refusal
 from turnlog.runtime import cancel
-from turnlog_gateway.web.call import Call
-from turnlog_gateway.web.failures import Failure, error_of
+from turnlog_gateway.errors import error_of
+from turnlog_gateway.streams.sse import Source, event
+from turnlog_gateway.web.failures import Failure
 from turnlog_gateway.web.middleware import refuse
+from turnlog_gateway.web.request import Request
 
 HEARTBEAT_SECONDS = 15
 
-Source = AsyncGenerator[bytes]
-
 _HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
-
-
-def event(data: object, id: object = None, name: str | None = None) -> bytes:
-    head = ("" if id is None else f"id: {id}\n") + (f"event: {name}\n" if name else "")
-    return b"%sdata: %s\n\n" % (head.encode(), msgspec.json.encode(data))
-
-
-def bookmark(id: object) -> bytes:
-    """Moves the reader's `Last-Event-ID` on without an event."""
-    return f"id: {id}\n\n".encode()
 
 
 class EventStream:
@@ -35,12 +23,12 @@ class EventStream:
 
     def __init__(
         self,
-        call: Call,
+        request: Request,
         *sources: Source,
         heartbeat: Callable[[], bytes] = bytes,
         first: bytes = b"",
     ) -> None:
-        self._gateway, self._caller = call.gateway, call.caller
+        self._gateway, self._caller = request.gateway, request.caller
         self._sources = sources
         self._heartbeat = heartbeat
         self._first = first

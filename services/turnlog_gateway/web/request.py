@@ -3,19 +3,21 @@
 import asyncio
 from typing import Any, TypeVar
 
+import litestar
 import msgspec
-from litestar import Request
 
+from turnlog.match import load_game
 from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, Refusal, malformed
 from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.gateway import Gateway
+from turnlog_gateway.visibility import VisibleMatch
 
 T = TypeVar("T")
 
 BODY_SECONDS = 10
 
 
-class Call(Request[Any, Any, Any]):
+class Request(litestar.Request[Any, Any, Any]):
     @property
     def gateway(self) -> Gateway:
         gateway: Gateway = self.scope["state"]["gateway"]
@@ -25,6 +27,11 @@ class Call(Request[Any, Any, Any]):
     def caller(self) -> Caller:
         caller: Caller = self.scope["state"]["caller"]
         return caller
+
+    async def match(self, game_name: str, match_id: str) -> VisibleMatch:
+        game, gateway = load_game(game_name), self.gateway
+        public = await gateway.read(gateway.client.public_view(game.name, match_id))
+        return VisibleMatch(gateway, self.caller, game, public)
 
     async def read(self, kind: type[T]) -> T:
         """The body, read as strictly as the bus would, whatever its content type says."""

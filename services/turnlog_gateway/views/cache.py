@@ -10,7 +10,7 @@ SECONDS = 60
 _OVERHEAD = 1024
 
 
-class Memo:
+class Cache:
     def __init__(self) -> None:
         self._kept: OrderedDict[Hashable, tuple[float, bytes]] = OrderedDict()
         self._making: dict[Hashable, asyncio.Future[bytes]] = {}

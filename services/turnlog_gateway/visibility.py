@@ -6,28 +6,23 @@ from typing import Any
 import msgspec
 
 from turnlog.log import Log, digest
-from turnlog.match import load_game
 from turnlog.protocol import ENDED, AnyView, Look, NoReply, Refusal, Unavailable
 from turnlog.rules import Game
+from turnlog_gateway.access.identity import Caller
+from turnlog_gateway.gateway import Gateway
 from turnlog_gateway.views import jobs
-from turnlog_gateway.views.job_queue import Studio
-from turnlog_gateway.web.call import Call
+from turnlog_gateway.views.job_queue import JobQueue
 
 Moves = list[dict[str, Any]]
 
 
-class Sight:
-    """A match as it stands now."""
+class VisibleMatch:
+    """A match as it stands now, as far as one caller may see it."""
 
-    def __init__(self, call: Call, game: Game, public: AnyView) -> None:
+    def __init__(self, gateway: Gateway, caller: Caller, game: Game, public: AnyView) -> None:
         self.game = game
         self.public = public
-        self._gateway, self._caller = call.gateway, call.caller
-
-    @classmethod
-    async def of(cls, call: Call, game_name: str, match_id: str) -> "Sight":
-        game, gateway = load_game(game_name), call.gateway
-        return cls(call, game, await gateway.read(gateway.client.public_view(game.name, match_id)))
+        self._gateway, self._caller = gateway, caller
 
     async def look(
         self, player: str | None, version: int | None = None, *, legal: bool = False
@@ -46,21 +41,21 @@ class Sight:
             return await self._ask_worker(player, version, legal)
         if player is None and version in (None, public.version):
             return public, []
-        encoded = await self.from_log(self._gateway.quick, jobs.view, version, player)
+        encoded = await self.from_log(self._gateway.quick_jobs, jobs.view, version, player)
         return msgspec.json.decode(encoded, type=AnyView), []
 
     async def log(self) -> Log:
         gateway = self._gateway
         return await gateway.read(gateway.client.export(self.game.name, self.public.match_id))
 
-    async def from_log(self, studio: Studio, job: Callable[..., bytes], *args: Any) -> bytes:
+    async def from_log(self, queue: JobQueue, job: Callable[..., bytes], *args: Any) -> bytes:
         """Runs a job on the public log, which holds a secret only once the match has ended."""
 
         async def make() -> bytes:
-            async with studio.turn(self._caller.account):
-                return await studio.run(job, await self.log(), *args)
+            async with queue.turn(self._caller.account):
+                return await queue.run(job, await self.log(), *args)
 
-        return await self._gateway.memo.get((fingerprint(self.public), job, *args), make)
+        return await self._gateway.cache.get((fingerprint(self.public), job, *args), make)
 
     async def _ask_worker(
         self, player: str, version: int | None, legal: bool
@@ -76,7 +71,7 @@ class Sight:
         except NoReply:
             raise Refusal("unavailable", f"No worker for {self.game.name} answers.") from None
         except Unavailable as error:
-            self._gateway.complain(error)
+            self._gateway.warnings.warn(error)
             raise
         view = reply.unwrap().view
         assert view is not None

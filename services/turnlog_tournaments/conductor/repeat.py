@@ -3,32 +3,30 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from turnlog.bus import BUS_ERRORS
 from turnlog.protocol import TurnlogError, log_bug
+from turnlog.runtime import Warnings, pause
 
 logger = logging.getLogger("turnlog.tournaments")
 
 
-async def persist(
+async def repeat(
     who: str,
     work: Callable[[], Awaitable[bool | None]],
     seconds: float,
     woken: asyncio.Event | None = None,
 ) -> None:
     """Repeats work until it says that it is done. The same trouble is logged only once."""
-    woken, trouble = woken or asyncio.Event(), ""
+    woken, warnings = woken or asyncio.Event(), Warnings(logger, who)
     while True:
         woken.clear()
         try:
             if await work():
                 return
-            trouble = ""
+            warnings.clear()
         except (*BUS_ERRORS, TurnlogError) as error:
-            if trouble != (trouble := str(error)):
-                logger.warning("%s waits. %s", who, trouble)
+            warnings.warn(error)
         except Exception as error:
             log_bug(who, error)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(woken.wait(), seconds)
+        await pause(seconds, woken)

@@ -10,11 +10,11 @@ from turnlog.match import listed, load_game, match_handler
 from turnlog.offline import Replay, Verdict, check_receipt, verify
 from turnlog.protocol import AnyView, Create, Receipt, Refusal, Unreadable
 from turnlog.tournament_messages import Enter, Outcome, Pair, SignUp, Start, Withdraw, tournament_in
-from turnlog_tournaments.audit.bundle import Bundle
-from turnlog_tournaments.audit.findings import Audit, Problem
-from turnlog_tournaments.audit.incidents import changes_to_field, incidents_in, unchecked
+from turnlog_tournaments.aggregate import HANDLER, RunningTournament
+from turnlog_tournaments.auditor.bundle import Bundle
+from turnlog_tournaments.auditor.findings import Audit, Problem
+from turnlog_tournaments.auditor.incidents import changes_to_field, incidents_in, unchecked
 from turnlog_tournaments.domain import orders, pairing, rounds
-from turnlog_tournaments.domain.decider import HANDLER, RunningTournament
 
 
 def audit(

@@ -7,7 +7,7 @@ from msgspec import Struct
 from turnlog.match import counted, duration, listed
 from turnlog.protocol import plain
 from turnlog.tournament_messages import Ruling, Standing
-from turnlog_tournaments.audit.incidents import Incident
+from turnlog_tournaments.auditor.incidents import Incident
 from turnlog_tournaments.text.sentences import ending_in_words, ruling_in_words
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from turnlog.bus import Client, open_matches, reserved_in
 from turnlog.protocol import TOURNAMENTS, Record, Refusal, Unavailable
-from turnlog.runtime import RETRY_SECONDS, cancel
+from turnlog.runtime import cancel, retry
 from turnlog_gateway.streams.position import Position, position_now
 
 _MAILBOX = 64
@@ -47,7 +47,7 @@ class Mailbox:
         self.woken.set()
 
 
-class Switchboard:
+class Notifier:
     """Reads each feed once for all players, so that a record wakes only those it concerns."""
 
     def __init__(self, client: Client, games: Sequence[str]) -> None:
@@ -62,7 +62,7 @@ class Switchboard:
     def listening(self, player: str, mailbox: Mailbox) -> Iterator[None]:
         self._mailboxes.setdefault(player, set()).add(mailbox)
         if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._run())
+            self._task = asyncio.create_task(retry(self._relay_all, Unavailable))
         try:
             yield
         finally:
@@ -106,19 +106,16 @@ class Switchboard:
                 return player in reserved_in(first)
         return False
 
-    async def _run(self) -> None:
-        while True:
-            try:
-                self.position = await position_now(self.client, self.games)
-                self._invalidate()
-                async with asyncio.TaskGroup() as group:
-                    for game in self.games:
-                        group.create_task(self._relay(game))
-            except* Unavailable:
-                await asyncio.sleep(RETRY_SECONDS)
+    async def _relay_all(self) -> None:
+        self.position = await position_now(self.client, self.games)
+        self._invalidate()
+        tasks = [asyncio.create_task(self._relay(game)) for game in self.games]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            await cancel(*tasks)
 
     async def _relay(self, game: str) -> None:
-
         async with aclosing(self.client.feed(game, self.position[game])) as feed:
             async for entry in feed:
                 if entry.missed:

@@ -1,0 +1,1 @@
+"""Checks a tournament's bundle offline, and says what it found."""
