@@ -42,9 +42,7 @@ class Conductor:
                     self._director(entry.record.match_id).woken.set()
 
     async def _sweep(self) -> None:
-        self._directors = {
-            id: director for id, director in self._directors.items() if not director.task.done()
-        }
+        self._directors = {id: each for id, each in self._directors.items() if not each.task.done()}
         after = None
         while True:
             page = await self._client.matches(

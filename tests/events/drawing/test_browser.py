@@ -1,14 +1,12 @@
 import io
-import shutil
 
-import pytest
 from PIL import Image, ImageChops
 from playwright.async_api import async_playwright
 
 from tests.events.drawing.scenes import NAMES, TABLES, called, positions
+from tests.support.shared import need
 from turnlog.drawing import header, sheet, svg_of
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 POLICY = """<meta http-equiv="Content-Security-Policy" content="default-src 'none'">"""
 # The keys of what lies uppermost at the middle of each thing that can be picked.
 HIT = """() => [...document.querySelectorAll("[data-pick]")].map(thing => {
@@ -18,10 +16,10 @@ HIT = """() => [...document.querySelectorAll("[data-pick]")].map(thing => {
 })"""
 
 
-@pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium")
 async def test_in_a_browser_names_fit_and_clicks_land_on_what_is_drawn():
+    path = need("chromium", "chromium-browser", "google-chrome")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        browser = await playwright.chromium.launch(executable_path=path)
         page = await browser.new_page(viewport={"width": 400, "height": 1200})
         complaints = []
         page.on("console", lambda message: complaints.append(message.text))

@@ -1,18 +1,14 @@
 """Headless Chromium, with every page's complaints and requests written down."""
 
-import shutil
 from contextlib import asynccontextmanager
 
-import pytest
 from playwright.async_api import async_playwright, expect
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
+from tests.support.shared import need
+
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
-needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH")
 expect.set_options(timeout=90_000)
 
 
@@ -40,9 +36,10 @@ class Browser:
 @asynccontextmanager
 async def browsing(home):
     """Fails on any console message, script error, request elsewhere, or token in a URL."""
+    path = need("chromium", "chromium-browser", "google-chrome")
     async with async_playwright() as playwright:
         browser = Browser(
-            await playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"]), home
+            await playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]), home
         )
         try:
             yield browser

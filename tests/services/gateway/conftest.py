@@ -1,8 +1,10 @@
 import pytest
 
+from tests.events.conformance.race import RACE
 from tests.services.gateway.support import Site
 from tests.support.shared import ROOT
 from tests.support.stack import Stack
+from turnlog.match import MatchHandler
 
 
 def install_race(stack):
@@ -16,13 +18,12 @@ def install_race(stack):
     stack.env["PYTHONPATH"] = f"{package.parent}:{ROOT}"
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def site(tmp_path_factory):
     """A gateway and all services, on two partitions. It is shared, so break nothing."""
     with Stack(tmp_path_factory.mktemp("site"), partitions=2) as stack:
         install_race(stack)
-        for game in ("lost_cities", "carcassonne", "thebes", "race", "tournaments"):
-            stack.worker(game)
+        stack.serve("lost_cities", "carcassonne", "thebes", MatchHandler(RACE), "tournaments")
         stack.spawn("bots")
         site = Site(stack)
         yield site

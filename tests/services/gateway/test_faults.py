@@ -11,7 +11,7 @@ from tests.support.stack import alive, eventually
 
 
 async def test_with_redis_down_routes_answer_503_and_all_recovers_by_itself(stack):
-    stack.worker("lost_cities")
+    stack.serve("lost_cities")
     site = Site(stack, "--read-seconds", 2)
     async with stack.client() as client, site.http() as http:
         match_id, path = await start(client, "ann", "bob")
@@ -62,7 +62,7 @@ async def test_a_command_with_no_reply_is_said_to_be_unknown_and_is_played_once(
         lost = await http.post(url, headers=ann, json={})
         assert refusal(lost) == (504, "unknown_outcome")
         assert "unknown" in lost.json()["error"]["message"]
-        stack.worker("lost_cities")
+        stack.serve("lost_cities")
 
         async def resent():
             reply = await http.post(url, headers=ann, json={"id": lost.json()["id"]})
@@ -98,7 +98,7 @@ async def test_limits_hold_for_each_caller_and_spare_the_others(stack):
 
 
 async def test_a_reader_that_stalls_holds_nobody_up_and_loses_nothing(stack):
-    stack.worker("lost_cities")
+    stack.serve("lost_cities")
     site = Site(stack)
     # 20 MB of records: far more than sockets hold.
     labels, count = {f"label{n}": "界" * 256 for n in range(16)}, 800
@@ -116,7 +116,7 @@ async def test_a_reader_that_stalls_holds_nobody_up_and_loses_nothing(stack):
 
 
 async def test_a_gateway_outlives_its_helpers_and_they_do_not_outlive_it(stack):
-    stack.worker("lost_cities")
+    stack.serve("lost_cities")
     site = Site(stack)
     async with stack.client() as client, site.http() as http:
         match_id, path = await start(client, "ann", "bob")

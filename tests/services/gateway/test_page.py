@@ -5,21 +5,11 @@ import pytest
 from playwright.async_api import expect
 
 from tests.events.conformance.race import RACE
-from tests.services.gateway.browser import (
-    DESKTOP,
-    PHONE,
-    browsing,
-    fits,
-    needs_chromium,
-    picture,
-    shows,
-)
+from tests.services.gateway.browser import DESKTOP, PHONE, browsing, fits, picture, shows
 from tests.services.gateway.support import issue, play, start, unique
 from turnlog import Log, verify
 from turnlog.match import MatchHandler
 from turnlog_gateway.access.tokens import Tokens
-
-pytestmark = needs_chromium
 
 ODD_NAMES = ["<script>alert(1)</script>", "]]>&amp;", "\u202eשלום עולם", "👩‍👩‍👧🎲", "Ｗ" * 128]
 
@@ -81,8 +71,8 @@ async def steps_back_and_forth(page, last):
     ("title", "player_device", "spectator_device"),
     [
         ("Lost Cities", PHONE, DESKTOP),
-        ("Carcassonne", DESKTOP, PHONE),
-        ("Thebes", PHONE, DESKTOP),
+        pytest.param("Carcassonne", DESKTOP, PHONE, marks=pytest.mark.slow),
+        pytest.param("Thebes", PHONE, DESKTOP, marks=pytest.mark.slow),
         ("Race", DESKTOP, PHONE),
     ],
     ids=["lost_cities", "carcassonne", "thebes", "a game from outside"],

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.services.gateway.browser import PHONE, browsing, fits, needs_chromium, picture, shows
+from tests.services.gateway.browser import PHONE, browsing, fits, picture, shows
 from turnlog import LocalReferee, Log, Unreadable
 from turnlog_gateway import replay_page
 
@@ -20,7 +20,6 @@ def log():
     return referee.export("m")
 
 
-@needs_chromium
 async def test_one_file_replays_a_match_with_its_hands_and_gives_its_log_back(log, tmp_path):
     whole, cut = tmp_path / "whole.html", tmp_path / "cut.html"
     whole.write_text(replay_page(log), encoding="utf-8")

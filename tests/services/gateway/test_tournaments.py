@@ -2,7 +2,7 @@ import sys
 
 from playwright.async_api import expect
 
-from tests.services.gateway.browser import PHONE, browsing, fits, needs_chromium
+from tests.services.gateway.browser import PHONE, browsing, fits
 from tests.services.gateway.support import bearer, issue, unique
 from tests.support.shared import ROOT
 from tests.support.stack import eventually
@@ -52,7 +52,6 @@ async def test_the_example_bot_plays_a_whole_tournament_with_one_token(site, htt
     assert [end["reason"] for end in endings if ann in end["players"]] == ["completed"] * 4
 
 
-@needs_chromium
 async def test_a_tournaments_page_takes_an_entry_and_follows_to_the_final(site, http, client):
     cup, send = await organise(http, client, format="knockout", title="Autumn Cup")
     ann = unique("ann")

@@ -16,7 +16,6 @@ from turnlog_thebes.cards import CARDS, WHOLE_DECK
 from turnlog_thebes.places import SITES
 from turnlog_thebes.reading import odds_of
 
-GAMES = 40
 TAKES_TIME = m.Travelled | m.CardTaken | m.DisplayExchanged | m.SiteExcavated | m.ExhibitionHeld
 NO_YES = (False, True)
 EVERY_MOVE = [
@@ -85,8 +84,9 @@ def recount(seen, finds):
 
 
 @pytest.mark.parametrize(("seats", "first", "end"), [(2, 0, 157), (3, 16, 157), (4, 0, 105)])
-def test_random_games_end_in_order_with_nothing_lost_and_the_right_totals(seats, first, end):
-    for seed in range(GAMES):
+@pytest.mark.parametrize("games", [10, pytest.param(40, marks=pytest.mark.slow)])
+def test_random_games_end_in_order_with_nothing_lost_and_the_right_totals(seats, first, end, games):
+    for seed in range(games):
         position = start(seats, seed)
         track = {first: list(reversed(range(seats)))}  # Each week's stack, the top last.
         finds = [[] for _ in range(seats)]

@@ -24,8 +24,8 @@ STORM = {9: [0, 1], 64: [3, 0], 80: [1, 2], 128: [0, 3], 170: [0, 1, 3], 193: [3
 @pytest.fixture(scope="module")
 def hall(tmp_path_factory):
     with Stack(tmp_path_factory.mktemp("hall")) as stack:
-        for words in (*SERVICES, ("worker", "thebes")):
-            stack.spawn(*words)
+        stack.serve(TOURNAMENTS, GAME, "thebes")
+        stack.spawn("bots", GAME)
         yield stack
 
 
@@ -77,16 +77,28 @@ async def check_in(client, game, match_id, *players):
         await eventually(joined)
 
 
-async def test_64_bots_play_each_match_once_while_every_service_is_killed_again_and_again(stack):
+@pytest.fixture
+def stack(tmp_path):
+    with Stack(tmp_path, lease_ms=1000) as stack:
+        yield stack
+
+
+@pytest.mark.parametrize(
+    ("entrants", "rounds", "storm"),
+    [(8, 3, {2: [0, 1], 12: [3, 2]}), pytest.param(64, 6, STORM, marks=pytest.mark.slow)],
+)
+async def test_bots_play_each_match_once_while_every_service_is_killed(
+    stack, entrants, rounds, storm
+):
     luck = random.Random(5)
     # Two tournament services, so that two conductors race throughout.
     services = [[words, stack.spawn(*words)] for words in (*SERVICES, SERVICES[0])]
     async with stack.client() as client:
         settings = Settings(GAME, cut=8, third_place=True, options=SHORT, auto_close=True)
-        await begin(client, "storm", settings, bots(64))
+        await begin(client, "storm", settings, bots(entrants))
         results = (await client.bus.partition(GAME, "any")).results
         # In the midst of rounds, and just as they end and the next is paired and created.
-        for ended, victims in STORM.items():
+        for ended, victims in storm.items():
 
             async def so_far(ended=ended):
                 return await client.bus.redis.xlen(results) >= ended
@@ -101,9 +113,9 @@ async def test_64_bots_play_each_match_once_while_every_service_is_killed_again_
         stored = (await client.matches(GAME, limit=1000)).matches
     found = audit(bundle, [stack.public_key])
     assert found.problems == [] and found.rulings == []
-    assert found.matches == len(stored) == 6 * 32 + 8
-    assert Counter(match.status for match in stored) == {"finished": 200}
-    assert {row.wins + row.draws + row.losses for row in found.standings} == {6}
+    assert found.matches == len(stored) == rounds * entrants // 2 + 8
+    assert Counter(match.status for match in stored) == {"finished": len(stored)}
+    assert {row.wins + row.draws + row.losses for row in found.standings} == {rounds}
 
 
 async def test_an_organiser_runs_an_event_from_roster_to_audit(cli, client, hall, tmp_path):

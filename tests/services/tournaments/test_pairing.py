@@ -60,8 +60,9 @@ def test_a_small_field_has_no_repeat_that_brute_force_could_avoid(entrants, size
     assert forced or entrants == 2, "more rounds than opponents must force some repeat"
 
 
-def test_fields_up_to_100_with_withdrawals_meet_nobody_twice_and_share_the_starts():
-    for entrants in range(11, 101):
+@pytest.mark.parametrize("step", [13, pytest.param(1, marks=pytest.mark.slow)])
+def test_fields_up_to_100_with_withdrawals_meet_nobody_twice_and_share_the_starts(step):
+    for entrants in range(11, 101, step):
         cup, lead = Cup(entrants, rounds=3 if entrants % 10 else 7), Counter()
         for _, met, tables in play_at_random(cup, random.Random(entrants)):
             assert not any(met[meeting] for table in tables for meeting in meetings(table))
