@@ -10,14 +10,11 @@ import msgspec
 
 from tests.promises.releases import GAMES
 from tests.services.chat.room import Room
+from tests.support import workers
 from tests.support.stack import eventually
 from turnlog import Chance, Refusal
-from turnlog.bus import Bus
 from turnlog.tournament_messages import TOURNAMENTS, tournament_in
-from turnlog.worker import Worker
 from turnlog_cli import main
-from turnlog_cli.naming import handler_for
-from turnlog_tournaments.conductor.service import conduct
 
 
 def plain(value):
@@ -29,18 +26,8 @@ async def turnlog(stack, *words):
     assert await asyncio.to_thread(main, [*map(str, words), "--redis-url", stack.url]) == 0
 
 
-@asynccontextmanager
-async def serving(stack):
-    """The real workers and conductor, as tasks: they start far sooner than processes."""
-    bus, stop = Bus(stack.settings), asyncio.Event()
-    workers = [Worker(handler_for(name), bus, stack.signer) for name in (*GAMES, TOURNAMENTS)]
-    running = asyncio.gather(conduct(stack.settings, stop), *(each.run(stop) for each in workers))
-    try:
-        yield
-    finally:
-        stop.set()
-        await running
-        await bus.close()
+def serving(stack):
+    return workers.serving(stack, *GAMES, TOURNAMENTS)
 
 
 @asynccontextmanager

@@ -67,12 +67,12 @@ def _fault(aspect, old, new):
     return not kept and f"had {aspect} {old!r}, and has {new!r}"
 
 
-def read(release):
-    return json.loads((release / FILE).read_text("utf-8"))
+def read(release, file=FILE):
+    return json.loads((release / file).read_text("utf-8"))
 
 
-def write(release, found):
+def write(release, found, file=FILE):
     """A line for each subject, so that a change reads well in a diff."""
     lines = [f"{json.dumps(subject)}: {json.dumps(found[subject])}" for subject in sorted(found)]
     release.mkdir(parents=True, exist_ok=True)
-    (release / FILE).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+    (release / file).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
