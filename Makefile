@@ -37,7 +37,7 @@ seeds: $(BIN)/turnlog ## remake the starter logs in seeds/
 	$(BIN)/python seeds/generate.py
 	$(BIN)/python seeds/tournament.py
 
-pin: $(READY) schemas ## add new public names, flags, routes and fields to what is promised
+pin: $(READY) schemas ## add new public names, flags, routes, fields and metrics to what is promised
 	$(BIN)/python -m tests.promises pin $(ARGS)
 
 goldens: $(READY) schemas ## for a release: save exports and a Redis that every later one must open

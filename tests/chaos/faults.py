@@ -35,7 +35,8 @@ class Faults:
         _, worker = self.dice.choice(self.workers)
         worker.send_signal(signal.SIGSTOP)
         loop = asyncio.get_running_loop()
-        loop.call_later(self.dice.uniform(0.5, 4), worker.send_signal, signal.SIGCONT)
+        seconds = self.dice.uniform(0.25, 2) * self.stack.settings.lease_ms / 1000
+        loop.call_later(seconds, worker.send_signal, signal.SIGCONT)
 
     async def kill_redis(self):
         self.stack.server.kill()

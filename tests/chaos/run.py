@@ -41,6 +41,7 @@ async def chaos(
     only=None,
     without_guard=None,
     say=lambda text: None,
+    **settings,
 ):
     """Gives the problems found, and counts of what was done. Replicated runs use `WAIT` mode."""
     started, dice = time.monotonic(), random.Random(seed)
@@ -49,8 +50,10 @@ async def chaos(
         Stack(
             folder,
             servers and servers.url,
+            durable=True,
             partitions=3 if topology == "cluster" else 2,
             wait_replicas=int(bool(servers)),
+            **settings,
         ) as stack,
     ):
 

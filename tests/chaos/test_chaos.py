@@ -4,14 +4,18 @@ import pytest
 
 from tests.chaos.run import chaos
 from tests.events.bus.support import GAME
+from tests.support.stack import SHORT_LEASE_MS
 
 
 async def test_nothing_is_lost_doubled_or_reordered_under_each_kind_of_fault(tmp_path):
-    problems, counts = await chaos(tmp_path, commands=3000, faults=12, tables=5)
+    problems, counts = await chaos(
+        tmp_path, commands=3000, faults=12, tables=5, lease_ms=SHORT_LEASE_MS
+    )
     assert problems == []
     assert counts["verified"] > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("topology", "faults"),
     [("cluster", ["migrate_slot", "fail_over"]), ("sentinel", ["fail_over"])],
@@ -38,5 +42,6 @@ async def test_the_checker_fails_when_the_order_guard_is_taken_out(tmp_path):
         only=["take_lease"],
         games=[GAME],
         without_guard="order",
+        lease_ms=SHORT_LEASE_MS,
     )
     assert any("skipped or overtaken" in problem for problem in problems)

@@ -19,7 +19,7 @@ EXAMPLES = ROOT / "examples"
 @pytest.fixture(scope="module")
 def bus(tmp_path_factory):
     with Stack(tmp_path_factory.mktemp("examples"), partitions=3) as stack:
-        stack.worker("lost_cities")
+        stack.serve("lost_cities")
         yield stack
 
 
@@ -90,6 +90,7 @@ def node_bot(tmp_path):
     return folder / "bot.js"
 
 
+@pytest.mark.slow
 async def test_the_node_bot_passes_on_moves_and_survives_its_restart(
     bus, client, node_bot, tmp_path
 ):

@@ -19,6 +19,8 @@ from turnlog.runtime import Settings
 
 TURNLOG = (sys.executable, "-m", "turnlog_cli")
 NO_SYNC = ("--appendfsync", "no")
+SHORT_LEASE_MS = 600
+"""For tests that wait for a takeover. On a busy machine it brings outages, so not for clocks."""
 
 
 class Stack:

@@ -45,7 +45,7 @@ async def test_an_unknown_match_is_refused_by_every_read(client):
 
 
 async def test_many_calls_at_once_share_a_few_connections(stack):
-    stack.worker(GAME)
+    stack.serve(GAME)
     async with stack.client() as client:
         match_id = await created(client)
         views = await asyncio.gather(*(client.view(GAME, match_id, "ann") for _ in range(1500)))
@@ -118,7 +118,7 @@ async def test_a_typed_faststream_handler_reads_a_log_as_it_is(running, client):
 
 async def test_a_consumer_behind_a_trimmed_feed_is_told_and_still_gets_every_result(tmp_path):
     with Stack(tmp_path, feed_length=10, partitions=2) as stack:
-        stack.worker(GAME)
+        stack.serve(GAME)
         async with stack.client() as client:
             ids = [await created(client, name) for name in "abcdefgh"]
             await asyncio.gather(*(play(client, match_id) for match_id in ids))
@@ -147,7 +147,7 @@ async def test_with_no_worker_the_outcome_is_unknown_and_the_backlog_is_bounded(
             with pytest.raises(Unavailable, match="2 commands are waiting") as raised:
                 await client.send(GAME, "m3", CREATE)
             assert not isinstance(raised.value, NoReply)
-            stack.worker(GAME)
+            stack.serve(GAME)
             await eventually(lambda: not stack.redis().xlen(Wire(stack).keys().commands))
             assert (await client.send(GAME, "m1", CREATE, id="1", timeout=60)).duplicate
 
@@ -158,7 +158,7 @@ async def test_a_lost_command_is_sent_again_under_its_id(stack):
         sending = asyncio.create_task(client.send(GAME, "m", CREATE))
         ((entry_id, lost),) = await eventually(lambda: wire.redis.xrange(wire.keys().commands))
         wire.redis.xdel(wire.keys().commands, entry_id)
-        stack.worker(GAME)
+        stack.serve(GAME)
         assert (await sending).unwrap().id == json.loads(lost[b"__data__"])["id"]
 
 
@@ -183,7 +183,7 @@ async def test_a_reader_finds_a_match_after_the_partition_count_has_changed(stac
         for client in (viewer, exporter):
             await client.matches(GAME)
         stack.redis().hset("turnlog:partitions", GAME, 4)
-        stack.worker(GAME)
+        stack.serve(GAME)
         async with stack.client() as client:
             await created(client, "a")
         assert (await viewer.public_view(GAME, "a")).version == 1

@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from tests.events.bus.support import CREATE, GAME, TURNS, created, play, turn
+from tests.support.shared import lacking, need
 from tests.support.stack import Stack, eventually
 from tests.support.topology import Cluster, Sentinels, plain
 from turnlog import Client, NoReply, Unavailable, verify
@@ -15,9 +16,10 @@ from turnlog.bus import EmbeddedRedis
 from turnlog.bus.embedded import fetched, free_port
 
 
+@pytest.mark.slow
 async def test_a_failover_loses_an_acknowledged_move_unless_the_client_waits(tmp_path):
     with Sentinels(tmp_path) as servers, Stack(tmp_path, servers.url) as stack:
-        stack.worker(GAME)
+        stack.serve(GAME)
         careful_settings = stack.settings.model_copy(update={"wait_replicas": 1})
         async with stack.client() as hasty, Client(careful_settings, timeout=90) as careful:
             for match_id in ("hasty", "careful"):
@@ -40,12 +42,13 @@ async def test_a_failover_loses_an_acknowledged_move_unless_the_client_waits(tmp
             assert (again.version, again.duplicate) == (2, False)
 
 
+@pytest.mark.slow
 async def test_a_cluster_spreads_partitions_over_its_shards(tmp_path):
     with (
         Cluster(tmp_path, replicas=False) as cluster,
         Stack(tmp_path, cluster.url, partitions=8) as stack,
     ):
-        stack.worker(GAME)
+        stack.serve(GAME)
         async with stack.client() as client:
             ids = [await created(client, f"m{number}") for number in range(16)]
             await asyncio.gather(*(play(client, match_id, range(2)) for match_id in ids))
@@ -63,17 +66,18 @@ async def test_a_cluster_spreads_partitions_over_its_shards(tmp_path):
 @pytest.fixture
 def tls(tmp_path):
     """Server arguments, and the query that a URL needs to trust that server."""
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
     key, cert = tmp_path / "tls.key", tmp_path / "tls.crt"
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
     names = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", cert]
-    subprocess.run(["openssl", *request.split(), *names], check=True, capture_output=True)
+    subprocess.run([need("openssl"), *request.split(), *names], check=True, capture_output=True)
     files = ["--tls-cert-file", cert, "--tls-key-file", key, "--tls-ca-cert-file", cert]
     return [*map(str, files), "--tls-auth-clients", "no"], f"?ssl_ca_certs={cert}"
 
 
-@pytest.mark.parametrize("kind", ["", "+cluster", "+sentinel"])
+@pytest.mark.parametrize(
+    "kind",
+    ["", *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("+cluster", "+sentinel"))],
+)
 async def test_a_match_is_played_over_tls_as_an_acl_user(tmp_path, tls, kind):
     (arguments, query), port = tls, free_port()
     own = ["--tls-port", str(port), "--user", "ann", "on", ">p@ss", "~turnlog:*", "+@all"]
@@ -103,16 +107,17 @@ async def test_a_match_is_played_over_tls_as_an_acl_user(tmp_path, tls, kind):
             assert "p@ss" not in worker.log.read_text()
 
 
+@pytest.mark.slow
 async def test_valkey_serves_as_well(tmp_path):
     try:
         program = shutil.which("valkey-server") or fetched("valkey-server")
     except Unavailable as error:
-        pytest.skip(str(error))
+        lacking(str(error))
     with (
         EmbeddedRedis(tmp_path / "valkey", program=program) as server,
         Stack(tmp_path, server.url) as stack,
     ):
-        stack.worker(GAME)
+        stack.serve(GAME)
         async with stack.client() as client:
             await play(client, await created(client, "m", clock={"seconds": 600}))
             assert verify(await client.export(GAME, "m")).ok

@@ -1,30 +1,19 @@
 import asyncio
-from contextlib import asynccontextmanager
 
 from tests.events.bus.support import GAME, TURNS, created, play
 from tests.events.support import Table, finished
+from tests.support import workers
 from turnlog import verify
-from turnlog.bus import Bus, Partition, read_record
+from turnlog.bus import Partition, read_record
 from turnlog.match import match_handler
-from turnlog.worker import Worker
 from turnlog_cli import main
 
 HANDLERS = [match_handler(GAME)]
 KEYS = Partition(GAME, 0)
 
 
-@asynccontextmanager
-async def serving(stack, handlers=HANDLERS):
-    """A client, with workers in this process: far quicker to start than their own."""
-    stop, bus = asyncio.Event(), Bus(stack.settings)
-    tasks = [asyncio.create_task(Worker(each, bus, stack.signer).run(stop)) for each in handlers]
-    try:
-        async with stack.client() as client:
-            yield client
-    finally:
-        stop.set()
-        await asyncio.gather(*tasks)
-        await bus.close()
+def serving(stack, handlers=HANDLERS):
+    return workers.serving(stack, *handlers)
 
 
 async def resigned(client, match_id, turns=2, **fields):

@@ -220,6 +220,7 @@ async def test_a_backup_names_a_damaged_match_and_replaces_only_backups(
     assert stack.settings.key_path.read_bytes() == key
 
 
+@pytest.mark.slow
 async def test_all_of_it_works_on_a_cluster(served, other, file, tmp_path):
     names = [await created(served, f"m{n}") for n in range(8)]
     await asyncio.gather(*(play(served, name, range(TURNS - 1)) for name in names))

@@ -7,7 +7,6 @@ from tests.events.bus.support import GAME
 from tests.events.upkeep.support import HANDLERS, cli, serving
 from turnlog.upkeep import backing_up, backup, rebuild, restore
 from turnlog_tournaments import HANDLER, Bundle, audit
-from turnlog_tournaments.conductor.service import conduct
 
 BOTH = [*HANDLERS, HANDLER]
 
@@ -15,10 +14,8 @@ BOTH = [*HANDLERS, HANDLER]
 @asynccontextmanager
 async def conducting(stack):
     stop = asyncio.Event()
-    async with serving(stack, BOTH) as client:
-        work = asyncio.gather(
-            conduct(stack.settings, stop), turnlog_bots.serve(client, [GAME], stop)
-        )
+    async with serving(stack, [GAME, "tournaments"]) as client:
+        work = asyncio.create_task(turnlog_bots.serve(client, [GAME], stop))
         try:
             yield client
         finally:

@@ -1,20 +1,20 @@
 """A damaged key takes out one match at most, and never its partition."""
 
 import json
-import sys
 
 import pytest
 
 from tests.events.bus.support import CREATE, GAME, Wire, created, outcome, play, turn
-from tests.support.shared import ROOT
+from tests.events.log.test_ids import buggy
 from tests.support.stack import Stack, eventually
 from turnlog import verify
+from turnlog.match import MatchHandler
 
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
     with Stack(tmp_path_factory.mktemp("damage")) as stack:
-        stack.worker(GAME)
+        stack.serve(GAME)
         yield stack
 
 
@@ -101,23 +101,9 @@ async def test_play_goes_on_after_the_scripts_or_all_keys_are_flushed(stack, cli
     await play(client, await created(client, match_id))
 
 
-BUGGY_WORKER = """
-import asyncio
-from tests.library.test_ids import buggy
-from turnlog.bus.connection import Bus
-from turnlog.match import MatchHandler
-from turnlog.settings import Settings
-from turnlog.signing import Signer
-from turnlog.worker import Worker
-
-handler = MatchHandler(buggy(KeyError()))
-asyncio.run(Worker(handler, Bus(Settings()), Signer()).run(asyncio.Event()))
-"""
-
-
 async def test_a_bug_in_the_rules_fails_one_command_and_not_its_batch(tmp_path):
     with Stack(tmp_path) as stack:
-        stack.spawn("-c", BUGGY_WORKER, program=[sys.executable], env={"PYTHONPATH": str(ROOT)})
+        stack.serve(MatchHandler(buggy(KeyError())))
         wire = Wire(stack)
         wire.post(wire.command("create", CREATE))
         wire.replies(1)

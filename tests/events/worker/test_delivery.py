@@ -6,13 +6,14 @@ import json
 import pytest
 
 from tests.events.bus.support import CREATE, GAME, TURNS, Wire, created, outcome, play, turn
-from tests.support.stack import Stack, eventually
+from tests.support.stack import SHORT_LEASE_MS, Stack, eventually
 from turnlog import verify
 
 
 @pytest.fixture(scope="module", params=[1, 4], ids=["1 partition", "4 partitions"])
 def stack(request, tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("delivery"), partitions=request.param) as stack:
+    folder = tmp_path_factory.mktemp("delivery")
+    with Stack(folder, durable=True, partitions=request.param, lease_ms=SHORT_LEASE_MS) as stack:
         stack.early = wire = Wire(stack)
         for match_id in "abcdefgh":
             player, move = turn(0)

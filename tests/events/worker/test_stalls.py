@@ -1,18 +1,16 @@
 """Nothing that is sent or stored stops a partition or its followers for good."""
 
-import asyncio
 import dataclasses
 import time
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing
 
 import pytest
 
 from tests.events.bus.support import CREATE, GAME, Wire, created, play, turn
 from tests.support.stack import Stack, eventually
+from tests.support.workers import serving
 from turnlog import load_game
-from turnlog.bus import Bus
 from turnlog.match import MatchHandler
-from turnlog.worker import Worker
 
 LAST = 2**64 - 1
 
@@ -29,26 +27,11 @@ def wire(server):
     return Wire(server)
 
 
-@asynccontextmanager
-async def served(stack, handler=None):
-    """A client, and a worker on this test's own event loop."""
-    bus, stop = Bus(stack.settings), asyncio.Event()
-    worker = Worker(handler or MatchHandler(load_game(GAME)), bus, stack.signer)
-    task = asyncio.create_task(worker.run(stop))
-    try:
-        async with stack.client(timeout=20) as client:
-            yield client
-    finally:
-        stop.set()
-        await task
-        await bus.close()
-
-
 @pytest.mark.parametrize("entry_id", [f"{10**18}-0", f"1-{LAST}", f"{LAST}-{LAST}"])
 async def test_a_command_with_an_outlandish_entry_id_upsets_no_clock(server, wire, entry_id):
     create = wire.command("1", CREATE | {"clock": {"seconds": 600}})
     wire.redis.xadd(wire.keys().commands, {"__data__": create}, entry_id)
-    async with served(server) as client:
+    async with serving(server, GAME) as client:
         await eventually(lambda: not wire.redis.xlen(wire.keys().commands), 20)
         await eventually(
             lambda: entry_id[:2] == "1-" or not wire.redis.exists(wire.keys().commands)
@@ -65,14 +48,14 @@ async def test_junk_in_a_partitions_own_keys_is_passed_over(server, wire):
     wire.redis.hset(wire.keys().state, "cursor", b"\xff")
     wire.redis.xadd(wire.keys().results, {"junk": "1"})
     wire.redis.xadd(wire.keys().results, {"__data__": "{}"})
-    async with served(server) as client, aclosing(client.results(GAME)) as results:
+    async with serving(server, GAME) as client, aclosing(client.results(GAME)) as results:
         await created(client, "m")
         (await client.send(GAME, "m", {"type": "abort"})).unwrap()
         assert (await anext(results)).record.match_id == "m"
 
 
 async def test_a_log_whose_entry_ids_are_not_its_versions_is_damaged(server, wire):
-    async with served(server) as client:
+    async with serving(server, GAME) as client:
         await play(client, await created(client, "m"), [0])
         log = wire.keys().log("m")
         (_, first), (_, second) = wire.redis.xrange(log)
@@ -89,7 +72,7 @@ async def test_a_bug_in_reading_a_move_fails_only_that_command(server, wire):
                 raise KeyError
             return super().read_action(raw)
 
-    async with served(server, Fussy(load_game(GAME))) as client:
+    async with serving(server, Fussy(load_game(GAME))) as client:
         await created(client, "m")
         reply = await client.send(GAME, "m", turn(0)[1] | {"card": "Y3"}, player="ann")
         assert reply.error.code == "internal"
@@ -108,7 +91,7 @@ async def test_the_lease_is_renewed_during_a_slow_batch(server, wire):
     wire.post(
         wire.command("0", CREATE), *(wire.command("v", view, include=["text"]) for _ in range(300))
     )
-    async with served(server, MatchHandler(dataclasses.replace(game, board=board))):
+    async with serving(server, MatchHandler(dataclasses.replace(game, board=board))):
         await eventually(lambda: not wire.redis.xlen(wire.keys().commands))
     assert len(beats) > 1
 
@@ -119,7 +102,7 @@ async def test_a_timeout_that_meets_a_bug_is_put_off(server, wire):
 
     game = load_game(GAME)
     rules = {n: dataclasses.replace(each, ranks=ranks) for n, each in game.rules.items()}
-    async with served(server, MatchHandler(dataclasses.replace(game, rules=rules))) as client:
+    async with serving(server, MatchHandler(dataclasses.replace(game, rules=rules))) as client:
         await created(client, "m", clock={"seconds": 1})
         due = wire.redis.zscore(wire.keys().deadlines, "m")
         await eventually(lambda: wire.redis.zscore(wire.keys().deadlines, "m") != due, 20)
@@ -136,7 +119,7 @@ async def test_a_backlog_of_large_commands_is_served_a_few_at_a_time(server, wir
             return super().read_action(raw)
 
     wire.post(*(wire.command(str(n), {"type": "say", "text": "x" * 60_000}) for n in range(30)))
-    async with served(server, Watched(load_game(GAME))):
+    async with serving(server, Watched(load_game(GAME))):
         await eventually(lambda: not wire.redis.xlen(wire.keys().commands))
     assert [reply["id"] for reply in wire.replies(30)] == list(map(str, range(30)))
     assert sorted(set(waiting)) == [3, 12, 21, 30]

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 
 from tests.events.bus.support import CREATE, GAME, TURNS, Wire, created, outcome, play, turn
-from tests.support.stack import Stack, eventually
+from tests.support.stack import SHORT_LEASE_MS, Stack, eventually
 from turnlog import verify
 from turnlog.bus import Partition
 
@@ -22,7 +22,7 @@ async def last_record(client, match_id):
 
 
 async def test_partitions_spread_over_workers_and_move_when_one_joins_or_leaves(tmp_path):
-    with Stack(tmp_path, partitions=4) as stack:
+    with Stack(tmp_path, partitions=4, lease_ms=SHORT_LEASE_MS) as stack:
         first = stack.worker(GAME)
         await eventually(lambda: shares(stack) == {first.pid: 4})
         async with stack.client() as client:
@@ -35,7 +35,7 @@ async def test_partitions_spread_over_workers_and_move_when_one_joins_or_leaves(
             # A worker that was paused wakes with a cache that has fallen behind.
             first.send_signal(signal.SIGSTOP)
             await asyncio.gather(*(play(client, each, range(20, 30)) for each in ids))
-            assert shares(stack) == {second.pid: 4}
+            await eventually(lambda: shares(stack) == {second.pid: 4})
             first.send_signal(signal.SIGCONT)
             second.terminate()
             await asyncio.gather(*(play(client, each, range(30, TURNS)) for each in ids))
