@@ -55,7 +55,9 @@ class Faults:
         """Another worker holds a lease for a moment, as when partitions are shared out anew."""
         keys = self.partition()
         server = self.topology.primary_of(keys.lease) if self.topology else self.stack.server
-        plain(server).set(keys.lease, "another worker", px=150)
+        # Less than a tick, so that a commit is often the first to notice.
+        moment = int(375 * self.stack.settings.tick_seconds)
+        plain(server).set(keys.lease, "another worker", px=moment)
 
     async def fail_over(self):
         primary = self.topology.primary_of(self.partition().lease)

@@ -42,6 +42,5 @@ async def test_the_checker_fails_when_the_order_guard_is_taken_out(tmp_path):
         only=["take_lease"],
         games=[GAME],
         without_guard="order",
-        lease_ms=SHORT_LEASE_MS,
     )
     assert any("skipped or overtaken" in problem for problem in problems)

@@ -2,9 +2,6 @@
 
 from turnlog.bus.connection import Script
 
-OUTAGE_MS = 1500
-"""A gap between ticks that is longer than this is given back to the clocks."""
-
 RELEASE = Script("""#!lua flags=allow-oom
 if redis.pcall('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end
 """)

@@ -41,11 +41,11 @@ def _match(terminal):
     pin("show", "(playing)", MATCH)
     pin("show", "(as a player)", f"{MATCH} --as ann")
     assert terminal.ask("send lost_cities/lobby create --as ann")
-    pin("list", "(all)")
-    pin("list", "(a page)", "--status playing --status lobby --limit 1")
+    pin("list", "(all)", "lost_cities")
+    pin("list", "(a page)", "lost_cities --limit 1")
     ended = pin("send", "(the end)", f"{MATCH} resign --as bob --include receipt")
     pin("show", "(ended)", MATCH)
-    pin("list", "(ended)", "--status finished")
+    pin("list", "(ended)", "lost_cities --status finished")
     pin("watch", words=MATCH)
 
     assert terminal.run(f"export {MATCH} -o m.jsonl")[0] == 0
