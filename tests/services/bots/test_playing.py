@@ -105,7 +105,6 @@ async def test_a_bad_bot_hurts_only_its_own_match(served, client, monkeypatch, c
 @pytest.mark.usefixtures("odd_bots", "own_pool")
 async def test_stuck_bots_never_take_the_last_process(served, client, monkeypatch, caplog):
     monkeypatch.setattr(runner, "SLOW_SECONDS", 0.5)
-    monkeypatch.setattr(runner, "AT_ONCE", 1)
     monkeypatch.setattr(runner, "MOST_SLOW", 0)
     async with bots(served):
         await create(client, "crowd-0", "bot:stuck", "ann")

@@ -2,10 +2,12 @@ import os
 
 import pytest
 
+from tests.services.bots.conftest import warm_pool  # noqa: F401
 from tests.services.chat import outside
 from tests.services.chat.room import GAMES, Room
 from tests.support.shared import ROOT
 from tests.support.stack import Stack
+from turnlog_chat import app
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +24,12 @@ def world(tmp_path_factory):
         stack.serve(*GAMES.keys() - {"stroll"})
         stack.spawn("bots")
         yield stack
+
+
+@pytest.fixture(autouse=True)
+def shared_pool(warm_pool, monkeypatch):  # noqa: F811
+    """A new process for pictures would cost more than drawing them."""
+    monkeypatch.setattr(app, "ProcessPool", lambda size: warm_pool)
 
 
 @pytest.fixture
