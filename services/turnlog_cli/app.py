@@ -1,45 +1,13 @@
 """Finds the command, runs it, and turns errors into a message and an exit code."""
 
-import argparse
 import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
+from difflib import get_close_matches
+from pkgutil import resolve_name
 
-from turnlog.protocol import Refusal, TurnlogError, Unreadable
-
-# Name -> (module in `commands`, summary). Only the one asked for is imported, to start quickly.
-COMMANDS = {
-    "demo": ("demo", "play every game over the bus, then export and verify"),
-    "up": ("up", "run Redis and all services"),
-    "play": ("play", "play in the terminal, against a bot or a person"),
-    "send": ("send", "send one command to a match"),
-    "show": ("show", "show a match as it stands"),
-    "list": ("list", "list matches, the newest first"),
-    "watch": ("watch", "follow a match, or all matches of a game"),
-    "export": ("export", "write a match's log"),
-    "replay": ("replay", "step through a log or a match"),
-    "verify": ("verify", "check exported logs, offline"),
-    "tournament": ("tournament", "run a tournament, or audit one"),
-    "key": ("key", "make or rotate the signing key, or print the public key"),
-    "worker": ("worker", "run one game's worker"),
-    "chat": ("chat", "play in Discord, Telegram or a console chat"),
-    "bots": ("bots", "play every seat named bot:NAME"),
-    "gateway": ("gateway", "serve HTTP, event streams and the web page"),
-    "token": ("token", "make, list and revoke the gateway's tokens"),
-    "status": ("status", "show workers, leases, lag, dead letters and memory"),
-    "import": ("import_", "load finished matches from files"),
-    "archive": ("archive", "move ended matches from Redis to files"),
-    "backup": ("backup", "copy everything to one file, during play"),
-    "restore": ("restore", "load a backup into an empty Redis"),
-    "rebuild": ("rebuild", "remake views, lists and results from the logs"),
-}
-
-_START_HERE = """start here:
-  turnlog demo               see it all work
-  turnlog play lost_cities   play against a bot
-  turnlog COMMAND --help     a command's flags and examples"""
+from turnlog_cli.parsers import COMMANDS, overview, parse
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -68,41 +36,25 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="turnlog",
-        description="A referee for board games that other software talks to by messages.",
-        epilog=_START_HERE,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--version", action="store_true", help="print the version and exit")
     name = words[0] if words else "--help"
     if name in COMMANDS:
-        module_name, summary = COMMANDS[name]
-        module = import_module(f"turnlog_cli.commands.{module_name}")
-        command = argparse.ArgumentParser(prog=f"turnlog {name}", description=summary)
-        module.configure(command)
-        # Intermixed: flags may stand between a command's words, as in `send A/B --as ann take 1`.
-        parse = command.parse_args if command._subparsers else command.parse_intermixed_args
-        return int(module.run(parse(words[1:])) or 0)
+        args = parse(name, words[1:])
+        return int(resolve_name(f"turnlog_cli.commands.{args.run}")(args) or 0)
     if name == "--version":
         from importlib.metadata import version
 
         print(f"turnlog {version('turnlog')}")
         return 0
     if name not in ("-h", "--help", "help"):
-        raise Unreadable(_no_such_command(name))
+        print(f"turnlog: {_no_such_command(name)}", file=sys.stderr)
+        return 2
     if words[1:]:
         return _run([*words[1:], "--help"])
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, (_, summary) in COMMANDS.items():
-        commands.add_parser(name, help=summary)
-    parser.print_help(sys.stdout if words else sys.stderr)
+    overview().print_help(sys.stdout if words else sys.stderr)
     return 0 if words else 2
 
 
 def _no_such_command(name: str) -> str:
-    from difflib import get_close_matches
-
     if name.startswith("-"):
         return "The command comes first, then its flags. `turnlog --help` lists the commands."
     near = get_close_matches(name, COMMANDS, 1)
@@ -111,7 +63,9 @@ def _no_such_command(name: str) -> str:
 
 
 def _report(error: Exception) -> int:
-    from turnlog_cli.terminal import warn
+    # Here, since they take longer to load than all that `--help` needs.
+    from turnlog.protocol import Refusal, TurnlogError, Unreadable
+    from turnlog_cli.adapters.terminal import warn
 
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]

@@ -1,12 +1,11 @@
 """Reads GAME and GAME/ID as they are typed. A mistake in either is wrong use."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from turnlog.match import registered_names
+from turnlog.log import Handler
+from turnlog.match import game_names, match_handler, registered_names
 from turnlog.protocol import TOURNAMENTS, Unreadable, is_slug
-
-if TYPE_CHECKING:
-    from turnlog.log import Handler
 
 
 class MatchName(NamedTuple):
@@ -31,6 +30,10 @@ def game_name(text: str) -> str:
     return name
 
 
+def distinct_games(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(map(game_name, texts)))
+
+
 def match_name(text: str) -> MatchName:
     game, slash, match_id = text.partition("/")
     if not slash:
@@ -44,12 +47,15 @@ def match_name(text: str) -> MatchName:
     return MatchName(game, match_id)
 
 
-def handler_for(game: str) -> "Handler":
+def handler_for(game: str) -> Handler:
     """What referees a game's matches, or tournaments."""
-    from turnlog.match import match_handler
-
     if game == TOURNAMENTS:
         from turnlog_tournaments import HANDLER
 
         return HANDLER
     return match_handler(game)
+
+
+def handlers(games: Iterable[str] = ()) -> list[Handler]:
+    """Those of the games as typed, or of all that are installed."""
+    return [handler_for(name) for name in distinct_games(games) or [*game_names(), TOURNAMENTS]]

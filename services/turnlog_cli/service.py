@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import uvloop
 
-from turnlog.monitoring import ServiceSettings, log_stray, set_up_logging
+from turnlog.bus import Bus
+from turnlog.monitoring import Health, ServiceSettings, log_stray, serving, set_up_logging
 
 if TYPE_CHECKING:
     from turnlog.worker import Worker
@@ -34,9 +35,6 @@ def run_service(
             loop.add_signal_handler(number, stop.set)
         async with AsyncExitStack() as stack:
             if settings.health_port is not None:
-                from turnlog.bus import Bus
-                from turnlog.monitoring import Health, serving
-
                 bus = Bus(settings)
                 stack.push_async_callback(bus.close)
                 await stack.enter_async_context(

@@ -12,7 +12,8 @@ import turnlog
 from tests.promises import surface
 from tests.promises.releases import CURRENT, ROOT, holding
 from tests.promises.surface import command_line, messages, python
-from turnlog_cli import app, options
+from turnlog_cli import parsers
+from turnlog_cli.parsers import common, services
 from turnlog_gateway.web import openapi
 
 
@@ -90,9 +91,9 @@ def test_the_guard_misses_no_name_or_field(monkeypatch):
 
 def test_the_guard_misses_no_command_flag_or_variable(monkeypatch):
     def change():
-        monkeypatch.delitem(app.COMMANDS, "watch")
-        monkeypatch.delitem(options._FLAGS, "feed_length")
-        monkeypatch.delitem(import_module("turnlog_cli.commands.gateway")._LIMITS, "burst")
+        monkeypatch.delitem(parsers.COMMANDS, "watch")
+        monkeypatch.delitem(common._FLAGS, "feed_length")
+        monkeypatch.delitem(services.GATEWAY_LIMITS, "burst")
 
     said = breaks(command_line.surface, change)
     assert "$ turnlog watch is gone" in said and "TURNLOG_GATEWAY_BURST" in said

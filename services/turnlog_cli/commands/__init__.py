@@ -1,1 +1,1 @@
-"""One module for each command: `configure(parser)` adds its flags, `run(args)` does it."""
+"""What each command does: `run(args)`, in a module that is imported once its flags are parsed."""

@@ -1,55 +1,20 @@
+import asyncio
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from turnlog import Client, Game, game_names, load_game
 from turnlog.protocol import Unreadable
-from turnlog_cli.options import (
-    add_examples,
-    add_monitoring,
-    add_player,
-    add_settings,
-    player_from,
-    settings_from,
-)
-
-if TYPE_CHECKING:
-    from turnlog import Game
-    from turnlog_chat import Adapter
+from turnlog_chat import Adapter, Chat
+from turnlog_cli.adapters.settings import player_from, settings_from
+from turnlog_cli.service import run_service
 
 _LIBRARIES = {"discord": "hikari", "telegram": "aiogram"}
 _LONGEST_TOKEN_FILE = 4096
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("platform", choices=["discord", "telegram", "console"])
-    parser.add_argument(
-        "--token-file",
-        type=Path,
-        metavar="FILE",
-        help="holds the bot's token; default: TURNLOG_DISCORD_TOKEN or TURNLOG_TELEGRAM_TOKEN",
-    )
-    parser.add_argument("--name", help="what players' ids start with; default: the platform")
-    parser.add_argument("--no-pictures", action="store_true", help="send text boards instead")
-    parser.add_argument("--api-url", metavar="URL", help="another server for the platform's API")
-    add_player(parser, "who you are in the console; default: your login name")
-    add_settings(parser, "redis_url", "data", "partitions", "wait_replicas", "max_backlog")
-    add_monitoring(parser)
-    add_examples(
-        parser,
-        "turnlog chat console --as ann",
-        "turnlog chat discord --token-file discord.token",
-        "TURNLOG_TELEGRAM_TOKEN=123456:AbC turnlog chat telegram",
-    )
-
-
 def run(args: Namespace) -> None:
-    import asyncio
-
-    from turnlog import Client, game_names, load_game
-    from turnlog_chat import Chat
-    from turnlog_cli.service import run_service
-
     settings, games = settings_from(args), [load_game(name) for name in game_names()]
     adapter = _adapter(args, games)
     adapter.name = args.name or adapter.name
@@ -62,9 +27,7 @@ def run(args: Namespace) -> None:
     run_service(serve, "chat", args)
 
 
-def _adapter(args: Namespace, games: list["Game"]) -> "Adapter":
-    from importlib.util import find_spec
-
+def _adapter(args: Namespace, games: list[Game]) -> Adapter:
     platform = args.platform
     if platform == "console":
         from turnlog_chat.adapters.console import Console

@@ -1,31 +1,12 @@
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from turnlog_cli.options import add_examples, add_json, add_settings, settings_from
-
-_ACTIONS = {
-    "new": "make the signing key, unless there is one",
-    "show": "print the public key, for `turnlog verify --key`",
-    "rotate": "replace the signing key; running workers change over by themselves",
-}
-
-
-def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
-    for name, summary in _ACTIONS.items():
-        action = actions.add_parser(name, help=summary, description=summary)
-        if name == "show":
-            action.add_argument("--all", action="store_true", help="also the retired keys")
-        add_json(action)
-        add_settings(action, "data", "key_file")
-        add_examples(action, f"turnlog key {name}")
-    add_examples(parser, "turnlog key new", "turnlog key show --all > server.pub")
+from turnlog.log import Signer, retired_keys, rotate
+from turnlog.protocol import TurnlogError, Unreadable
+from turnlog_cli.adapters.settings import settings_from
+from turnlog_cli.adapters.terminal import make_folder, say, say_json, warn
 
 
 def run(args: Namespace) -> None:
-    from turnlog.log import Signer, retired_keys, rotate
-    from turnlog.protocol import TurnlogError, Unreadable
-    from turnlog_cli.terminal import make_folder, say, say_json, warn
-
     path = settings_from(args).key_path
     if args.action == "new":
         make_folder(path.parent, 0o700)

@@ -1,43 +1,21 @@
-from argparse import ArgumentParser, Namespace
+import os
+from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from turnlog.protocol import Refusal, TurnlogError, Unreadable
-from turnlog_cli.options import add_examples, add_position, add_settings
+from turnlog import Log, Replay, verify
+from turnlog.protocol import TOURNAMENTS, Refusal, TurnlogError, Unreadable
+from turnlog_cli.adapters.files import read_input
+from turnlog_cli.adapters.terminal import say, say_json, say_lines, warn, write
+from turnlog_cli.domain.logs import open_bundle, open_log
+from turnlog_cli.domain.narration import narrate, numbered, require_player
+from turnlog_cli.naming import handler_for, known_game, match_name
 
 if TYPE_CHECKING:
-    from turnlog import Log
     from turnlog_tournaments import Bundle
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "source",
-        metavar="FILE-or-GAME/ID",
-        help="an export or another program's log (- is standard input), or a match on the bus",
-    )
-    add_position(parser)
-    parser.add_argument("--match", metavar="ID", help="one match of a tournament's bundle")
-    parser.add_argument(
-        "--html",
-        nargs="?",
-        const="-",
-        metavar="FILE",
-        help="write a replay page that needs no server; default: to standard output",
-    )
-    add_settings(parser, "redis_url", "data")
-    add_examples(
-        parser,
-        "turnlog replay m1.jsonl",
-        "turnlog replay m1.jsonl --at 20 --as ann",
-        "turnlog replay thebes/final --html final.html",
-    )
-
-
 def run(args: Namespace) -> None:
-    from turnlog.protocol import TOURNAMENTS
-    from turnlog_cli.terminal import warn, write
-
     if args.html and (args.json or args.at or args.player):
         raise Unreadable("--html writes the whole match: leave out --json, --at and --as.")
     if args.html not in (None, "-") and Path(args.html).resolve() == Path(args.source).resolve():
@@ -57,24 +35,16 @@ def run(args: Namespace) -> None:
     except (TurnlogError, OSError):
         raise
     except (LookupError, ValueError, TypeError, AttributeError, AssertionError) as error:
-        from turnlog import verify
-
         # A replay trusts the events, so made-up ones can trip the rules.
         if (fault := verify(log).fault) is None:
             raise
         raise Unreadable(f"The log cannot be replayed. It fails at {fault}.") from error
 
 
-def _log(args: Namespace) -> "Log":
-    import os
-
-    from turnlog_cli.files import open_bundle, open_log, read_input
-    from turnlog_cli.naming import known_game, match_name
-    from turnlog_cli.terminal import warn
-
+def _log(args: Namespace) -> Log:
     game, slash, _ = args.source.partition("/")
     if slash and known_game(game) and not os.path.exists(args.source):
-        from turnlog_cli.connect import with_client
+        from turnlog_cli.adapters.connection import with_client
 
         name = match_name(args.source)
         return with_client(args, lambda client: client.export(*name))
@@ -89,7 +59,7 @@ def _log(args: Namespace) -> "Log":
     return log
 
 
-def _from_bundle(bundle: "Bundle", match_id: str | None) -> "Log":
+def _from_bundle(bundle: "Bundle", match_id: str | None) -> Log:
     logs = {log.match_id: log for log in bundle.matches}
     if match_id and match_id not in logs:
         some = ", ".join([*logs][:5]) + ", ..." * (len(logs) > 5)
@@ -97,12 +67,7 @@ def _from_bundle(bundle: "Bundle", match_id: str | None) -> "Log":
     return logs[match_id] if match_id else bundle.tournament
 
 
-def _show(log: "Log", args: Namespace) -> None:
-    from turnlog import Replay
-    from turnlog_cli.naming import handler_for
-    from turnlog_cli.telling import numbered, require_player, told
-    from turnlog_cli.terminal import say, say_json, say_lines, warn
-
+def _show(log: Log, args: Namespace) -> None:
     replay = Replay(log, handler_for(log.game))
     at = args.at or len(replay)
     if at > len(replay):
@@ -112,7 +77,7 @@ def _show(log: "Log", args: Namespace) -> None:
         if not replay.shows_hands:
             warn("The log has not ended, so it reveals no hands. `turnlog show --as` has them.")
     if args.picture:
-        from turnlog_cli.pictures import write_picture
+        from turnlog_cli.adapters.pictures import write_picture
 
         write_picture(replay.view(at, args.player), args.picture, args.width)
     if args.json:
@@ -121,5 +86,5 @@ def _show(log: "Log", args: Namespace) -> None:
         board, players = replay.text(at, args.player).board, replay.view(at).players
         say_lines([f"{log.game}/{log.match_id}, version {at} of {len(replay)}", ""])
         for version in range(args.at or 1, at + 1):
-            say_lines(numbered(version, told(log.record(version), players)))
+            say_lines(numbered(version, narrate(log.record(version), players)))
         say(f"\n{board}")

@@ -1,57 +1,28 @@
-import re
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import Any, get_args
 
-from turnlog.protocol import Unreadable
-from turnlog_cli.options import add_examples, add_json, add_player, add_settings, whole
+import msgspec
 
-_BARE = ("create", "join", "leave", "resign", "abort", "view", "help", "pause", "resume")
+from turnlog import Client, Reply
+from turnlog.log import as_utf8
+from turnlog.protocol import (
+    JSON_ERRORS,
+    MAX_COMMAND_BYTES,
+    Include,
+    TurnlogError,
+    Unreadable,
+    malformed,
+)
+from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.terminal import say, say_json, say_lines
+from turnlog_cli.naming import match_name
+from turnlog_cli.parsers.matches import BARE_COMMANDS
+
 _PLAYERS_OWN = ("say", "join", "leave", "resign")
 
 
-def configure(parser: ArgumentParser) -> None:
-    # A move may start with a square such as -1,0, which is no flag.
-    parser._negative_number_matcher = re.compile(r"-\d")
-    parser.add_argument("match", metavar="GAME/ID")
-    parser.add_argument(
-        "words",
-        metavar="COMMAND",
-        nargs="+",
-        help=f"JSON (- reads it from standard input), a move in notation, or {', '.join(_BARE)}",
-    )
-    add_player(parser, "who sends it; default: the operator")
-    parser.add_argument("--id", help="sending an id again changes nothing; default: a new one")
-    parser.add_argument(
-        "--expect-version", type=whole(0), metavar="N", help="refuse it at any other version"
-    )
-    parser.add_argument(
-        "--include",
-        action="append",
-        default=[],
-        metavar="PART",
-        help="view, legal, text or receipt; several with commas",
-    )
-    parser.add_argument(
-        "--timeout", type=whole(1, 3600), default=15, metavar="SECONDS", help="default: 15"
-    )
-    add_json(parser, "the reply as JSON")
-    add_settings(parser)
-    add_examples(
-        parser,
-        """turnlog send lost_cities/m1 '{"type": "create", "players": ["ann", "bob"]}'""",
-        "turnlog send lost_cities/m1 --as ann view",
-        "turnlog send lost_cities/m1 --as ann play r5 draw deck",
-    )
-
-
 def run(args: Namespace) -> int:
-    from turnlog import Client, Reply
-    from turnlog.protocol import Include
-    from turnlog_cli.connect import with_client
-    from turnlog_cli.naming import match_name
-    from turnlog_cli.terminal import say_json
-
     game, match_id = match_name(args.match)
     text = " ".join(args.words).strip()
     command = _command(text)
@@ -80,12 +51,7 @@ def run(args: Namespace) -> int:
 
 
 def _command(text: str) -> dict[str, Any]:
-    import msgspec
-
-    from turnlog.log import as_utf8
-    from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, malformed
-
-    if text.lower() in _BARE:
+    if text.lower() in BARE_COMMANDS:
         return {"type": text.lower()}
     if text != "-" and not text.startswith(("{", "[")):
         return {"type": "say", "text": text}
@@ -101,10 +67,7 @@ def _command(text: str) -> dict[str, Any]:
         raise Unreadable(f"The command cannot be read. {malformed(error)}") from None
 
 
-def _describe(reply: Any, asked: list[str], *, board: bool) -> None:
-    from turnlog.protocol import TurnlogError
-    from turnlog_cli.terminal import say, say_json, say_lines
-
+def _describe(reply: Reply, asked: list[str], *, board: bool) -> None:
     if reply.error:
         raise TurnlogError(f"{reply.error.message} ({reply.error.code})")
     if reply.help:

@@ -1,28 +1,15 @@
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from turnlog_cli.options import add_examples, add_position, add_settings
-
-
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("match", metavar="GAME/ID")
-    add_position(parser)
-    add_settings(parser)
-    add_examples(
-        parser,
-        "turnlog show lost_cities/m1 --as ann",
-        "turnlog show carcassonne/final --at 30 --picture move-30.png",
-    )
+from turnlog import Client, load_game
+from turnlog.match import board
+from turnlog.protocol import TOURNAMENTS, AnyView, Look
+from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.terminal import say, say_json
+from turnlog_cli.domain.narration import require_player
+from turnlog_cli.naming import match_name
 
 
 def run(args: Namespace) -> None:
-    from turnlog import Client, load_game
-    from turnlog.match import board
-    from turnlog.protocol import TOURNAMENTS, AnyView, Look
-    from turnlog_cli.connect import with_client
-    from turnlog_cli.naming import match_name
-    from turnlog_cli.telling import require_player
-    from turnlog_cli.terminal import say, say_json
-
     name = match_name(args.match)
 
     async def look(client: Client) -> tuple[AnyView, str]:
@@ -38,7 +25,7 @@ def run(args: Namespace) -> None:
 
     view, text = with_client(args, look)
     if args.picture:
-        from turnlog_cli.pictures import write_picture
+        from turnlog_cli.adapters.pictures import write_picture
 
         write_picture(view, args.picture, args.width)
     if args.json:

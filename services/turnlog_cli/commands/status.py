@@ -1,37 +1,24 @@
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from argparse import Namespace
 
-from turnlog_cli.options import add_examples, add_json, add_settings
-
-if TYPE_CHECKING:
-    from turnlog.upkeep import PartitionStatus, Status
+from turnlog.upkeep import PartitionStatus, Status, status
+from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.terminal import say_table
+from turnlog_cli.commands.upkeep import say_report
+from turnlog_cli.naming import distinct_games
 
 _HEADS = ("PARTITION", "OWNER", "BACKLOG", "LAG", "OPEN", "ENDED", "ARCHIVED", "DEAD LETTERS")
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("games", metavar="GAME", nargs="*", help="default: all that Redis knows")
-    add_json(parser)
-    add_settings(parser, "redis_url", "data")
-    add_examples(parser, "turnlog status", "turnlog status lost_cities --json")
-
-
 def run(args: Namespace) -> int:
-    from turnlog.upkeep import status
-    from turnlog_cli.connect import with_client
-    from turnlog_cli.naming import game_name
-    from turnlog_cli.terminal import say_table
-    from turnlog_cli.upkeeping import tell
-
-    games = list(dict.fromkeys(map(game_name, args.games)))
+    games = distinct_games(args.games)
     report = with_client(args, lambda client: status(client.bus, games))
     rows = [_row(game.game, each) for game in report.games for each in game.partitions]
     if rows and not args.json:
         say_table([_HEADS, *rows])
-    return tell(args, report, "\n".join([""] * bool(rows) + _remarks(report)))
+    return say_report(args, report, "\n".join([""] * bool(rows) + _remarks(report)))
 
 
-def _row(game: str, partition: "PartitionStatus") -> list[str]:
+def _row(game: str, partition: PartitionStatus) -> list[str]:
     matches = partition.matches
     counts = (
         matches["lobby"] + matches["playing"],
@@ -53,7 +40,7 @@ def _short(worker: str) -> str:
     return ":".join(worker.split(":")[1:-1]) or worker
 
 
-def _remarks(report: "Status") -> list[str]:
+def _remarks(report: Status) -> list[str]:
     lines = []
     for game in report.games:
         owners = {each.owner for each in game.partitions}

@@ -1,48 +1,17 @@
 import json
-import os
 import time
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from typing import TYPE_CHECKING
+from argparse import Namespace
 
-from turnlog_cli.options import USUAL_HTTP_PORT, add_examples, add_json, add_settings, settings_from
+from msgspec.structs import asdict
 
-if TYPE_CHECKING:
-    from turnlog_gateway.access.tokens import Grant, Issued
-
-
-def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
-    new = actions.add_parser("new", help="make a token, and a player's own link")
-    owner = new.add_mutually_exclusive_group(required=True)
-    owner.add_argument("player", nargs="?", metavar="PLAYER", help="whom it speaks for")
-    owner.add_argument("--operator", action="store_true", help="it may do anything")
-    new.add_argument("--label", default="", metavar="TEXT", help="a note for the list")
-    new.add_argument(
-        "--url",
-        type=_address,
-        default=os.environ.get("TURNLOG_PUBLIC_URL") or None,
-        help="where players reach the gateway (also as TURNLOG_PUBLIC_URL), for the link",
-    )
-    listing = actions.add_parser("list", help="list the tokens' ids and owners")
-    revoke = actions.add_parser("revoke", help="revoke a token, and end its streams")
-    revoke.add_argument("id", metavar="ID", help="its id, or the token itself")
-    for action in (new, listing, revoke):
-        add_json(action)
-        add_settings(action, "redis_url", "data")
-    add_examples(parser, "turnlog token new ann", "OPERATOR=$(turnlog token new --operator)")
-
-
-def _address(text: str) -> str:
-    if not text.lower().startswith(("http://", "https://")):
-        raise ArgumentTypeError(f"{text!r} makes no link: start it with https:// or http://")
-    return text
+from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.settings import settings_from
+from turnlog_cli.adapters.terminal import say, say_json, say_lines, say_table, warn
+from turnlog_cli.parsers.common import USUAL_HTTP_PORT
+from turnlog_gateway.access.tokens import Grant, Issued, Tokens
 
 
 def run(args: Namespace) -> None:
-    from turnlog_cli.connect import with_client
-    from turnlog_cli.terminal import say_json, say_lines, say_table
-    from turnlog_gateway.access.tokens import Tokens
-
     if args.action == "new":
         wish = {"operator": args.operator, "label": args.label}
         _show(with_client(args, lambda client: Tokens(client.bus).issue(args.player, **wish)), args)
@@ -60,10 +29,7 @@ def run(args: Namespace) -> None:
             say_lines([f"Revoked the token {grant.id} of {_owner(grant)}."])
 
 
-def _show(issued: "Issued", args: Namespace) -> None:
-    from msgspec.structs import asdict
-
-    from turnlog_cli.terminal import say, say_json, warn
+def _show(issued: Issued, args: Namespace) -> None:
 
     # In the fragment, which a browser sends to no server and so to no log.
     link = None if issued.operator else f"{_gateway_url(args).rstrip('/')}/#token={issued.token}"
@@ -86,10 +52,10 @@ def _gateway_url(args: Namespace) -> str:
         return usual
 
 
-def _owner(grant: "Grant") -> str:
+def _owner(grant: Grant) -> str:
     return "the operator" if grant.player is None else f"player {grant.player}"
 
 
-def _row(grant: "Grant") -> tuple[str, ...]:
+def _row(grant: Grant) -> tuple[str, ...]:
     made = time.strftime("%Y-%m-%d %H:%M", time.gmtime(grant.created_at / 1000))
     return grant.id, _owner(grant), made, grant.label

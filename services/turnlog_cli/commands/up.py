@@ -1,44 +1,15 @@
-from argparse import ArgumentParser, Namespace
+import time
+from argparse import Namespace
+from contextlib import suppress
 
-from turnlog_cli.options import add_examples, add_settings, settings_from, whole
-
-
-def configure(parser: ArgumentParser) -> None:
-    port = whole(0, 65535)
-    parser.add_argument(
-        "--redis-port", type=port, metavar="N", help="default: last time's, or any that is free"
-    )
-    parser.add_argument(
-        "--http-port", type=port, metavar="N", help="default: 8000, or any that is free"
-    )
-    parser.add_argument(
-        "--host", default="127.0.0.1", help="where the gateway listens; default: 127.0.0.1"
-    )
-    parser.add_argument(
-        "--without",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="leave out a game, tournaments, bots or gateway; may be repeated",
-    )
-    add_settings(parser)
-    add_examples(parser, "turnlog up", "turnlog up --data ./club --redis-port 6400 --without bots")
+from turnlog.bus import Address
+from turnlog.protocol import Unreadable
+from turnlog_cli.adapters.settings import settings_from
+from turnlog_cli.adapters.terminal import say, warn
+from turnlog_cli.supervisor import Supervisor, stop_signals
 
 
 def run(args: Namespace) -> None:
-    import sys
-    import time
-    from contextlib import suppress
-
-    from turnlog.protocol import Unavailable, Unreadable
-
-    if sys.platform == "win32":
-        raise Unavailable("`turnlog up` needs Linux or macOS. On Windows, use WSL or Compose.")
-
-    from turnlog.bus import Address
-    from turnlog_cli.supervisor import Supervisor, stop_signals
-    from turnlog_cli.terminal import say, warn
-
     def report(news: str) -> None:
         # A terminal that has gone is no reason to stop serving, or to stop untidily.
         with suppress(OSError):

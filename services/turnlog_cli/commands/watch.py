@@ -1,37 +1,88 @@
-from argparse import ArgumentParser, Namespace
+import asyncio
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from contextlib import aclosing, suppress
 
-from turnlog_cli.options import add_examples, add_json, add_settings, whole
+from turnlog import Client, Record, TurnlogError, Unreadable, game_names
+from turnlog.protocol import TOURNAMENTS
+from turnlog.runtime import cancel
+from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.terminal import say_json, say_lines, warn
+from turnlog_cli.domain.narration import narrate, numbered
+from turnlog_cli.naming import MatchName, game_name, match_name
 
-
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "what",
-        metavar="GAME[/ID]",
-        nargs="?",
-        help="a match, to its end; or a game, from now on; default: every game",
-    )
-    parser.add_argument(
-        "--after", type=whole(0), metavar="N", help="for a match: skip versions up to N"
-    )
-    parser.add_argument(
-        "--from-start", action="store_true", help="for a game: start at the feed's oldest record"
-    )
-    add_json(parser, "each record as a line of JSON")
-    add_settings(parser)
-    add_examples(parser, "turnlog watch lost_cities/m1", "turnlog watch thebes --json")
+_MATCHES_REMEMBERED = 10_000
 
 
 def run(args: Namespace) -> None:
-    from turnlog import Unreadable, game_names
-    from turnlog_cli.connect import with_client
-    from turnlog_cli.naming import game_name, match_name
-    from turnlog_cli.watching import watch_games, watch_match
-
     if args.what and "/" in args.what:
         name = match_name(args.what)
-        with_client(args, lambda client: watch_match(client, name, args.after or 0, args.json))
+        with_client(args, lambda client: _watch_match(client, name, args.after or 0, args.json))
     elif args.after is not None:
         raise Unreadable("--after is for one match, named as GAME/ID.")
     else:
         games = [game_name(args.what)] if args.what else game_names()
-        with_client(args, lambda client: watch_games(client, games, args.from_start, args.json))
+        with_client(args, lambda client: _watch_games(client, games, args.from_start, args.json))
+
+
+class _Narrator:
+    """Events name seats, so each match's players are looked up once."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._players: dict[str, list[str]] = {}
+
+    async def sentences(self, record: Record) -> list[str]:
+        match_id = record.match_id
+        if started := record.event("match_started"):
+            self._players[match_id] = started.get("players", [])
+        elif match_id not in self._players and record.status != "lobby":
+            with suppress(TurnlogError):
+                view = await self._client.public_view(record.game, match_id)
+                self._players[match_id] = view.players
+        players = self._players.get(match_id) or [f"seat {seat}" for seat in range(64)]
+        if record.ended:
+            self._players.pop(match_id, None)
+        if len(self._players) > _MATCHES_REMEMBERED:
+            del self._players[next(iter(self._players))]
+        return narrate(record, players)
+
+
+async def _watch_match(client: Client, name: MatchName, after: int, as_json: bool) -> None:
+    narrator = _Narrator(client)
+    async with aclosing(client.follow(*name, after)) as records:
+        async for record in records:
+            if as_json:
+                say_json(record)
+            else:
+                say_lines(numbered(record.version, await narrator.sentences(record)))
+
+
+async def _watch_games(
+    client: Client, games: Sequence[str], from_start: bool, as_json: bool
+) -> None:
+    starts = [{} if from_start else await client.feed_position(game) for game in games]
+    what = "tournaments" if games == [TOURNAMENTS] else f"matches of {', '.join(games)}"
+    warn(f"Watching all {what}. Ctrl-C stops.")
+    feeds = [
+        asyncio.create_task(_watch_feed(client, game, start, as_json))
+        for game, start in zip(games, starts, strict=True)
+    ]
+    try:
+        await asyncio.gather(*feeds)
+    finally:
+        await cancel(*feeds)
+
+
+async def _watch_feed(client: Client, game: str, start: Mapping[int, int], as_json: bool) -> None:
+    narrator = _Narrator(client)
+    async with aclosing(client.feed(game, start)) as feed:
+        async for entry in feed:
+            record = entry.record
+            if entry.missed:
+                warn(f"Earlier records of {game} have left the feed; the logs still hold them.")
+            if as_json:
+                say_json(record)
+            else:
+                where = f"{game}/{record.match_id} {record.version}"
+                say_lines(f"{where}: {sentence}" for sentence in await narrator.sentences(record))

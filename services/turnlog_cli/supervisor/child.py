@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from turnlog.protocol import Unavailable
-from turnlog_cli.supervisor.ties import tied
+from turnlog_cli.supervisor.pid_files import tied
 
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
 _STEADY_SECONDS = 30.0

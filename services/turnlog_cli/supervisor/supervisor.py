@@ -15,11 +15,11 @@ from turnlog.log import Signer
 from turnlog.match import game_names, registered_names
 from turnlog.protocol import TOURNAMENTS, Unavailable, Unreadable
 from turnlog.runtime import Settings, whole_file
-from turnlog_cli import redis_check
-from turnlog_cli.options import USUAL_HTTP_PORT
-from turnlog_cli.supervisor import ports, ties
+from turnlog_cli.adapters import redis_check
+from turnlog_cli.adapters.terminal import make_folder
+from turnlog_cli.parsers.common import USUAL_HTTP_PORT
+from turnlog_cli.supervisor import pid_files, ports
 from turnlog_cli.supervisor.child import Child, Process, stop_all
-from turnlog_cli.terminal import make_folder
 
 _START_SECONDS = 180
 
@@ -92,15 +92,16 @@ class Supervisor:
         make_folder(data, 0o700)
         self._pids.mkdir(exist_ok=True)
         mine = data / "up.lock"
-        if (held := ties.lock(mine)) is None:
+        if (held := pid_files.lock(mine)) is None:
             raise Unavailable(
                 f"`turnlog up` is running already for the data folder {data} "
                 f"(process {mine.read_text().strip()}). For a second one, give another --data."
             )
-        ties.sign(self._undo.enter_context(held))
+        pid_files.sign(self._undo.enter_context(held))
         self.settings.up_path.unlink(missing_ok=True)
         for last in (False, True):
-            ties.stop_orphans([p for p in self._pids.glob("*.pid") if (p.stem == "redis") == last])
+            paths = [path for path in self._pids.glob("*.pid") if (path.stem == "redis") == last]
+            pid_files.stop_orphans(paths)
 
     def _key(self) -> Signer:
         path = self.settings.key_path

@@ -3,20 +3,18 @@
 import argparse
 import os
 import re
-from importlib import import_module
 from unittest import mock
 
 from tests.promises.releases import ROOT
 from turnlog.monitoring import ServiceSettings
-from turnlog_cli.app import COMMANDS
+from turnlog_cli.parsers import COMMANDS, configure
 
 
 def surface():
     parsers = {name: argparse.ArgumentParser() for name in COMMANDS}
-    modules = {name: import_module(f"turnlog_cli.commands.{COMMANDS[name][0]}") for name in parsers}
     with mock.patch.object(os.environ, "get", wraps=os.environ.get) as lookup:
         for name, parser in parsers.items():
-            modules[name].configure(parser)
+            configure(parser, name)
     variables = {call.args[0] for call in lookup.call_args_list}
     variables |= {f"TURNLOG_{name.upper()}" for name in ServiceSettings.model_fields}
     for path in ROOT.glob("services/turnlog_cli/**/*.py"):

@@ -1,4 +1,4 @@
-"""Installed outside the checkout, the demo works. Slow: run by `make test-install`."""
+"""Installed outside the checkout, the demo works. Slow: run by `make test-all`."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ import pytest
 from tests.services.cli.support import environment
 from tests.support.shared import ROOT
 
-pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 UV = (sys.executable, "-m", "uv")
 

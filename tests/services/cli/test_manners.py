@@ -6,14 +6,14 @@ import shlex
 import stat
 import subprocess
 import sys
-from importlib import import_module
 from importlib.metadata import version
+from pkgutil import resolve_name
 
 import pytest
 
 from tests.services.cli.support import SEED, environment
 from tests.support.stack import TURNLOG
-from turnlog_cli.app import COMMANDS
+from turnlog_cli.parsers import COMMANDS, parse
 
 
 def test_help_lists_every_command_and_loads_no_heavy_library():
@@ -26,16 +26,44 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     assert out.endswith("set()\n")
 
 
+def test_no_help_and_no_offline_command_loads_redis(tmp_path):
+    offline = [
+        *([name, "--help"] for name in COMMANDS),
+        ["verify", str(SEED)],
+        ["replay", str(SEED)],
+        ["tournament", "verify", str(SEED.with_name("absent.jsonl"))],
+        ["completion", "bash"],
+        ["key", "new", "--data", str(tmp_path)],
+        ["play", "thebes", "--local"],
+    ]
+    script = f"""
+import contextlib, sys
+from turnlog_cli import main
+for words in {offline}:
+    with contextlib.suppress(SystemExit):
+        main(words)
+    assert not {{"redis", "tqdm"}} & set(sys.modules), words
+"""
+    done = subprocess.run([sys.executable, "-c", script], input=b"", capture_output=True)
+    assert done.returncode == 0 and b"unexpected" not in done.stderr, done.stderr
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_commands_help_has_examples_that_parse(cli, monkeypatch, command):
     ran = cli(command, "--help")
     examples = [line for line in ran.out.splitlines() if line.startswith(f"  turnlog {command}")]
     assert ran.code == 0 and examples
-    module = import_module(f"turnlog_cli.commands.{COMMANDS[command][0]}")
-    monkeypatch.setattr(module, "run", lambda args: 77)
+    monkeypatch.setattr(
+        "turnlog_cli.app.resolve_name", lambda name: lambda args: resolve_name(name) and 77
+    )
     for example in examples:
         words = shlex.split(example.strip().split("  ")[0].split(" >")[0].split(" |")[0], True)
         assert cli(*words[1:]).code == 77, example
+
+
+def test_send_takes_a_minus_before_a_digit_for_no_flag():
+    args = parse("send", ["a/b", "--as", "-1x", "--json", "-1,0", "r0", "--id", "-2", "-3,-4"])
+    assert (args.player, args.id, args.words) == ("-1x", "-2", ["-1,0", "r0", "-3,-4"])
 
 
 def test_the_version_is_the_packages(cli):

@@ -16,7 +16,7 @@ from tests.support.stack import TURNLOG, Stack, alive
 from turnlog import game_names
 from turnlog.bus import EmbeddedRedis
 from turnlog.bus.embedded import free_port
-from turnlog_cli.redis_check import judged
+from turnlog_cli.adapters.redis_check import judged
 from turnlog_cli.supervisor.child import Child
 from turnlog_cli.supervisor.ports import choose_port
 

@@ -1,0 +1,1 @@
+"""The outside, as commands meet it: the terminal, files, settings and Redis."""

@@ -1,0 +1,41 @@
+from argparse import Namespace
+
+from turnlog import Malformed, Unreadable, game_names
+from turnlog.bus import Summary
+from turnlog.match import listed
+from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
+from turnlog_cli.naming import distinct_games
+
+
+def run(args: Namespace) -> None:
+    games = distinct_games(args.games) or game_names()
+    wanted = {name: getattr(args, name) for name in ("status", "player", "limit", "after")}
+    try:
+        page = with_client(args, lambda client: client.matches(games, **wanted))
+    except Malformed as error:
+        raise Unreadable(str(error)) from None
+    if args.json:
+        say_json(page)
+    elif page.matches:
+        say_table([("MATCH", "STATUS", "VERSION", "PLAYERS", ""), *map(_row, page.matches)])
+        if page.next:
+            warn(f"There are more: add --after {page.next}")
+    else:
+        say("No matches.")
+
+
+def _row(match: Summary) -> tuple[str, ...]:
+    players, note = match.players, ""
+    if match.status != "lobby" and len(match.scores) == len(players):
+        players = [f"{name} {score}" for name, score in zip(players, match.scores, strict=True)]
+    if len(players) > 5:
+        players = [f"{len(players)} players"]
+    if match.to_move:
+        note = f"{match.to_move} to move"
+    elif match.winners:
+        note = f"won by {listed(match.winners)}"
+    elif match.status == "lobby" and match.seats:
+        note = f"waiting for {match.seats - len(match.players) + len(match.awaiting)}"
+    name = f"{match.game}/{match.match_id}"
+    return name, match.status, str(match.version), ", ".join(players), note

@@ -1,0 +1,72 @@
+"""A player's session with a match: on the bus, or in this process."""
+
+import asyncio
+import secrets
+from contextlib import aclosing
+from typing import TYPE_CHECKING, Any
+
+from turnlog import Action, Game, LocalReferee, Log, Record, Reply
+from turnlog.protocol import Join
+from turnlog.rules import bot_name
+from turnlog_cli.naming import MatchName
+
+if TYPE_CHECKING:
+    from turnlog import Client
+
+
+class BusSession:
+    def __init__(self, client: "Client", name: MatchName, player: str, command: str) -> None:
+        self._client, self.name, self.player = client, name, player
+        self.farewell = f"The match goes on. To come back: {command}"
+
+    async def send(self, action: Action, **envelope: Any) -> Reply:
+        return await self._client.send(*self.name, action, player=self.player, **envelope)
+
+    async def join(self) -> Reply:
+        return await self._client.join(*self.name, self.player)
+
+    async def records(self, after: int) -> list[Record]:
+        return await self._client.records(*self.name, after)
+
+    async def changed(self, version: int) -> None:
+        """Returns once the match is past this version."""
+        async with aclosing(self._client.follow(*self.name, version)) as records:
+            await anext(records, None)
+
+    async def export(self) -> Log:
+        return await self._client.export(*self.name)
+
+
+class LocalSession:
+    """Every other seat is a bot's, and moves as soon as it may."""
+
+    farewell = "The match was only in this process, so it ends here."
+
+    def __init__(self, game: Game, name: MatchName, player: str, bots: list[str]) -> None:
+        self.name, self.player = name, player
+        self._referee = LocalReferee(game)
+        self._bots = {seat: bot_name(seat) for seat in bots}
+
+    async def send(self, action: Action, **envelope: Any) -> Reply:
+        reply = self._referee.send(self.name.match_id, action, player=self.player, **envelope)
+        if reply.ok and reply.events:
+            self._referee.play_out(self.name.match_id, self._bots)
+        return reply
+
+    async def join(self) -> Reply:
+        for bot in self._bots:
+            self._referee.send(self.name.match_id, Join(), player=bot).unwrap()
+        return await self.send(Join(secrets.token_hex(16)))
+
+    async def records(self, after: int) -> list[Record]:
+        log = await self.export()
+        return [log.record(version + 1) for version in range(after, len(log.records))]
+
+    async def changed(self, version: int) -> None:
+        await asyncio.Event().wait()
+
+    async def export(self) -> Log:
+        return self._referee.export(self.name.match_id)
+
+
+Session = BusSession | LocalSession

@@ -1,0 +1,79 @@
+"""`turnlog tournament`: entrants, from names, a roster or bots."""
+
+from argparse import Namespace
+
+import msgspec
+
+from turnlog import Client
+from turnlog import tournament_messages as messages
+from turnlog.match import load_game
+from turnlog.protocol import Unreadable
+from turnlog.rules import usual_bot
+from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.files import read_input
+from turnlog_cli.adapters.terminal import warn
+from turnlog_cli.commands.tournament.organiser import act, look, player_called, send
+from turnlog_cli.domain.logs import shown
+from turnlog_tournaments.domain.entries import name_key
+from turnlog_tournaments.files.roster import read_roster
+
+_ENTRIES_BYTES = 48 * 1024
+
+
+def entries_given(args: Namespace, game: str, taken: set[str]) -> list[messages.Entry]:
+    entries: list[messages.Entry] = []
+    if args.roster is not None:
+        data = read_input(args.roster)
+        try:
+            entries, notes = read_roster(data, args.encoding)
+        except Unreadable as error:
+            raise Unreadable(f"{shown(args.roster)}: {error}") from None
+        for note in notes:
+            warn(note)
+    taken = taken | {entry.player or entry.name for entry in entries}
+    kinds = load_game(game).bots
+    for count, given in args.bots:
+        kind = given or usual_bot(load_game(game))
+        if kind not in kinds:
+            raise Unreadable(f"There is no bot called {kind}. There are: {', '.join(kinds)}.")
+        numbers = range(1, len(taken) + count + 1)
+        for number in [n for n in numbers if f"bot:{kind}:{n}" not in taken][:count]:
+            entries.append(messages.Entry(f"{kind.title()} bot {number}", f"bot:{kind}:{number}"))
+            taken.add(f"bot:{kind}:{number}")
+    return entries
+
+
+def batches_of(entries: list[messages.Entry]) -> list[list[messages.Entry]]:
+    """A long roster does not fit in one command."""
+    batches: list[list[messages.Entry]] = [[]]
+    size = 0
+    for entry in entries:
+        length = len(msgspec.json.encode(entry)) + 1
+        if (size := size + length) > _ENTRIES_BYTES:
+            batches.append([])
+            size = length
+        batches[-1].append(entry)
+    return batches
+
+
+def enter(args: Namespace) -> None:
+    if args.player is not None and len(args.names) != 1:
+        raise Unreadable("--player goes with exactly one NAME.")
+    if not (args.names or args.roster or args.bots):
+        raise Unreadable("Give names, --roster or --bots.")
+
+    async def work(client: Client) -> None:
+        tournament = (await look(client, args.id)).table
+        ids = {name_key(entrant.name): entrant.player for entrant in tournament.entrants}
+        entries = [
+            messages.Entry(name, args.player or ids.get(name_key(name))) for name in args.names
+        ]
+        entries += entries_given(args, tournament.settings.game, set(tournament.names))
+        for batch in batches_of(entries):
+            await send(client, args, messages.Enter(batch))
+
+    with_client(args, work)
+
+
+def withdraw(args: Namespace) -> None:
+    act(args, lambda event: messages.Withdraw(player_called(event, args.who), args.reason))

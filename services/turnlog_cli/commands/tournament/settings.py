@@ -1,0 +1,50 @@
+"""`turnlog tournament create`: from flags to a tournament's settings."""
+
+from argparse import Namespace
+from typing import Any
+
+import msgspec
+
+from turnlog import tournament_messages as messages
+from turnlog.match import load_game
+from turnlog.protocol import JSON_ERRORS, Malformed, Unreadable, convert
+from turnlog_cli.naming import game_name
+from turnlog_cli.parsers.tournament_settings import CHOICES, SWITCHES
+
+
+def _values(pairs: list[tuple[str, str]], text_fields: set[str]) -> dict[str, Any]:
+    def value(name: str, text: str) -> Any:
+        try:
+            return text if name in text_fields else msgspec.json.decode(text)
+        except JSON_ERRORS:
+            return text
+
+    return {name: value(name, text) for name, text in pairs}
+
+
+def settings_given(args: Namespace) -> messages.Settings:
+    given: dict[str, Any] = msgspec.to_builtins(messages.PRESETS.get(args.preset) or {})
+    given["open"] = not (args.roster or args.bots)
+    for name in ("game", "title", "rounds", "table_size", *CHOICES, *SWITCHES):
+        if getattr(args, name) is not None:
+            given[name] = getattr(args, name)
+    if "game" not in given:
+        raise Unreadable("Give --game or --preset.")
+    given["game"] = game = game_name(given["game"])
+    given |= (args.clock or {}) | (args.check_in or {})
+    if args.cut is not None:
+        given["cut"] = args.cut or None
+        if not args.cut and args.third_place is None:
+            given["third_place"] = False  # A preset's goes with its cut.
+    if args.tie_breaks is not None:
+        names = [name.strip() for name in args.tie_breaks.split(",")]
+        given["tie_breaks"] = [] if names == ["none"] else names
+    given["points"] = given.get("points", {}) | _values(args.points, set())
+    # So that surveyors=2 stays the text that the game expects.
+    fields = msgspec.structs.fields(load_game(game).options)
+    texts = {field.name for field in fields if isinstance(field.default, str)}
+    given["options"] = _values(args.option, texts)
+    try:
+        return convert(given, messages.Settings, "")
+    except Malformed as error:
+        raise Unreadable(str(error)) from None

@@ -1,0 +1,1 @@
+"""Reading, checking and narrating logs. Nothing here touches a file, a terminal or Redis."""

@@ -1,0 +1,85 @@
+"""Checks one file for `verify`: an export, a tournament's bundle, or another program's log."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+
+from turnlog import Log, Receipt, check_receipt, verify
+from turnlog.log import Signer
+from turnlog.match import counted
+from turnlog.protocol import TOURNAMENTS
+from turnlog_cli.domain.logs import open_bundle, open_log
+from turnlog_cli.naming import handler_for
+
+if TYPE_CHECKING:
+    from turnlog_tournaments import Bundle
+
+
+class Finding(NamedTuple):
+    ok: bool
+    lines: list[str]
+    facts: dict[str, Any]
+
+
+class Verifier:
+    def __init__(self, keys: list[str], receipts: list[Receipt]) -> None:
+        self._keys, self._receipts = keys, receipts
+        self.unused = list(receipts)
+        """The receipts that no log has been held against."""
+
+    def check(self, name: str, data: bytes, progress: Callable[[int, int], None]) -> Finding:
+        if (bundle := open_bundle(data)) is not None:
+            return self._check_bundle(bundle, progress)
+        log, _, difference = open_log(name, data)
+        # `verify` finds a game itself, once the chain shows that record 1's word for it is good.
+        handler = handler_for(TOURNAMENTS) if log.game == TOURNAMENTS else None
+        verdict = verify(log, self._keys, handler)
+        lines, facts = verdict.describe(), msgspec.to_builtins(verdict)
+        held, objections = self._hold_against_receipts(log)
+        objections += [difference] if difference else []
+        if objections:
+            head = f"FAILED {log.game}/{log.match_id}: {objections[0]}"
+            lines = [head, *objections[1:]] if verdict.ok else [*lines, *objections]
+        elif held:
+            lines.append(f"It agrees with {counted(held, 'receipt')}.")
+        if not verdict.ok and self._given_private_key(verdict.signer):
+            lines.append("You gave --key the secret signing key. Give it `turnlog key show`.")
+        facts |= {"receipts": held, "objections": objections}
+        return Finding(verdict.ok and not objections, lines, facts)
+
+    def _check_bundle(self, bundle: "Bundle", progress: Callable[[int, int], None]) -> Finding:
+        from turnlog_tournaments import audit
+
+        tournament = bundle.tournament.match_id
+        mine = [
+            each
+            for each in self._receipts
+            if (each.game, each.match_id) == (TOURNAMENTS, tournament)
+            or each.match_id.rsplit(".", 3)[0] == f"t.{tournament}"
+        ]
+        self.unused = [each for each in self.unused if each not in mine]
+        if not bundle.matches:
+            # As `turnlog export` gives it. The audit would only name each match as missing.
+            alone = verify(bundle.tournament, self._keys, handler_for(TOURNAMENTS))
+            if alone.ok and not audit(bundle, self._keys).ok:
+                why = (
+                    "its own log holds, but its matches are missing, so no result was checked. "
+                    f"`turnlog tournament export {tournament}` writes the whole bundle."
+                )
+                lines = [f"FAILED {TOURNAMENTS}/{tournament}: {why}"]
+                return Finding(False, lines, {"tournament": tournament, "objections": [why]})
+        found = audit(bundle, self._keys, mine, progress)
+        return Finding(found.ok, found.describe(), msgspec.to_builtins(found))
+
+    def _hold_against_receipts(self, log: Log) -> tuple[int, list[str]]:
+        """How many receipts are this log's, and what is wrong with them."""
+        name = log.game, log.match_id
+        mine = [each for each in self._receipts if (each.game, each.match_id) == name]
+        self.unused = [each for each in self.unused if each not in mine]
+        whys = ((each.version, check_receipt(log, each, self._keys)) for each in mine)
+        return len(mine), [f"Receipt for version {version}: {why}." for version, why in whys if why]
+
+    def _given_private_key(self, signer: str | None) -> bool:
+        # Both keys are 64 hex digits, and signing.key is the one that lies in a file.
+        return any(Signer(bytes.fromhex(key)).public_key == signer for key in self._keys)

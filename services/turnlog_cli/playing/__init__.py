@@ -1,1 +1,0 @@
-"""One person's seat at a match, in a terminal."""
