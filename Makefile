@@ -19,10 +19,10 @@ test: $(READY) ## run the quick tests; ARGS="-k seal" passes on to pytest
 	$(PYTEST) -n 3 --dist worksteal $(ARGS)
 
 test-all: $(READY) ## run the slow suites, which `make test` leaves out; for both: make test test-all
-	$(PYTEST) -n 3 --dist worksteal -m 'slow or install' $(ARGS)
+	$(PYTEST) -n 3 --dist worksteal -m slow $(ARGS)
 
 test-install: $(READY) ## install from a wheel and from git, outside the checkout, and run the demo
-	$(PYTEST) -m 'slow or install' tests/services/cli/test_install.py
+	$(PYTEST) -m slow tests/services/cli/test_install.py
 
 lint: $(READY) ## check style, formatting, types and who imports whom
 	$(BIN)/ruff check .
