@@ -5,8 +5,6 @@ import os
 import secrets
 from pathlib import Path
 
-from filelock import FileLock
-
 from turnlog.log.signing import Signer
 from turnlog.protocol import Receipt, Seal, Unreadable
 from turnlog.runtime import sync_folder, whole_file
@@ -25,6 +23,8 @@ def retired_keys(path: Path) -> list[str]:
 
 def rotate(path: Path) -> None:
     """Puts a new key in the file. Of the old one, only the public half is kept."""
+    from filelock import FileLock  # Slow to load, and `verify` has no use for it.
+
     Signer.load(path)
     path = path.resolve()
     with FileLock(f"{path}.lock"):
