@@ -25,17 +25,17 @@ SETTINGS = messages.Settings(
 
 def write_tournament(folder: Path) -> None:
     signer, clock = Signer(), count(NEW_YEAR_MS, MOVE_MS).__next__
-    desk = LocalReferee(HANDLER, seed="seeds", signer=signer, now=clock)
+    organiser = LocalReferee(HANDLER, seed="seeds", signer=signer, now=clock)
     hall = LocalReferee(SETTINGS.game, seed="seeds", signer=signer, now=clock)
     entrants = read_roster((HERE / "tournament-roster.csv").read_bytes()).entrants
-    desk.send(ID, messages.Create(SETTINGS, entrants)).unwrap()
-    desk.send(ID, messages.Start()).unwrap()
+    organiser.send(ID, messages.Create(SETTINGS, entrants)).unwrap()
+    organiser.send(ID, messages.Start()).unwrap()
     logs = []
-    while (now := messages.tournament_in(view := desk.view(ID))).waiting_for:
+    while (now := messages.tournament_in(view := organiser.view(ID))).waiting_for:
         if now.waiting_for == "pairing":
             field = pairing.field_of(now)
             tables = field.by_seed(pairing.best(field)) if pairing.swiss_is_next(now) else []
-            desk.send(ID, messages.Pair(len(now.rounds) + 1, tables)).unwrap()
+            organiser.send(ID, messages.Pair(len(now.rounds) + 1, tables)).unwrap()
         for order in orders(now):
             match_id, players = order.attempt.match_id, order.attempt.players
             if order.attempt.outcome is None:
@@ -46,10 +46,10 @@ def write_tournament(folder: Path) -> None:
                 logs.append(log := hall.export(match_id))
                 outcome = outcome_of(log.records[-1])
                 assert outcome is not None
-                desk.send(ID, messages.Report([outcome])).unwrap()
+                organiser.send(ID, messages.Report([outcome])).unwrap()
                 if len(logs) == 1:
-                    desk.send(ID, messages.Rematch(match_id, "to show a ruling")).unwrap()
-    (folder / "tournament.jsonl").write_bytes(Bundle(desk.export(ID), logs).dump())
+                    organiser.send(ID, messages.Rematch(match_id, "to show a ruling")).unwrap()
+    (folder / "tournament.jsonl").write_bytes(Bundle(organiser.export(ID), logs).dump())
     (folder / "tournament.pub").write_text(f"{signer.public_key}\n")
 
 

@@ -8,14 +8,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from turnlog.bus.client import Client
-    from turnlog.log.export import Log
-    from turnlog.match.registry import game_names, load_game
-    from turnlog.match.text import counted, listed
-    from turnlog.offline.local import LocalReferee
-    from turnlog.offline.replay import Replay
-    from turnlog.offline.verdict import Verdict
-    from turnlog.offline.verification import check_receipt, verify
+    from turnlog.bus import Client
+    from turnlog.log import Log
+    from turnlog.match import counted, game_names, listed, load_game
+    from turnlog.offline import LocalReferee, Replay, Verdict, check_receipt, verify
     from turnlog.protocol.errors import (
         Ambiguous,
         IllegalMove,

@@ -11,7 +11,7 @@ from turnlog import Action, Client, Game, NoReply, Reply, Unavailable
 from turnlog.protocol import Join, Look, log_bug
 from turnlog.rules import BOT, bot_name
 from turnlog.runtime import Warnings, retry
-from turnlog_bots.runner import BotFailed, Move, Runner
+from turnlog_bots.runner import Move, Runner
 
 T = TypeVar("T")
 
@@ -44,8 +44,6 @@ class Player:
         try:
             if trouble := await self.retry(lambda: self._try(match_id, player, where)):
                 self._once(f"{where} {trouble}", time.monotonic() // _REPEAT_SECONDS)
-        except BotFailed as error:
-            logger.error("%s failed, so its seat waits: %s", where, error)
         except Exception as error:
             log_bug(f"{where} failed, so its seat waits", error)
 

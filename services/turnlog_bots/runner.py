@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import secrets
-import traceback
 from typing import Any
 
 from turnlog import Chance, load_game
-from turnlog.protocol import AnyView
+from turnlog.protocol import AnyView, Bug
 from turnlog.runtime import ProcessPool, cancel
 
 SLOW_SECONDS = 5.0
@@ -21,14 +20,10 @@ logger = logging.getLogger("turnlog.bots")
 Move = dict[str, Any]
 
 
-class BotFailed(Exception):
-    """Says where, but not in the error's own words, which could name a card."""
-
-
 class Runner:
     def __init__(self) -> None:
         # Room for every slow bot, so that a quick one never waits for a process.
-        self._pool = ProcessPool(MOST_SLOW + 2 * AT_ONCE)
+        self._pool = ProcessPool(MOST_SLOW + 2 * AT_ONCE, expected=())
         self._places = asyncio.Semaphore(AT_ONCE)
         self._jobs: set[asyncio.Task[Move | None]] = set()
 
@@ -45,7 +40,7 @@ class Runner:
         try:
             return await job
         except TimeoutError:
-            raise BotFailed(f"it was stopped after {limit:g} s.") from None
+            raise Bug(f"it was stopped after {limit:g} s.") from None
 
     async def close(self) -> None:
         await cancel(*self._jobs)
@@ -53,13 +48,9 @@ class Runner:
 
 
 def run_bot(bot: str, view: AnyView, listed: list[Move]) -> Move | None:
-    try:
-        game = load_game(view.game)
-        legal = game.typed_moves(listed)
-        # Luck that an opponent could work out would give away the bot's hand.
-        dice = Chance(secrets.token_bytes(32)).dice("bot")
-        move = game.bots[bot](game.typed(view), list(legal), dice)
-        return listed[legal.index(move)] if move in legal else None
-    except BaseException as error:
-        stack = "".join(traceback.format_tb(error.__traceback__))
-        raise BotFailed(f"{type(error).__name__} raised\n{stack}") from None
+    game = load_game(view.game)
+    legal = game.typed_moves(listed)
+    # Luck that an opponent could work out would give away the bot's hand.
+    dice = Chance(secrets.token_bytes(32)).dice("bot")
+    move = game.bots[bot](game.typed(view), list(legal), dice)
+    return listed[legal.index(move)] if move in legal else None

@@ -8,7 +8,7 @@ from contextlib import aclosing
 from turnlog import Client, Game, Record, load_game
 from turnlog.bus import open_matches, reserved_in
 from turnlog.rules import is_bot
-from turnlog.runtime import cancel, pause
+from turnlog.runtime import cancel, pause, race
 from turnlog_bots.player import Player
 from turnlog_bots.runner import Runner
 
@@ -24,14 +24,10 @@ async def serve(client: Client, games: Sequence[str], stop: asyncio.Event) -> No
     """Plays the bots of these games until `stop` is set. Any number of copies may run."""
     runner = Runner()
     watchers = [_Watcher(client, load_game(name), runner) for name in dict.fromkeys(games)]
-    tasks = [asyncio.create_task(each) for each in (stop.wait(), *(w.run() for w in watchers))]
     try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in done:
-            task.result()
+        await race(stop.wait(), *(watcher.run() for watcher in watchers))
     finally:
-        await cancel(*tasks)
-        await cancel(*(task for watcher in watchers for task in watcher.tasks))
+        await cancel(*(task for watcher in watchers for task in watcher.attending.values()))
         await runner.close()
 
 
@@ -41,24 +37,15 @@ class _Watcher:
     def __init__(self, client: Client, game: Game, runner: Runner) -> None:
         self._client, self._game = client, game
         self._player = Player(client, game, runner)
-        self._attending: dict[tuple[str, str], asyncio.Task[None]] = {}
+        self.attending: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._due: set[tuple[str, str]] = set()
         self._behind = asyncio.Event()
-        self._loops: list[asyncio.Task[None]] = []
-
-    @property
-    def tasks(self) -> list[asyncio.Task[None]]:
-        return [*self._loops, *self._attending.values()]
 
     async def run(self) -> None:
         # The feed's end is noted before the lists are read, so that nothing falls between them.
         position = await self._player.retry(lambda: self._client.feed_position(self._game.name))
         logger.info("%s: playing %s", self._game.name, self._player.names)
-        self._loops = [
-            asyncio.create_task(self._follow(position)),
-            asyncio.create_task(self._sweep_now_and_then()),
-        ]
-        await asyncio.gather(*self._loops)
+        await race(self._follow(position), self._sweep_now_and_then())
 
     async def _follow(self, position: dict[int, int]) -> None:
         async with aclosing(self._client.feed(self._game.name, position)) as feed:
@@ -83,8 +70,8 @@ class _Watcher:
             if player is not None and is_bot(player):
                 seat = (match_id, player)
                 self._due.add(seat)
-                if seat not in self._attending:
-                    self._attending[seat] = asyncio.create_task(self._attend(seat))
+                if seat not in self.attending:
+                    self.attending[seat] = asyncio.create_task(self._attend(seat))
 
     async def _attend(self, seat: tuple[str, str]) -> None:
         try:
@@ -92,7 +79,7 @@ class _Watcher:
                 self._due.remove(seat)
                 await self._player.act(*seat)
         finally:
-            del self._attending[seat]
+            del self.attending[seat]
 
 
 def _called_on(record: Record) -> Sequence[str | None]:

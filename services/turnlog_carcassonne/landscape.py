@@ -2,14 +2,7 @@
 
 from typing import NamedTuple
 
-from turnlog_carcassonne.borders import (
-    BORDERS,
-    NO_NEIGHBOURS,
-    PORTS,
-    fitting_rotations,
-    free_spots,
-    reach,
-)
+from turnlog_carcassonne import borders
 from turnlog_carcassonne.features import Feature
 from turnlog_carcassonne.tiles import FACES, Face, Spot, Square
 from turnlog_carcassonne.view import Meeple, OpenSquare, TableView
@@ -23,7 +16,7 @@ class Gap:
     __slots__ = ("contacts", "needs")
 
     def __init__(self) -> None:
-        self.needs = NO_NEIGHBOURS
+        self.needs = borders.NO_NEIGHBOURS
         self.contacts: dict[Feature, int] = {}
 
     def claims(self) -> tuple[int, tuple[int, ...]]:
@@ -69,16 +62,16 @@ class Landscape:
         return [
             OpenSquare(square[0], square[1], rotations)
             for square, gap in self.gaps.items()
-            if (rotations := fitting_rotations(letter, gap.needs))
+            if (rotations := borders.fitting_rotations(letter, gap.needs))
         ]
 
     def free_spots(self, square: Square, face: Face) -> tuple[Spot, ...]:
-        return free_spots(face, *self.gaps[square].claims())
+        return borders.free_spots(face, *self.gaps[square].claims())
 
     def joined(self, square: Square, face: Face, spot: Spot) -> list[Feature]:
         """The features on the map that a spot would be one with, were the face laid there."""
         contacts = self.gaps[square].contacts
-        ports = reach(face, PORTS[face][face.spots.index(spot)], contacts.values())
+        ports = borders.reach(face, borders.PORTS[face][face.spots.index(spot)], contacts.values())
         return [feature for feature, touching in contacts.items() if touching & ports]
 
     def feature_at(self, square: Square, spot: Spot) -> Feature:
@@ -112,7 +105,7 @@ class Landscape:
         """The feature of each segment: all those that it touches made one, or a new one."""
         contacts = self.gaps[square].contacts if self.tiles else {}
         features: list[Feature] = []
-        for segment, ports in zip(face.segments, PORTS[face], strict=True):
+        for segment, ports in zip(face.segments, borders.PORTS[face], strict=True):
             touched = [feature for feature, touching in contacts.items() if touching & ports]
             feature = touched.pop() if touched else Feature(segment.spot[0])
             for other in touched:
@@ -137,7 +130,7 @@ class Landscape:
 
     def _open_gaps(self, square: Square, face: Face, features: list[Feature]) -> None:
         x, y = square
-        for dx, dy, edge, terrain, contacts in BORDERS[face]:
+        for dx, dy, edge, terrain, contacts in borders.BORDERS[face]:
             beyond = (x + dx, y + dy)
             if beyond in self.tiles:
                 continue

@@ -4,50 +4,28 @@ from collections.abc import Iterator
 from reprlib import repr as brief
 
 from turnlog import Event, IllegalMove, Rules
+from turnlog_carcassonne import messages
 from turnlog_carcassonne.borders import free_spots, mismatch
 from turnlog_carcassonne.landscape import Landscape
-from turnlog_carcassonne.messages import (
-    MeeplePlaced,
-    Options,
-    ScoringPileShown,
-    ScoringTilesTurned,
-    SeatWithdrew,
-    StartTileLaid,
-    TileDiscarded,
-    TileDrawn,
-    TilePassed,
-    TilePlaced,
-    TilesRanOut,
-    Turn,
-)
 from turnlog_carcassonne.piles import Piles, check_options, hide, twin
 from turnlog_carcassonne.scoring import final_scoring, score_completed
 from turnlog_carcassonne.table import Table
-from turnlog_carcassonne.tiles import (
-    FACES,
-    SIDES,
-    START_TILE,
-    STEPS,
-    TERRAIN,
-    Face,
-    Spot,
-    Square,
-)
+from turnlog_carcassonne.tiles import FACES, SIDES, START_TILE, STEPS, TERRAIN, Face, Spot, Square
 
 
-def set_up(options: Options, seats: int) -> Table:
+def set_up(options: messages.Options, seats: int) -> Table:
     check_options(options)
     return Table(options, seats)
 
 
 def start(table: Table, piles: Piles) -> Iterator[Event]:
-    yield StartTileLaid(*START_TILE, x=0, y=0, rotation=0)
+    yield messages.StartTileLaid(*START_TILE, x=0, y=0, rotation=0)
     if piles.rings:
         yield _turn_scoring_tiles(table, piles, advances=0)
     yield from _draw(table, piles, seat=0)
 
 
-def decide(table: Table, piles: Piles, seat: int, turn: Turn) -> Iterator[Event]:
+def decide(table: Table, piles: Piles, seat: int, turn: messages.Turn) -> Iterator[Event]:
     tile, square = table.in_hand, (turn.x, turn.y)
     assert tile is not None
     face = check_placement(table.landscape, tile.tile, square, turn.rotation)
@@ -55,9 +33,9 @@ def decide(table: Table, piles: Piles, seat: int, turn: Turn) -> Iterator[Event]
         _check_meeple(table, seat, square, face, turn.meeple)
 
     rotation, spot = face.as_listed(turn.meeple)
-    yield TilePlaced(seat, tile.tile, tile.copy, turn.x, turn.y, rotation)
+    yield messages.TilePlaced(seat, tile.tile, tile.copy, turn.x, turn.y, rotation)
     if spot is not None:
-        yield MeeplePlaced(seat, turn.x, turn.y, *spot)
+        yield messages.MeeplePlaced(seat, turn.x, turn.y, *spot)
     completed = table.landscape.completed_by(square)
     for feature in completed:
         yield score_completed(table, feature)
@@ -67,25 +45,29 @@ def decide(table: Table, piles: Piles, seat: int, turn: Turn) -> Iterator[Event]
 
 
 def retire(table: Table, piles: Piles, seat: int) -> Iterator[Event]:
-    yield SeatWithdrew(seat)
+    yield messages.SeatWithdrew(seat)
     if table.to_move == seat and table.in_hand is not None:
-        yield TilePassed(table.seat_after(seat), table.in_hand.tile, table.in_hand.copy)
+        yield messages.TilePassed(table.seat_after(seat), table.in_hand.tile, table.in_hand.copy)
 
 
-def legal(table: Table, piles: Piles, seat: int) -> list[Turn]:
+def legal(table: Table, piles: Piles, seat: int) -> list[messages.Turn]:
     """Every square and different rotation, each with no meeple and with each free spot."""
     assert table.in_hand is not None
     if not table.supply[seat]:
-        return [Turn(at.x, at.y, turned) for at in table.open_squares for turned in at.rotations]
+        return [
+            messages.Turn(at.x, at.y, turned)
+            for at in table.open_squares
+            for turned in at.rotations
+        ]
     faces, gaps = FACES[table.in_hand.tile], table.landscape.gaps
     turns = []
     for at in table.open_squares:
         x, y = at.x, at.y
         held, bridges = gaps[x, y].claims()
         for rotation in at.rotations:
-            turns.append(Turn(x, y, rotation))
+            turns.append(messages.Turn(x, y, rotation))
             for spot in free_spots(faces[rotation], held, bridges):
-                turns.append(Turn(x, y, rotation, spot))
+                turns.append(messages.Turn(x, y, rotation, spot))
     return turns
 
 
@@ -93,23 +75,23 @@ def _draw(table: Table, piles: Piles, seat: int) -> Iterator[Event]:
     """Draws until a tile fits. With none left to draw, the game is over."""
     while table.tiles_left:
         letter, copy = piles.tiles[-table.tiles_left]
-        yield TileDrawn(seat, letter, copy, table.tiles_left - 1)
+        yield messages.TileDrawn(seat, letter, copy, table.tiles_left - 1)
         if table.open_squares:
             return
-        yield TileDiscarded(seat, letter, copy)
-    yield TilesRanOut(list(table.scores), list(table.supply))
+        yield messages.TileDiscarded(seat, letter, copy)
+    yield messages.TilesRanOut(list(table.scores), list(table.supply))
     yield from final_scoring(table)
 
 
-def _turn_scoring_tiles(table: Table, piles: Piles, advances: int) -> ScoringTilesTurned:
+def _turn_scoring_tiles(table: Table, piles: Piles, advances: int) -> messages.ScoringTilesTurned:
     """Used tiles go under their pile, so each type is a ring."""
     shown = []
     for feature, ring in piles.rings.items():
         active = advances % len(ring)
         order = ring[active:] + ring[:active]
         face_up = order if table.options.open_piles else order[:2]
-        shown.append(ScoringPileShown(feature, len(ring), face_up))
-    return ScoringTilesTurned(advances, shown)
+        shown.append(messages.ScoringPileShown(feature, len(ring), face_up))
+    return messages.ScoringTilesTurned(advances, shown)
 
 
 def check_square(landscape: Landscape, square: Square) -> None:

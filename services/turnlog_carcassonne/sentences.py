@@ -3,18 +3,7 @@
 from collections.abc import Sequence
 
 from turnlog import Event, counted, listed
-from turnlog_carcassonne.messages import (
-    FeatureScored,
-    MeeplePlaced,
-    ScoringTilesTurned,
-    SeatWithdrew,
-    StartTileLaid,
-    TileDiscarded,
-    TileDrawn,
-    TilePassed,
-    TilePlaced,
-    TilesRanOut,
-)
+from turnlog_carcassonne import messages
 from turnlog_carcassonne.surveyors import SCORING_TILES, ScoringTile
 from turnlog_carcassonne.tiles import KINDS
 
@@ -28,28 +17,28 @@ _PLACES = {
 
 def sentence(event: Event, names: Sequence[str]) -> str:
     match event:
-        case StartTileLaid():
+        case messages.StartTileLaid():
             return f"The start tile, {event.tile}, lies at {event.x},{event.y}."
-        case TileDrawn():
+        case messages.TileDrawn():
             return f"{names[event.seat]} draws {tile_in_words(event.tile, event.copy)}."
-        case TileDiscarded():
+        case messages.TileDiscarded():
             return f"{event.tile} fits nowhere and leaves the game."
-        case TilePlaced():
+        case messages.TilePlaced():
             where = f"{event.x},{event.y} r{event.rotation}"
             return f"{names[event.seat]} lays {event.tile} at {where}."
-        case MeeplePlaced():
+        case messages.MeeplePlaced():
             return f"{names[event.seat]} puts a meeple {_PLACES[event.feature]}."
-        case FeatureScored():
+        case messages.FeatureScored():
             return _scoring(event, names)
-        case ScoringTilesTurned():
+        case messages.ScoringTilesTurned():
             active = (SCORING_TILES[pile.tiles[0]] for pile in event.piles)
             effects = "; ".join(f"{tile.feature}, {tile.name} ({tile.effect})" for tile in active)
             return f"Scoring tiles{' now' if event.advances else ''}: {effects}."
-        case TilesRanOut():
+        case messages.TilesRanOut():
             return "No tiles are left: final scoring."
-        case SeatWithdrew():
+        case messages.SeatWithdrew():
             return f"{names[event.seat]}'s meeples stay on the map."
-        case TilePassed():
+        case messages.TilePassed():
             return f"{event.tile} passes to {names[event.seat]}."
     return ""
 
@@ -61,7 +50,7 @@ def tile_in_words(letter: str, copy: int) -> str:
     return f"{letter} ({kind.name}{shows})"
 
 
-def _scoring(event: FeatureScored, names: Sequence[str]) -> str:
+def _scoring(event: messages.FeatureScored, names: Sequence[str]) -> str:
     worth = str(event.value)
     if event.scoring_tile is not None:
         worth += f", {_change(SCORING_TILES[event.scoring_tile], event)}: {event.points}"
@@ -72,7 +61,7 @@ def _scoring(event: FeatureScored, names: Sequence[str]) -> str:
     return f"{text}."
 
 
-def _feature(event: FeatureScored) -> str:
+def _feature(event: messages.FeatureScored) -> str:
     if event.feature == "field":
         return f"Field beside {counted(event.cities, 'completed city', 'completed cities')}"
     name = f"Unfinished {event.feature}" if event.final else event.feature.capitalize()
@@ -82,7 +71,7 @@ def _feature(event: FeatureScored) -> str:
     return f"{name} of {counted(len(event.tiles), 'tile')}{pennants}"
 
 
-def _change(tile: ScoringTile, event: FeatureScored) -> str:
+def _change(tile: ScoringTile, event: messages.FeatureScored) -> str:
     if tile.op == "no_majority":
         return f"opened to all by {tile.name}"
     if event.points == event.value:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from turnlog import Client, Game, NoReply, Refusal, TurnlogError, game_names, load_game
 from turnlog.bus import BUS_ERRORS, REDIS_ERRORS
 from turnlog.protocol import TOURNAMENTS, log_bug
-from turnlog.runtime import cancel, retry
+from turnlog.runtime import cancel, race, retry
 from turnlog_chat.app import App
 from turnlog_chat.commands.request import Hint, Request
 from turnlog_chat.commands.routing import MAX_TEXT, dispatch
@@ -60,7 +60,7 @@ class Chat:
 
     async def run(self, stop: asyncio.Event | None = None) -> None:
         """Serves until `stop` is set or the adapter's `listen` returns."""
-        app, tasks, token = self._app, [], secrets.token_hex(8)
+        app, token = self._app, secrets.token_hex(8)
         stop = stop or asyncio.Event()
         try:
             with app.client.bus.errors():
@@ -78,13 +78,8 @@ class Chat:
             for incoming in unfinished:
                 await self.receive(incoming)
             work = [self._adapter.listen(self), self._yield_to_rival(token)]
-            work += [feed.follow() for feed in feeds]
-            tasks = [asyncio.create_task(each) for each in (*work, stop.wait())]
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            for task in done:
-                task.result()
+            await race(*work, *(feed.follow() for feed in feeds), stop.wait())
         finally:
-            await cancel(*tasks)
             await cancel(*self._handlers())
             await cancel(*self._announcer.tasks)
             app.pool.close()

@@ -26,10 +26,6 @@ async def draw(pool: ProcessPool, game: Game, view: AnyView, picked: Sequence[st
         return None
 
 
-def _png(sent: bytes, picked: Sequence[str]) -> bytes | None:
+def _png(sent: bytes, picked: Sequence[str]) -> bytes:
     view = msgspec.json.decode(sent, type=AnyView)
-    try:
-        return png_of(svg_of(load_game(view.game), view, picked), WIDTH)
-    except Exception as error:
-        log_bug(f"drawing {view.game}/{view.match_id}", error)  # Its stack would not pickle.
-        return None
+    return png_of(svg_of(load_game(view.game), view, picked), WIDTH)

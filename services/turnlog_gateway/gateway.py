@@ -6,9 +6,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from turnlog.bus import Client
-from turnlog.match import game_names
-from turnlog.protocol import TOURNAMENTS, TurnlogError, Unavailable
+from turnlog import Client, TurnlogError, Unavailable, game_names
+from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import Settings, Warnings, cancel
 from turnlog_gateway.access.limits import Limits, RateLimit, StreamLimit
 from turnlog_gateway.access.tokens import Tokens

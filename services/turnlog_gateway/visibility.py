@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from turnlog.log import Log, digest
-from turnlog.protocol import ENDED, AnyView, Look, NoReply, Refusal, Unavailable
-from turnlog.rules import Game
+from turnlog import Game, Log, NoReply, Refusal, Unavailable
+from turnlog.log import digest
+from turnlog.protocol import ENDED, AnyView, Look
 from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.gateway import Gateway
 from turnlog_gateway.views import jobs

@@ -5,17 +5,8 @@ from collections import Counter
 from reprlib import repr as brief
 
 from turnlog import Chance, Dice, Malformed
+from turnlog_lost_cities import messages
 from turnlog_lost_cities.cards import HAND_SIZE, ORDER, Card, full_deck
-from turnlog_lost_cities.messages import (
-    CardDiscarded,
-    CardDrawn,
-    CardPlayed,
-    CardTaken,
-    Deal,
-    LostCitiesEvent,
-    Options,
-    RoundStarted,
-)
 from turnlog_lost_cities.table import SEATS, Table
 
 _place = ORDER.__getitem__
@@ -24,7 +15,9 @@ _place = ORDER.__getitem__
 class Hidden:
     """Hands are kept sorted. The draw pile's top card is its last."""
 
-    def __init__(self, options: Options, seats: int, chance: Chance, deal: Deal | None) -> None:
+    def __init__(
+        self, options: messages.Options, seats: int, chance: Chance, deal: messages.Deal | None
+    ) -> None:
         if deal is not None:
             _check_deal(deal, options)
         self._options, self._chance, self._deal = options, chance, deal
@@ -40,15 +33,15 @@ class Hidden:
     def hand(self, seat: int) -> list[Card]:
         return self.hands[seat]
 
-    def follow(self, table: Table, event: LostCitiesEvent) -> None:
-        if type(event) is CardDiscarded or type(event) is CardPlayed:
+    def follow(self, table: Table, event: messages.LostCitiesEvent) -> None:
+        if type(event) is messages.CardDiscarded or type(event) is messages.CardPlayed:
             self.hands[event.seat].remove(event.card)
-        elif type(event) is CardDrawn:
+        elif type(event) is messages.CardDrawn:
             insort(self.hands[event.seat], self.draw_pile.pop(), key=_place)
-        elif type(event) is CardTaken:
+        elif type(event) is messages.CardTaken:
             insort(self.hands[event.seat], event.card, key=_place)
             self.taken.add(event.card)
-        elif type(event) is RoundStarted:
+        elif type(event) is messages.RoundStarted:
             self._deal_out(self.deck(event.round))
 
     def _deal_out(self, deck: list[Card]) -> None:
@@ -59,7 +52,7 @@ class Hidden:
         self.taken = set()
 
 
-def _check_deal(deal: Deal, options: Options) -> None:
+def _check_deal(deal: messages.Deal, options: messages.Options) -> None:
     if len(deal.decks) != options.rounds:
         raise Malformed(
             f"The deal needs one deck for each round: it has {len(deal.decks)}, "
@@ -80,7 +73,9 @@ def _check_deal(deal: Deal, options: Options) -> None:
             )
 
 
-def twin(table: Table, hidden: Hidden, seat: int | None, dice: Dice) -> tuple[Deal, Deal] | None:
+def twin(
+    table: Table, hidden: Hidden, seat: int | None, dice: Dice
+) -> tuple[messages.Deal, messages.Deal] | None:
     """This deal, and one that `seat` cannot yet tell from it."""
     seen = set(hidden.taken)
     for piles in (table.discards, *table.expeditions):
@@ -99,4 +94,4 @@ def twin(table: Table, hidden: Hidden, seat: int | None, dice: Dice) -> tuple[De
     one = dice.choice(unseen)
     other = dice.choice([place for place in unseen if deck[place] != deck[one]])
     deck[one], deck[other] = deck[other], deck[one]
-    return Deal(decks), Deal([*decks[: round - 1], deck, *decks[round:]])
+    return messages.Deal(decks), messages.Deal([*decks[: round - 1], deck, *decks[round:]])

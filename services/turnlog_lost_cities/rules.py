@@ -4,16 +4,7 @@ from collections.abc import Iterator
 from reprlib import repr as brief
 
 from turnlog import IllegalMove, Malformed, Rules
-from turnlog_lost_cities.cards import (
-    COLOUR,
-    HAND_SIZE,
-    INVESTMENT,
-    VALUE,
-    Card,
-    full_deck,
-    may_follow,
-    spoken,
-)
+from turnlog_lost_cities import cards
 from turnlog_lost_cities.hidden import Hidden, twin
 from turnlog_lost_cities.legal import legal
 from turnlog_lost_cities.messages import (
@@ -37,9 +28,9 @@ def decide(table: Table, hidden: Hidden, seat: int, turn: Turn) -> Iterator[Lost
     card, draw = turn.card, turn.draw
     if card not in hidden.hands[seat]:
         raise _not_in_hand(card)
-    colour = COLOUR[card]
+    colour = cards.COLOUR[card]
     playing = turn.action == "play"
-    if playing and not may_follow(card, expedition := table.expeditions[seat][colour]):
+    if playing and not cards.may_follow(card, expedition := table.expeditions[seat][colour]):
         raise _cannot_follow(card, expedition[-1])
     if draw != "deck":
         if draw not in table.discards:
@@ -72,23 +63,25 @@ def _end_round(table: Table, last_to_move: int) -> Iterator[LostCitiesEvent]:
 
 
 def _next_round(table: Table, first: int) -> RoundStarted:
-    draw_pile = len(full_deck(table.options.colours)) - HAND_SIZE * len(SEATS)
+    draw_pile = len(cards.full_deck(table.options.colours)) - cards.HAND_SIZE * len(SEATS)
     return RoundStarted(table.round + 1, first, draw_pile)
 
 
-def _not_in_hand(card: Card) -> IllegalMove | Malformed:
-    if card not in COLOUR:
+def _not_in_hand(card: cards.Card) -> IllegalMove | Malformed:
+    if card not in cards.COLOUR:
         return Malformed(
             f"{brief(card)} is not a card. Write a colour's capital initial, "
             "then 2 to 10, or I for an investment: R5, G10, BI."
         )
-    return IllegalMove(f"You hold no {spoken(card)}.")
+    return IllegalMove(f"You hold no {cards.spoken(card)}.")
 
 
-def _cannot_follow(card: Card, last: Card) -> IllegalMove:
-    investing = VALUE[card] == INVESTMENT
+def _cannot_follow(card: cards.Card, last: cards.Card) -> IllegalMove:
+    investing = cards.VALUE[card] == cards.INVESTMENT
     why = "investments go before any number" if investing else "an expedition only goes up"
-    return IllegalMove(f"{spoken(card).capitalize()} cannot follow {spoken(last)}: {why}.")
+    return IllegalMove(
+        f"{cards.spoken(card).capitalize()} cannot follow {cards.spoken(last)}: {why}."
+    )
 
 
 RULES: Rules[Table, Hidden] = Rules(

@@ -1,18 +1,7 @@
 """All that lies face up, and how each event changes it."""
 
+from turnlog_lost_cities import messages
 from turnlog_lost_cities.cards import BELOW, COLOUR, SIX_COLOURS, Card, Colour
-from turnlog_lost_cities.messages import (
-    CardDiscarded,
-    CardDrawn,
-    CardPlayed,
-    CardTaken,
-    LostCitiesEvent,
-    Options,
-    PutDown,
-    RoundEnded,
-    RoundStarted,
-    Source,
-)
 from turnlog_lost_cities.scoring import expedition_score
 from turnlog_lost_cities.view import LastTurn, PastRound, TableView
 
@@ -24,7 +13,7 @@ PILE = {colour: 1 << place for place, colour in enumerate(SIX_COLOURS)}
 class Table:
     """The public state. `scores` are the totals of finished rounds."""
 
-    def __init__(self, options: Options, seats: int = len(SEATS)) -> None:
+    def __init__(self, options: messages.Options, seats: int = len(SEATS)) -> None:
         self.options = options
         self.to_move: int | None = 0
         self.scores = [0] * seats
@@ -47,31 +36,31 @@ class Table:
         # seat can only discard.
         self.open_piles = 0
         self.too_low: list[set[Card]] = [set() for _ in SEATS]
-        self._put_down: tuple[PutDown, Card] = ("play", "")
+        self._put_down: tuple[messages.PutDown, Card] = ("play", "")
 
-    def evolve(self, event: LostCitiesEvent) -> None:
+    def evolve(self, event: messages.LostCitiesEvent) -> None:
         # Not `match`: its class patterns cost several times as much, and this runs on every move.
-        if type(event) is CardDiscarded:
+        if type(event) is messages.CardDiscarded:
             colour = COLOUR[event.card]
             self.discards[colour].append(event.card)
             self.open_piles |= PILE[colour]
             self._put_down = ("discard", event.card)
-        elif type(event) is CardPlayed:
+        elif type(event) is messages.CardPlayed:
             self._extend_expedition(event.seat, event.card)
             self._put_down = ("play", event.card)
-        elif type(event) is CardDrawn:
+        elif type(event) is messages.CardDrawn:
             self.draw_pile -= 1
             self._end_turn(event.seat, "deck", None)
-        elif type(event) is CardTaken:
+        elif type(event) is messages.CardTaken:
             colour = COLOUR[event.card]
             pile = self.discards[colour]
             self._end_turn(event.seat, colour, pile.pop())
             if not pile:
                 self.open_piles ^= PILE[colour]
-        elif type(event) is RoundStarted:
+        elif type(event) is messages.RoundStarted:
             self._clear()
             self.round, self.to_move, self.draw_pile = event.round, event.first, event.draw_pile
-        elif type(event) is RoundEnded:
+        elif type(event) is messages.RoundEnded:
             self.past_rounds.append(PastRound(self._in_board_order(event), event.scores))
             self.scores = list(event.totals)
             if self.round == self.options.rounds:
@@ -86,12 +75,12 @@ class Table:
         self.round_scores[seat] += score - scores[colour]
         scores[colour] = score
 
-    def _in_board_order(self, event: RoundEnded) -> list[dict[Colour, int]]:
+    def _in_board_order(self, event: messages.RoundEnded) -> list[dict[Colour, int]]:
         # An event read back from the log has its colours in alphabetical order.
         colours = self.options.colours
         return [{colour: seat[colour] for colour in colours} for seat in event.expedition_scores]
 
-    def _end_turn(self, seat: int, draw: Source, taken: Card | None) -> None:
+    def _end_turn(self, seat: int, draw: messages.Source, taken: Card | None) -> None:
         action, card = self._put_down
         self.last_turn = LastTurn(seat, action, card, draw, taken)
         self.turns_played += 1

@@ -2,16 +2,8 @@
 
 from collections.abc import Sequence
 
+from turnlog_lost_cities import messages
 from turnlog_lost_cities.cards import Card, spoken
-from turnlog_lost_cities.messages import (
-    CardDiscarded,
-    CardDrawn,
-    CardPlayed,
-    CardTaken,
-    LostCitiesEvent,
-    RoundEnded,
-    RoundStarted,
-)
 from turnlog_lost_cities.table import SEATS
 from turnlog_lost_cities.view import LostCitiesView
 
@@ -40,19 +32,19 @@ matter:
   p g10 d      (short for: play g10 draw deck)"""
 
 
-def sentence(event: LostCitiesEvent, names: Sequence[str]) -> str:
+def sentence(event: messages.LostCitiesEvent, names: Sequence[str]) -> str:
     match event:
-        case RoundStarted():
+        case messages.RoundStarted():
             return f"Round {event.round} is dealt, and {names[event.first]} starts."
-        case CardPlayed():
+        case messages.CardPlayed():
             return f"{names[event.seat]} plays {_a(event.card)}."
-        case CardDiscarded():
+        case messages.CardDiscarded():
             return f"{names[event.seat]} discards {_a(event.card)}."
-        case CardDrawn():
+        case messages.CardDrawn():
             return f"{names[event.seat]} draws from the deck."
-        case CardTaken():
+        case messages.CardTaken():
             return f"{names[event.seat]} takes {_a(event.card)} from the discard pile."
-        case RoundEnded():
+        case messages.RoundEnded():
             how = " at the turn limit" if event.reason == "turn_limit" else ""
             scored = "; ".join(_scored(event, seat, names[seat]) for seat in SEATS)
             return f"Round {event.round} ends{how}: {scored}."
@@ -62,7 +54,7 @@ def _a(card: Card) -> str:
     return f"a {spoken(card)}" if card.endswith("I") else spoken(card)
 
 
-def _scored(event: RoundEnded, seat: int, name: str) -> str:
+def _scored(event: messages.RoundEnded, seat: int, name: str) -> str:
     scores = event.expedition_scores[seat]
     # Always with a sign, or "green 5" would read as a card.
     parts = ", ".join(f"{colour} {score:+}" for colour, score in scores.items() if score)

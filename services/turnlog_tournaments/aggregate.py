@@ -3,20 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from turnlog import Action, Event, Malformed, Refusal, Unreadable
 from turnlog import tournament_messages as messages
 from turnlog.log import Aggregate, Handler, Secret, type_of
-from turnlog.protocol import (
-    ENDED,
-    Action,
-    AnyView,
-    Event,
-    Malformed,
-    MatchCreated,
-    Refusal,
-    Text,
-    Unreadable,
-    check_text,
-)
+from turnlog.protocol import ENDED, AnyView, MatchCreated, Text, check_text
 from turnlog_tournaments.domain import entries, rounds, rulings, tables
 from turnlog_tournaments.domain.state import TournamentState
 from turnlog_tournaments.text import sheets

@@ -6,17 +6,16 @@ from turnlog.bus.connection import (
     BLOCK_MS,
     BUS_ERRORS,
     REDIS_ERRORS,
+    RELEASE,
     Bus,
     Script,
     close_client,
     counted_partitions,
-    is_permanent,
     sequence,
 )
 from turnlog.bus.direct import DirectClient
 from turnlog.bus.embedded import EmbeddedRedis
 from turnlog.bus.keys import DATA, PARTITIONS, SEAL, Entry, Partition, partition_of, workers_key
-from turnlog.bus.lease import RELEASE
 from turnlog.bus.reader import (
     MAX_PAGE,
     Page,

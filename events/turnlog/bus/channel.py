@@ -1,6 +1,7 @@
 """A client's way to one partition: commands go out in batches, and one reader takes all replies."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 import msgspec
@@ -74,11 +75,9 @@ class Channel:
     async def close(self) -> None:
         await cancel(self._writer, self._reader)
         if self._untrimmed:
-            try:
+            with suppress(*REDIS_ERRORS):  # It expires by itself.
                 async with asyncio.timeout(0.5):
                     await self._bus.redis.unlink(self.replies)
-            except REDIS_ERRORS:
-                pass  # It expires by itself.
 
     async def _write(self) -> None:
         bus = self._bus
@@ -110,6 +109,8 @@ class Channel:
                 waiter.wake()
 
     async def _read(self) -> None:
+        if not self.waiters:
+            return  # Or an idle client would go on trying a Redis that is down.
         read = partial(self._bus.entries, self._partition, self.replies, block=True)
         while (entries := await read(self._position, 2 * _BATCH)) or self.waiters:
             self._untrimmed += len(entries)

@@ -31,6 +31,12 @@ class Script:
         self.sha = sha1(source.encode(), usedforsecurity=False).hexdigest()
 
 
+RELEASE = Script("""#!lua flags=allow-oom
+if redis.pcall('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end
+""")
+"""Gives up a lease, if it is still the caller's."""
+
+
 class Bus:
     """Connects on first use, so it can be made while Redis is down."""
 

@@ -4,7 +4,7 @@ raises `Unavailable` if Redis refuses its password or a command, or if its clien
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -14,7 +14,7 @@ from turnlog.bus.connection import BUS_ERRORS, Bus, is_permanent, sequence
 from turnlog.bus.keys import DATA, Partition
 from turnlog.bus.reader import Reader, read_record
 from turnlog.bus.tail import CHUNK, FeedEntry, Inbox, Tail, feed_end, feed_entries
-from turnlog.protocol import JSON_ERRORS, NoReply, Record
+from turnlog.protocol import ENDED, JSON_ERRORS, NoReply, Record
 from turnlog.runtime import retry
 
 T = TypeVar("T")
@@ -151,7 +151,7 @@ class Follower(Reader):
         return entries
 
     async def _over(self, game: str, match_id: str) -> bool:
-        return (await self.public_view(game, match_id)).status in ("finished", "aborted")
+        return (await self.public_view(game, match_id)).status in ENDED
 
     async def _served_partitions(self, game: str) -> list[Partition]:
         if partitions := await self.bus.known_partitions(game):
@@ -187,12 +187,10 @@ class Follower(Reader):
 
 async def _next_ending(inbox: Inbox) -> None:
     """Returns when a match has ended, and now and then, since imports are not in the feed."""
-    try:
+    with suppress(TimeoutError):
         async with asyncio.timeout(_RESULTS_POLL_SECONDS):
             while not (inbox.stale or any(entry.record.ended for entry in inbox.entries)):
                 inbox.entries.clear()
                 await inbox.wait()
-    except TimeoutError:
-        pass
     inbox.stale = False
     inbox.entries.clear()

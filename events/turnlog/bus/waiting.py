@@ -1,20 +1,25 @@
 """Finds whom matches wait for, for the services that call on players."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 
 from turnlog.bus.client import Client
 from turnlog.bus.reader import MAX_PAGE, Summary
-from turnlog.protocol import Record
+from turnlog.protocol import Record, Status
 
 
 async def open_matches(
-    client: Client, games: Iterable[str], *, player: str | None = None, page_size: int = MAX_PAGE
+    client: Client,
+    games: Iterable[str],
+    *,
+    status: Sequence[Status] = ("lobby", "playing"),
+    player: str | None = None,
+    page_size: int = MAX_PAGE,
 ) -> AsyncIterator[Summary]:
     """Every match that has not ended, or every one of a player's, the newest first."""
     games, after = list(games), None
     while True:
         page = await client.matches(
-            games, status=("lobby", "playing"), player=player, limit=page_size, after=after
+            games, status=status, player=player, limit=page_size, after=after
         )
         for match in page.matches:
             yield match

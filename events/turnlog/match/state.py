@@ -4,32 +4,19 @@ from typing import Any
 
 import msgspec
 
+from turnlog import protocol
 from turnlog.log import Secret
 from turnlog.match.clock import CLOCK_EVENTS, Clock
-from turnlog.protocol import (
-    MATCH_EVENTS,
-    AnyView,
-    Event,
-    MatchCreated,
-    MatchEnded,
-    MatchStarted,
-    PlayerJoined,
-    PlayerLeft,
-    PlayerRetired,
-    Status,
-    TimeControl,
-    View,
-)
 from turnlog.rules import Game
 
 LOBBY_SECONDS = 7 * 24 * 3600
 """How long a lobby with no `check_in` waits before it expires."""
 
-_LIFECYCLE = frozenset(MATCH_EVENTS)
+_LIFECYCLE = frozenset(protocol.MATCH_EVENTS)
 
 
 class MatchState:
-    created: MatchCreated
+    created: protocol.MatchCreated
     lobby_clock: Clock
 
     def __init__(self, game: Game, rules_version: int, match_id: str, secret: Secret | None):
@@ -38,7 +25,7 @@ class MatchState:
         self.rules = game.rules[rules_version]
         self.match_id = match_id
         self.secret = secret
-        self.status: Status = "lobby"
+        self.status: protocol.Status = "lobby"
         self.to_move: str | None = None
         self.players: list[str] = []
         self.joined: list[str] = []
@@ -48,7 +35,7 @@ class MatchState:
         self.hidden: Any = None
         """None before the start, and in a replay of a log that has not revealed its secret."""
         self.clock: Clock | None = None
-        self.ended: MatchEnded | None = None
+        self.ended: protocol.MatchEnded | None = None
 
     @property
     def awaiting(self) -> list[str]:
@@ -77,7 +64,7 @@ class MatchState:
             return self.lobby_clock if self.created.check_in else None
         return self.clock if self.status == "playing" else None
 
-    def apply(self, event: Event, at: int) -> None:
+    def apply(self, event: protocol.Event, at: int) -> None:
         if type(event) in _LIFECYCLE:
             self._apply_lifecycle(event, at)
             return
@@ -87,29 +74,31 @@ class MatchState:
         seat = self.table.to_move
         self.to_move = None if seat is None else self.players[seat]
 
-    def _apply_lifecycle(self, event: Event, at: int) -> None:
+    def _apply_lifecycle(self, event: protocol.Event, at: int) -> None:
         match event:
-            case MatchCreated():
+            case protocol.MatchCreated():
                 self.created, self.players = event, list(event.players)
-                self.lobby_clock = Clock(TimeControl(event.check_in or LOBBY_SECONDS), 1, at)
-            case PlayerJoined(player, entropy):
+                self.lobby_clock = Clock(
+                    protocol.TimeControl(event.check_in or LOBBY_SECONDS), 1, at
+                )
+            case protocol.PlayerJoined(player, entropy):
                 if player not in self.players:
                     self.players.append(player)
                 self.joined.append(player)
                 if entropy:
                     self.entropy.append(entropy)
-            case PlayerLeft(player):
+            case protocol.PlayerLeft(player):
                 if player in self.joined:
                     self.joined.remove(player)
                 if not (self.created.check_in and player in self.created.players):
                     self.players.remove(player)
-            case MatchStarted():
+            case protocol.MatchStarted():
                 self._start(at)
-            case PlayerRetired(seat):
+            case protocol.PlayerRetired(seat):
                 self.retired.append(seat)
                 if self.clock:
                     self.clock.charge(self.running, at)
-            case MatchEnded():
+            case protocol.MatchEnded():
                 if self.clock:
                     self.clock.charge(self.running, at)
                 self.ended, self.to_move = event, None
@@ -132,9 +121,9 @@ class MatchState:
         seat = self.table.to_move
         self.to_move = None if seat is None else self.players[seat]
 
-    def view(self, version: int) -> AnyView:
+    def view(self, version: int) -> protocol.AnyView:
         created, table = self.created, self.table
-        view: AnyView = View(
+        view: protocol.AnyView = protocol.View(
             self.game.name,
             self.match_id,
             self.status,

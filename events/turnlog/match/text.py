@@ -5,23 +5,8 @@ from typing import Any
 
 import msgspec
 
+from turnlog import protocol
 from turnlog.log import type_of
-from turnlog.protocol import (
-    MATCH_EVENTS,
-    AnyView,
-    ClockPaused,
-    ClockPressed,
-    ClockResumed,
-    Event,
-    MatchCreated,
-    MatchEnded,
-    MatchStarted,
-    PlayerJoined,
-    PlayerLeft,
-    PlayerRetired,
-    TimeAdded,
-    TimeCredited,
-)
 from turnlog.rules import Game
 
 Show = Callable[[str], str]
@@ -31,10 +16,13 @@ _RETIRED = {"resigned": "resigns", "timeout": "runs out of time", "forfeit": "fo
 
 
 def sentences(
-    game: Game, events: Iterable[Event | dict[str, Any]], players: Sequence[str], show: Show = str
+    game: Game,
+    events: Iterable[protocol.Event | dict[str, Any]],
+    players: Sequence[str],
+    show: Show = str,
 ) -> list[str]:
     """Events in words. They may be typed, or as they come in a reply or a record."""
-    types = {type_of(kind): kind for kind in (*MATCH_EVENTS, *game.events)}
+    types = {type_of(kind): kind for kind in (*protocol.MATCH_EVENTS, *game.events)}
     names = [show(player) for player in players]
     said = []
     for event in events:
@@ -46,35 +34,37 @@ def sentences(
     return [sentence for sentence in said if sentence]
 
 
-def _sentence(game: Game, event: Event, names: Sequence[str], show: Show) -> str:
+def _sentence(game: Game, event: protocol.Event, names: Sequence[str], show: Show) -> str:
     match event:
-        case MatchCreated():
+        case protocol.MatchCreated():
             return f"A match of {game.title} for {event.seats} players is created."
-        case PlayerJoined(player):
+        case protocol.PlayerJoined(player):
             return f"{show(player)} joins."
-        case PlayerLeft(player):
+        case protocol.PlayerLeft(player):
             return f"{show(player)} leaves."
-        case MatchStarted(players):
+        case protocol.MatchStarted(players):
             return f"The match starts: {listed(map(show, players))}."
-        case PlayerRetired(_, player, reason):
+        case protocol.PlayerRetired(_, player, reason):
             return f"{show(player)} {_RETIRED.get(reason, 'is out')}."
-        case MatchEnded():
+        case protocol.MatchEnded():
             return outcome(event, event.absent, show)
-        case ClockPressed():
+        case protocol.ClockPressed():
             return ""
-        case ClockPaused():
+        case protocol.ClockPaused():
             return "The clocks are paused."
-        case ClockResumed():
+        case protocol.ClockResumed():
             return "The clocks run again."
-        case TimeAdded(seat, ms):
+        case protocol.TimeAdded(seat, ms):
             return f"{names[seat]} is given {duration(ms)} more."
-        case TimeCredited(seat, ms):
+        case protocol.TimeCredited(seat, ms):
             who = "The check-in" if seat is None else names[seat]
             return f"{who} gets back {duration(ms)} lost to an outage."
     return game.sentence(event, names)
 
 
-def outcome(end: MatchEnded | AnyView, absent: Sequence[str] = (), show: Show = str) -> str:
+def outcome(
+    end: protocol.MatchEnded | protocol.AnyView, absent: Sequence[str] = (), show: Show = str
+) -> str:
     if end.reason == "no_show":
         return f"The match is called off: {listed(map(show, absent))} did not check in."
     if end.reason == "expired":
@@ -87,7 +77,7 @@ def outcome(end: MatchEnded | AnyView, absent: Sequence[str] = (), show: Show = 
     return f"{listed(map(show, end.winners))} {verb}{how.get(end.reason or '', '')} ({scores})."
 
 
-def renamed(view: AnyView, show: Show) -> AnyView:
+def renamed(view: protocol.AnyView, show: Show) -> protocol.AnyView:
     """The view with players under the names that people see."""
     return msgspec.structs.replace(
         view,
@@ -99,7 +89,7 @@ def renamed(view: AnyView, show: Show) -> AnyView:
     )
 
 
-def status_line(view: AnyView) -> str:
+def status_line(view: protocol.AnyView) -> str:
     """Whose turn it is, what the lobby waits for, or how the match ended."""
     if view.status == "playing":
         return "Paused." if view.clock and view.clock.paused else f"{view.to_move} to move."
@@ -112,7 +102,7 @@ def status_line(view: AnyView) -> str:
     return f"Waiting for {' and for '.join(wanted)}."
 
 
-def board(game: Game, view: AnyView) -> str:
+def board(game: Game, view: protocol.AnyView) -> str:
     """The text board for a view, typed or as it comes from the bus."""
     if view.table is None:
         lines = [f"{game.title}: {listed(view.players) or 'no players yet'}"]

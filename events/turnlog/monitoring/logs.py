@@ -5,12 +5,11 @@ import asyncio
 import json
 import logging
 import re
-import traceback
 from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
-from turnlog.protocol import plain
+from turnlog.protocol import described, plain
 
 _CREDENTIALS = re.compile(
     r"(?<=://)[^/\s]*(?=@)"  # a URL's login
@@ -40,8 +39,7 @@ class _Formatter(logging.Formatter):
             "message": _CREDENTIALS.sub("***", record.getMessage()).rstrip(),
         }
         if record.exc_info and (error := record.exc_info[1]):
-            stack = "".join(traceback.format_tb(error.__traceback__))
-            line["exception"] = f"{type(error).__name__} raised\n{stack}".rstrip()
+            line["exception"] = described(error).rstrip()
         if self._as_json:
             return json.dumps(line)
         text = "\n".join(line[part] for part in ("message", "exception") if part in line)

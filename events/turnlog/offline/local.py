@@ -7,19 +7,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog.log import (
-    Handler,
-    Log,
-    Referee,
-    Signer,
-    Span,
-    digest,
-    new_secret,
-    read_command,
-    refusing,
-    salvage,
-    write_command,
-)
+from turnlog import log
 from turnlog.match import MatchHandler, match_handler
 from turnlog.protocol import Action, AnyView, Command, Include, Refusal, Reply
 from turnlog.rules import Bot, Chance, Game
@@ -40,20 +28,20 @@ class LocalReferee:
 
     def __init__(
         self,
-        game: str | Game | Handler,
+        game: str | Game | log.Handler,
         *,
         seed: int | str | None = None,
-        signer: Signer | None = None,
+        signer: log.Signer | None = None,
         now: Callable[[], int] = _now,
     ) -> None:
         if isinstance(game, str):
             game = match_handler(game)
         self._handler = MatchHandler(game) if isinstance(game, Game) else game
-        self._seed = new_secret() if seed is None else seed
-        self._signer = signer or Signer()
+        self._seed = log.new_secret() if seed is None else seed
+        self._signer = signer or log.Signer()
         self._now = now
         self._ids = count(1)
-        self._referees: dict[str, Referee] = {}
+        self._referees: dict[str, log.Referee] = {}
 
     @property
     def public_key(self) -> str:
@@ -73,16 +61,16 @@ class LocalReferee:
         id = f"local-{next(self._ids)}" if id is None else id
         envelope = Command(id, match_id, command, player, None, expect_version, tuple(include))
         try:
-            return _read_reply(self.handle(write_command(envelope)))
+            return _read_reply(self.handle(log.write_command(envelope)))
         except Refusal as refusal:
-            return refusing(self._handler.name, envelope, refusal)
+            return log.refusing(self._handler.name, envelope, refusal)
 
-    def handle(self, raw: bytes, outages: Iterable[Span] = ()) -> bytes:
+    def handle(self, raw: bytes, outages: Iterable[log.Span] = ()) -> bytes:
         """A command's JSON in, the reply's JSON out."""
         try:
-            command = read_command(self._handler, raw)
+            command = log.read_command(self._handler, raw)
         except Refusal as refusal:
-            return msgspec.json.encode(refusing(self._handler.name, salvage(raw), refusal))
+            return msgspec.json.encode(log.refusing(self._handler.name, log.salvage(raw), refusal))
         return self._referee(command.match_id).answer(command, self._now(), list(outages))
 
     def view(self, match_id: str, player: str | None = None) -> AnyView:
@@ -109,21 +97,21 @@ class LocalReferee:
             self.send(match_id, move, player=player).unwrap()
         return self.view(match_id)
 
-    def export(self, match_id: str) -> Log:
+    def export(self, match_id: str) -> log.Log:
         self.view(match_id)
         unsaved = self._referee(match_id).unsaved
-        return Log(list(unsaved.records), unsaved.seal)
+        return log.Log(list(unsaved.records), unsaved.seal)
 
     def forget(self, match_id: str) -> None:
         """Frees a match's memory."""
         self._referees.pop(match_id, None)
 
-    def _referee(self, match_id: str) -> Referee:
+    def _referee(self, match_id: str) -> log.Referee:
         if match_id not in self._referees:
-            self._referees[match_id] = Referee(
+            self._referees[match_id] = log.Referee(
                 self._handler,
                 match_id,
                 self._signer,
-                lambda: digest(f"secret:{self._seed}:{match_id}".encode()),
+                lambda: log.digest(f"secret:{self._seed}:{match_id}".encode()),
             )
         return self._referees[match_id]

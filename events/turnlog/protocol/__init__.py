@@ -1,6 +1,6 @@
 """What is sent and logged, and its limits."""
 
-from turnlog.protocol.bugs import internal, log_bug
+from turnlog.protocol.bugs import Bug, described, internal, log_bug
 from turnlog.protocol.commands import (
     MATCH_ACTIONS,
     Abort,

@@ -3,15 +3,23 @@
 import logging
 import traceback
 
-from turnlog.protocol.errors import Refusal
+from turnlog.protocol.errors import Refusal, TurnlogError
 
 logger = logging.getLogger("turnlog.bugs")
 
 
-def log_bug(where: str, error: BaseException) -> None:
-    """Logs where an exception arose, but not its text, which could name a hidden card."""
+class Bug(TurnlogError):
+    """Stands for another error, in words that are safe to log."""
+
+
+def described(error: BaseException) -> str:
+    """Where an exception arose, but not its text, which could name a hidden card."""
     stack = "".join(traceback.format_tb(error.__traceback__))
-    logger.error("%s: %s raised\n%s", where, type(error).__name__, stack)
+    return str(error) if isinstance(error, Bug) else f"{type(error).__name__} raised\n{stack}"
+
+
+def log_bug(where: str, error: BaseException) -> None:
+    logger.error("%s: %s", where, described(error))
 
 
 def internal(where: str, error: BaseException) -> Refusal:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from turnlog.runtime.disk import sync_folder, whole_file
     from turnlog.runtime.processes import ProcessPool
-    from turnlog.runtime.retries import RETRY_SECONDS, Warnings, cancel, pause, retry
+    from turnlog.runtime.retries import RETRY_SECONDS, Warnings, cancel, pause, race, retry
     from turnlog.runtime.settings import MAX_PARTITIONS, Settings
 
 

@@ -10,13 +10,18 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any, TypeVar
 
+from turnlog.protocol import Bug, TurnlogError, described
+from turnlog.runtime.retries import Errors
+
 T = TypeVar("T")
 
 
 class ProcessPool:
-    """Up to `size` processes, each started when it is needed. None outlives its parent."""
+    """Up to `size` processes, each started when it is needed. None outlives its parent.
+    A job's error comes back as a `Bug`, unless it is `expected`."""
 
-    def __init__(self, size: int = 1) -> None:
+    def __init__(self, size: int = 1, expected: Errors = TurnlogError) -> None:
+        self._expected = expected
         self._places = asyncio.Semaphore(size)
         self._idle: list[_Process] = []
         self._all: set[_Process] = set()
@@ -42,7 +47,8 @@ class ProcessPool:
         try:
             await asyncio.wrap_future(process.pid)  # Its start is not the job's time.
             async with asyncio.timeout(timeout):
-                return await asyncio.wrap_future(process.executor.submit(job, *args))
+                call = process.executor.submit(_attempt, self._expected, job, *args)
+                return await asyncio.wrap_future(call)
         except (BrokenExecutor, TimeoutError):
             self._all.discard(process)
             process.kill()
@@ -73,6 +79,16 @@ class _Process:
                 if child.pid == pid:
                     child.kill()
         self.executor.shutdown(cancel_futures=True)
+
+
+def _attempt(expected: Errors, job: Callable[..., T], *args: Any) -> T:
+    try:
+        return job(*args)
+    except expected:
+        raise
+    except BaseException as error:
+        # Its stack would not pickle, and a `SystemExit` would stop the parent.
+        raise Bug(described(error)) from None
 
 
 def _end_with_parent() -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -69,6 +69,17 @@ async def cancel(*tasks: asyncio.Task[Any] | None) -> None:
         for task in done:
             if not task.cancelled():
                 task.exception()
+
+
+async def race(*jobs: Coroutine[Any, Any, Any]) -> None:
+    """Runs them until one returns or raises, and then cancels the rest."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    finally:
+        await cancel(*tasks)
 
 
 class Warnings:

@@ -1,7 +1,7 @@
 """A tournament's messages. They travel in a match's envelope, with `tournaments` for the game
 and the tournament's id (at most `MAX_ID` characters) for `match_id`.
 
-    await client.send(TOURNAMENTS, "cup", Create(Settings(game="lost_cities")))
+    await client.send(TOURNAMENTS, "cup", Create(Settings(game=name)))
     await client.send(TOURNAMENTS, "cup", SignUp(name="Ann"), player="irc:ann")
     await client.send(TOURNAMENTS, "cup", Start())
     tournament = tournament_in(await client.public_view(TOURNAMENTS, "cup"))
@@ -21,66 +21,10 @@ Unless `check_in` is null, each of its players must `join` it in time.
 """
 
 from turnlog.protocol import TOURNAMENTS
-from turnlog.tournament_messages.commands import (
-    ACTIONS,
-    PLAYER_ACTIONS,
-    Abort,
-    Close,
-    Create,
-    Enter,
-    Entry,
-    Forfeit,
-    NextRound,
-    Pair,
-    Rematch,
-    Report,
-    Reseat,
-    SetResult,
-    SignUp,
-    Start,
-    Withdraw,
-)
-from turnlog.tournament_messages.events import (
-    EVENTS,
-    CutMade,
-    EndCalled,
-    Entered,
-    LotsDrawn,
-    MatchCalledOff,
-    MatchOrdered,
-    MatchReported,
-    PlayerForfeited,
-    RoundCalled,
-    RoundFinished,
-    RoundPaired,
-    RulingMade,
-    StandingsSettled,
-    TableDecided,
-    TableSeated,
-    TournamentCreated,
-    Withdrew,
-)
-from turnlog.tournament_messages.settings import (
-    MAX_ENTRANTS,
-    MAX_ID,
-    PRESETS,
-    Points,
-    Settings,
-    TieBreak,
-)
-from turnlog.tournament_messages.view import (
-    Attempt,
-    Entrant,
-    Outcome,
-    Result,
-    Round,
-    Ruling,
-    Stage,
-    Standing,
-    Table,
-    Tournament,
-    tournament_in,
-)
+from turnlog.tournament_messages.commands import *
+from turnlog.tournament_messages.events import *
+from turnlog.tournament_messages.settings import *
+from turnlog.tournament_messages.view import *
 
 __all__ = [
     "ACTIONS",

@@ -44,7 +44,7 @@ async def archive(
             job = _Archive(bus, handler, shelf, games.get(TOURNAMENTS, []), report)
             async for partition, match_ids in scan(bus, games[handler.name], "log"):
                 await job.move(partition, match_ids, cutoff)
-                progress(f"{report.matches} matches archived")
+                progress(report.matches, None)
     return report
 
 

@@ -87,7 +87,7 @@ class _GameCopy:
         settled = [await self._begin(partition, time) for partition in self._partitions]
         async for partition, match_ids in self._match_ids():
             await self._copy(partition, match_ids)
-            progress(f"{self._report.matches} matches")
+            progress(self._report.matches, None)
         for partition in self._partitions:
             await self._copy_archived(partition)
         await self._copy_results(settled)

@@ -8,19 +8,11 @@ from msgspec import Struct
 from turnlog.bus import Bus, Partition, damaged, is_wrong_type
 from turnlog.log import Handler, Ledger, listing_of, public_view
 from turnlog.protocol import ENDED, JSON_ERRORS, Status, Unreadable
+from turnlog.upkeep import survey
 from turnlog.upkeep.change import Change, commit, set_aside
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.results import Results, put_back
 from turnlog.upkeep.stored import Stored, read_matches, replayed
-from turnlog.upkeep.survey import (
-    PAGE,
-    chunks,
-    is_a,
-    now,
-    refuse_while_restoring,
-    scan,
-    stored_games,
-)
 
 _ATTEMPTS = 50
 _TIMEOUT_RETRY_MS = 30_000
@@ -48,8 +40,8 @@ async def rebuild(bus: Bus, handlers: Iterable[Handler], progress: Progress = si
     """Views, lists, deadlines and lost results. Raises `Unavailable`."""
     report = Rebuilt()
     with bus.errors():
-        await refuse_while_restoring(bus)
-        games = await stored_games(bus)
+        await survey.refuse_while_restoring(bus)
+        games = await survey.stored_games(bus)
         for handler in handlers:
             if handler.name in games:
                 await _Rebuild(bus, handler, games[handler.name], report).run(progress)
@@ -69,23 +61,23 @@ class _Rebuild:
 
     async def run(self, progress: Progress) -> None:
         bus, report = self._bus, self._report
-        async for partition, match_ids in scan(bus, self._partitions, "log"):
+        async for partition, match_ids in survey.scan(bus, self._partitions, "log"):
             await self._mend(partition, dict.fromkeys(match_ids, ()))
             report.matches += len(match_ids)
-            progress(f"{report.matches} matches")
+            progress(report.matches, None)
         for kind in ("view", "secret"):
-            async for partition, match_ids in scan(bus, self._partitions, kind):
+            async for partition, match_ids in survey.scan(bus, self._partitions, kind):
                 await self._mend(
                     partition, dict.fromkeys(await self._logless(partition, match_ids), ())
                 )
-        async for partition, names in scan(bus, self._partitions, "matches"):
+        async for partition, names in survey.scan(bus, self._partitions, "matches"):
             await self._prune(partition, [f"{partition.prefix}matches:{name}" for name in names])
         for partition in self._partitions:
             await self._prune(partition, [partition.deadlines])
             await self._mend_results(partition)
 
     async def _mend(self, partition: Partition, suspects: Suspects) -> None:
-        for match_ids in chunks(list(suspects)):
+        for match_ids in survey.chunks(list(suspects)):
             for _ in range(_ATTEMPTS):
                 if not (match_ids := await self._try(partition, match_ids, suspects)):
                     break
@@ -95,7 +87,7 @@ class _Rebuild:
     async def _try(self, partition: Partition, ids: list[str], suspects: Suspects) -> list[str]:
         """Gives the matches that moved on before they could be mended."""
         bus, results = self._bus, self._results[partition]
-        found, time = await read_matches(bus, partition, ids), await now(bus)
+        found, time = await read_matches(bus, partition, ids), await survey.now(bus)
         await results.catch_up()
         changes, places = [], []
         for stored in found:
@@ -175,17 +167,17 @@ class _Rebuild:
     ) -> AsyncIterator[list[tuple[str, str]]]:
         pipeline = self._bus.redis.pipeline(transaction=False)
         for key in keys:
-            pipeline.zrange(key, 0, PAGE - 1)
+            pipeline.zrange(key, 0, survey.PAGE - 1)
         members = []
         for key, first in zip(keys, await pipeline.execute(raise_on_error=False), strict=True):
             if is_wrong_type(first):
                 await set_aside(self._bus, partition, key, "zset")
-            elif len(first) < PAGE:
+            elif len(first) < survey.PAGE:
                 members += [(key, name.decode(errors="replace")) for name in first]
             else:
-                async for name, _ in self._bus.redis.zscan_iter(key, count=PAGE):
+                async for name, _ in self._bus.redis.zscan_iter(key, count=survey.PAGE):
                     members.append((key, name.decode(errors="replace")))
-                    if len(members) >= PAGE:
+                    if len(members) >= survey.PAGE:
                         yield members
                         members = []
         yield members
@@ -194,13 +186,13 @@ class _Rebuild:
         bus, results = self._bus, self._results.pop(partition)
         if lost := self._lost.pop(partition):
             self._report.results += await put_back(bus, partition, lost)
-        if not await is_a(bus, partition.archived, "hash"):
+        if not await survey.is_a(bus, partition.archived, "hash"):
             self._report.skip(f"{partition.archived} is not a hash, so archived ids are not kept.")
             return
         await results.catch_up()
         unknown = {
             name
-            async for raw, _ in bus.redis.hscan_iter(partition.archived, count=PAGE)
+            async for raw, _ in bus.redis.hscan_iter(partition.archived, count=survey.PAGE)
             if (name := raw.decode(errors="replace")) not in results.prints and name not in lost
         }
         await results.catch_up()

@@ -51,7 +51,7 @@ class Refill:
                 case lines.Match():
                     await self._add_match(item)
                     done += 1
-                    progress(f"Restoring: {done} of {self._report.matches} matches")
+                    progress(done, self._report.matches)
                 case lines.ArchivedIds():
                     pipeline = self._bus.redis.pipeline(transaction=False)
                     for match_id, head in item.heads.items():

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-Progress = Callable[[str], None]
+Progress = Callable[[int, int | None], None]
+"""Hears how many matches are done, and of how many if that is known."""
 
 
-def silent(_: str) -> None:
+def silent(*_: object) -> None:
     pass
 
 

@@ -85,7 +85,7 @@ class _Restore:
                 case lines.Match():
                     report.matches += 1
                     report.unfinished += item.secret is not None
-                    progress(f"Checking: {report.matches} matches")
+                    progress(report.matches, None)
                 case lines.ServiceKey() if not is_service_key(item.key):
                     raise Unreadable("The backup holds a key that is not a service's.")
                 case lines.ServiceKey():

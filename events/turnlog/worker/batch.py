@@ -7,17 +7,8 @@ from time import monotonic
 import msgspec
 from faststream.redis.parser import BinaryMessageFormatV1
 
+from turnlog import log
 from turnlog.bus import DATA, Entry, Partition, partition_of, sequence
-from turnlog.log import (
-    Address,
-    Handler,
-    HistoryNeeded,
-    Referee,
-    Span,
-    read_command,
-    refusing,
-    salvage,
-)
 from turnlog.protocol import Command, Malformed, Refusal, Timeout, internal
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import Commit
@@ -46,11 +37,11 @@ def fitting(entries: Sequence[Entry]) -> int:
 
 async def decide(
     entries: Sequence[Entry],
-    handler: Handler,
+    handler: log.Handler,
     partition: Partition,
     partitions: int,
     cache: Cache,
-    outages: Sequence[Span],
+    outages: Sequence[log.Span],
     now: int,
 ) -> Commit:
     commit = Commit(partition)
@@ -69,7 +60,7 @@ async def decide(
             continue
         referee = referees[command.match_id]
         timeout = type(command.command) is Timeout
-        if not isinstance(referee, Referee):
+        if not isinstance(referee, log.Referee):
             _refuse(commit, command, referee)
             if timeout and referee.code == "archived":
                 commit.unschedule(command.match_id)
@@ -81,7 +72,7 @@ async def decide(
             try:
                 reply = referee.answer(command, at, outages)
                 break
-            except HistoryNeeded as needed:
+            except log.HistoryNeeded as needed:
                 if not await cache.recall(referee, needed.first, needed.last):
                     raise LogChanged from None
         commit.reply(command.reply_to, reply, number)
@@ -92,8 +83,8 @@ async def decide(
 
 
 def _read(
-    entry: Entry, handler: Handler, partitions: int, commit: Commit
-) -> Command | tuple[Command | Address, Refusal]:
+    entry: Entry, handler: log.Handler, partitions: int, commit: Commit
+) -> Command | tuple[Command | log.Address, Refusal]:
     entry_id, fields = entry
     raw = fields.get(DATA)
     try:
@@ -102,12 +93,12 @@ def _read(
             raise Malformed("The stream entry needs a field named `__data__`.")
         if raw.startswith(_BINARY):
             raw, _ = BinaryMessageFormatV1.parse(raw)
-        command = read_command(handler, raw)
+        command = log.read_command(handler, raw)
     except Exception as error:
         # Reading a move runs a game's own code, such as `__post_init__`.
         refusal = error if isinstance(error, Refusal) else internal(str(commit.partition), error)
         commit.dead_letter(entry_id, raw or b"", refusal)
-        return salvage(raw or b""), refusal
+        return log.salvage(raw or b""), refusal
     if (
         partitions > 1
         and (n := partition_of(command.match_id, partitions)) != commit.partition.number
@@ -117,6 +108,6 @@ def _read(
     return command
 
 
-def _refuse(commit: Commit, sender: Command | Address, refusal: Refusal) -> None:
-    reply = refusing(commit.partition.game, sender, refusal)
+def _refuse(commit: Commit, sender: Command | log.Address, refusal: Refusal) -> None:
+    reply = log.refusing(commit.partition.game, sender, refusal)
     commit.reply(sender.reply_to, msgspec.json.encode(reply))

@@ -5,8 +5,7 @@ from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from turnlog.bus import Client
-from turnlog.protocol import Unavailable
+from turnlog import Client, Unavailable
 from turnlog.runtime import Settings
 from turnlog_cli.adapters.settings import settings_from
 

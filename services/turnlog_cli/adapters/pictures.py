@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from turnlog import Unreadable, load_game
 from turnlog.drawing import png_of, svg_of
-from turnlog.match import load_game
-from turnlog.protocol import TOURNAMENTS, AnyView, Unreadable
+from turnlog.protocol import TOURNAMENTS, AnyView
 from turnlog_cli.adapters.terminal import warn, write
 
 

@@ -4,8 +4,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
-from turnlog import Client, Game, game_names, load_game
-from turnlog.protocol import Unreadable
+from turnlog import Client, Game, Unreadable, game_names, load_game
 from turnlog_chat import Adapter, Chat
 from turnlog_cli.adapters.settings import player_from, settings_from
 from turnlog_cli.service import run_service

@@ -1,8 +1,7 @@
 from argparse import Namespace
 
-from turnlog import Malformed, Unreadable, game_names
+from turnlog import Malformed, Unreadable, game_names, listed
 from turnlog.bus import Summary
-from turnlog.match import listed
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
 from turnlog_cli.naming import distinct_games

@@ -4,16 +4,9 @@ from typing import Any, get_args
 
 import msgspec
 
-from turnlog import Client, Reply
+from turnlog import Client, Reply, TurnlogError, Unreadable
 from turnlog.log import as_utf8
-from turnlog.protocol import (
-    JSON_ERRORS,
-    MAX_COMMAND_BYTES,
-    Include,
-    TurnlogError,
-    Unreadable,
-    malformed,
-)
+from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, Include, malformed
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json, say_lines
 from turnlog_cli.naming import match_name

@@ -4,9 +4,7 @@ from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from turnlog import upkeep
-from turnlog.match import counted
-from turnlog.protocol import Unreadable
+from turnlog import Unreadable, counted, upkeep
 from turnlog.upkeep import Copied, Report
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.progress import Progress
@@ -19,7 +17,7 @@ R = TypeVar("R", bound=Report)
 
 def archive(args: Namespace) -> int:
     games = handlers(args.game)
-    report = _job(args, "Archiving", upkeep.archive, games, args.folder, args.older_than)
+    report = _job(args, Progress("Archiving"), upkeep.archive, games, args.folder, args.older_than)
     summary = f"Moved {counted(report.matches, 'match', 'matches')} to {args.folder}."
     if report.in_open_tournaments:
         summary += f" Left {report.in_open_tournaments:,} of tournaments that are not closed."
@@ -29,7 +27,7 @@ def archive(args: Namespace) -> int:
 def backup(args: Namespace) -> int:
     if str(args.file) == "-":
         raise Unreadable("A backup goes to a file, not to standard output. Name one.")
-    report = _job(args, "Copying", upkeep.backup, args.file)
+    report = _job(args, Progress("Copying"), upkeep.backup, args.file)
     summary = f"Wrote {args.file}: {_contents(report)}. The signing key is not in it."
     return say_report(args, report, summary)
 
@@ -37,12 +35,13 @@ def backup(args: Namespace) -> int:
 def restore(args: Namespace) -> int:
     settings = settings_from(args)
     count = settings.partitions if "partitions" in settings.model_fields_set else None
-    report = _job(args, "Restoring", upkeep.restore, handlers(), args.file, count)
+    bar = Progress("Restoring", before_total="Checking")
+    report = _job(args, bar, upkeep.restore, handlers(), args.file, count)
     return say_report(args, report, f"Restored {_contents(report)}.")
 
 
 def rebuild(args: Namespace) -> int:
-    report = _job(args, "Rebuilding", upkeep.rebuild, handlers(args.games))
+    report = _job(args, Progress("Rebuilding"), upkeep.rebuild, handlers(args.games))
     mended = [
         counted(count, *names)
         for count, *names in (
@@ -57,9 +56,9 @@ def rebuild(args: Namespace) -> int:
     return say_report(args, report, f"Read {read}; put right {', '.join(mended) or 'nothing'}.")
 
 
-def _job(args: Namespace, title: str, job: Callable[..., Awaitable[R]], *given: object) -> R:
-    with Progress(title) as progress:
-        return with_client(args, lambda client: job(client.bus, *given, progress=progress.follow))
+def _job(args: Namespace, bar: Progress, job: Callable[..., Awaitable[R]], *given: object) -> R:
+    with bar:
+        return with_client(args, lambda client: job(client.bus, *given, progress=bar.count))
 
 
 def say_report(args: Namespace, report: Report, summary: str) -> int:

@@ -1,11 +1,10 @@
-import asyncio
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
 from contextlib import aclosing, suppress
 
 from turnlog import Client, Record, TurnlogError, Unreadable, game_names
 from turnlog.protocol import TOURNAMENTS
-from turnlog.runtime import cancel
+from turnlog.runtime import race
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say_json, say_lines, warn
 from turnlog_cli.domain.narration import narrate, numbered
@@ -61,17 +60,10 @@ async def _watch_match(client: Client, name: MatchName, after: int, as_json: boo
 async def _watch_games(
     client: Client, games: Sequence[str], from_start: bool, as_json: bool
 ) -> None:
-    starts = [{} if from_start else await client.feed_position(game) for game in games]
+    starts = {game: {} if from_start else await client.feed_position(game) for game in games}
     what = "tournaments" if games == [TOURNAMENTS] else f"matches of {', '.join(games)}"
     warn(f"Watching all {what}. Ctrl-C stops.")
-    feeds = [
-        asyncio.create_task(_watch_feed(client, game, start, as_json))
-        for game, start in zip(games, starts, strict=True)
-    ]
-    try:
-        await asyncio.gather(*feeds)
-    finally:
-        await cancel(*feeds)
+    await race(*(_watch_feed(client, game, start, as_json) for game, start in starts.items()))
 
 
 async def _watch_feed(client: Client, game: str, start: Mapping[int, int], as_json: bool) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from turnlog.match import listed, load_game
+from turnlog import Record, Refusal, listed, load_game
 from turnlog.match import sentences as match_sentences
-from turnlog.protocol import TOURNAMENTS, AnyView, Record, Refusal
+from turnlog.protocol import TOURNAMENTS, AnyView
 
 
 class _OwnNames(dict[str, str]):

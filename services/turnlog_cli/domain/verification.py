@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from turnlog import Log, Receipt, check_receipt, verify
+from turnlog import Log, Receipt, check_receipt, counted, verify
 from turnlog.log import Signer
-from turnlog.match import counted
 from turnlog.protocol import TOURNAMENTS
 from turnlog_cli.domain.logs import open_bundle, open_log
 from turnlog_cli.naming import handler_for

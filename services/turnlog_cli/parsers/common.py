@@ -14,6 +14,7 @@ _FLAGS = {
     "wait_replicas": ("N", "hand on nothing before N replicas hold it; default: 0"),
     "max_backlog": ("N", "refuse to queue a command behind N others; default: 10000"),
     "feed_length": ("N", "records kept in each partition's feed; default: 50000"),
+    "lease_ms": ("MS", "a worker's lease, the same for all and for a restore; default: 2000"),
 }
 
 

@@ -2,14 +2,7 @@
 
 from argparse import ArgumentParser
 
-from turnlog_cli.parsers.common import (
-    add_evidence,
-    add_examples,
-    add_json,
-    add_position,
-    add_repeated,
-    add_settings,
-)
+from turnlog_cli.parsers import common
 
 
 def replay(parser: ArgumentParser) -> None:
@@ -18,7 +11,7 @@ def replay(parser: ArgumentParser) -> None:
         metavar="FILE-or-GAME/ID",
         help="an export or another program's log (- is standard input), or a match on the bus",
     )
-    add_position(parser)
+    common.add_position(parser)
     parser.add_argument("--match", metavar="ID", help="one match of a tournament's bundle")
     parser.add_argument(
         "--html",
@@ -27,8 +20,8 @@ def replay(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="write a replay page that needs no server; default: to standard output",
     )
-    add_settings(parser, "redis_url", "data")
-    add_examples(
+    common.add_settings(parser, "redis_url", "data")
+    common.add_examples(
         parser,
         "turnlog replay m1.jsonl",
         "turnlog replay m1.jsonl --at 20 --as ann",
@@ -40,9 +33,9 @@ def verify(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files", metavar="FILE", nargs="+", help="an export, a folder of them, or - for stdin"
     )
-    add_evidence(parser)
-    add_json(parser, "a line of JSON for each file")
-    add_examples(parser, "turnlog verify m1.jsonl", "turnlog verify logs/ --key server.pub")
+    common.add_evidence(parser)
+    common.add_json(parser, "a line of JSON for each file")
+    common.add_examples(parser, "turnlog verify m1.jsonl", "turnlog verify logs/ --key server.pub")
 
 
 def import_(parser: ArgumentParser) -> None:
@@ -52,10 +45,12 @@ def import_(parser: ArgumentParser) -> None:
         nargs="+",
         help="an export, a bundle, another program's log, a folder of exports, or - for stdin",
     )
-    add_repeated(
+    common.add_repeated(
         parser, "--key", "KEY", "take only what this public key, or one in this file, has sealed"
     )
     parser.add_argument("--id", help="for another program's log; default: from its content")
-    add_json(parser, "a line of JSON for each match")
-    add_settings(parser, "redis_url", "data", "partitions")
-    add_examples(parser, "turnlog import m1.jsonl", "turnlog import archive/ --key server.pub")
+    common.add_json(parser, "a line of JSON for each match")
+    common.add_settings(parser, "redis_url", "data", "partitions")
+    common.add_examples(
+        parser, "turnlog import m1.jsonl", "turnlog import archive/ --key server.pub"
+    )

@@ -46,7 +46,7 @@ def backup(parser: ArgumentParser) -> None:
 def restore(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="written by `turnlog backup`")
     parser.add_argument("--partitions", metavar="N", help="for every game; default: the backup's")
-    _add_shared(parser, "upkeep:restore")
+    _add_shared(parser, "upkeep:restore", "lease_ms")
     add_examples(
         parser, "turnlog restore friday.backup", "turnlog restore friday.backup --partitions 8"
     )
@@ -58,7 +58,7 @@ def rebuild(parser: ArgumentParser) -> None:
     add_examples(parser, "turnlog rebuild", "turnlog rebuild lost_cities --json")
 
 
-def _add_shared(parser: ArgumentParser, run: str) -> None:
+def _add_shared(parser: ArgumentParser, run: str, *settings: str) -> None:
     parser.set_defaults(run=run)
     add_json(parser)
-    add_settings(parser, "redis_url", "data")
+    add_settings(parser, "redis_url", "data", *settings)

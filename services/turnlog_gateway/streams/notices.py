@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from turnlog.bus import Client, open_matches, reserved_in
 from turnlog.protocol import TOURNAMENTS, Record, Refusal, Unavailable
-from turnlog.runtime import cancel, retry
+from turnlog.runtime import cancel, race, retry
 from turnlog_gateway.streams.position import Position, position_now
 
 _MAILBOX = 64
@@ -109,11 +109,7 @@ class Notifier:
     async def _relay_all(self) -> None:
         self.position = await position_now(self.client, self.games)
         self._invalidate()
-        tasks = [asyncio.create_task(self._relay(game)) for game in self.games]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            await cancel(*tasks)
+        await race(*map(self._relay, self.games))
 
     async def _relay(self, game: str) -> None:
         async with aclosing(self.client.feed(game, self.position[game])) as feed:

@@ -4,8 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 
-from turnlog.bus import Client
-from turnlog.protocol import Malformed
+from turnlog import Client, Malformed
 
 Position = dict[str, dict[int, int]]
 """Game -> partition -> the last sequence seen."""

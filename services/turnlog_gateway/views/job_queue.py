@@ -9,7 +9,6 @@ from typing import Any
 
 from turnlog.protocol import Refusal
 from turnlog.runtime import ProcessPool
-from turnlog_gateway.errors import error_of
 
 MOST_WAITING = 256
 MOST_FOR_ONE = 64
@@ -41,18 +40,9 @@ class JobQueue:
 
     async def run(self, job: Callable[..., bytes], *args: Any) -> bytes:
         try:
-            return await self._process.run(_attempt, job, *args)
+            return await self._process.run(job, *args)
         except BrokenExecutor:
-            return await self._process.run(_attempt, job, *args)
+            return await self._process.run(job, *args)
 
     def close(self) -> None:
         self._process.close()
-
-
-def _attempt(job: Callable[..., bytes], *args: Any) -> bytes:
-    """A bug is logged in the job's own process, where its traceback is."""
-    try:
-        return job(*args)
-    except Exception as failure:
-        error = error_of(failure)
-        raise Refusal(error.code, error.message) from None

@@ -4,10 +4,9 @@ from collections import OrderedDict
 
 import msgspec
 
+from turnlog import Log, Replay, Verdict, load_game, verify
 from turnlog.drawing import png_of, svg_of
-from turnlog.log import Log, digest
-from turnlog.match import load_game
-from turnlog.offline import Replay, Verdict, verify
+from turnlog.log import digest
 from turnlog.protocol import AnyView
 from turnlog_gateway.views.story import story_of
 

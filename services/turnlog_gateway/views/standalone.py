@@ -8,10 +8,7 @@ from html import escape
 
 import msgspec
 
-from turnlog.log import Log
-from turnlog.match import load_game
-from turnlog.offline import Replay, verify
-from turnlog.protocol import plain
+from turnlog import Log, Replay, load_game, plain, verify
 from turnlog_gateway.views.assets import assets
 from turnlog_gateway.views.story import scene_of, story_of
 

@@ -5,12 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnlog import Game, Log, Replay, Step, plain
 from turnlog.drawing import seat_colours, svg_of
-from turnlog.log import Log
 from turnlog.match import renamed, sentences, status_line
-from turnlog.offline import Replay
-from turnlog.protocol import AnyView, plain
-from turnlog.rules import Game, Step
+from turnlog.protocol import AnyView
 
 
 class Beat(Struct):

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import litestar
 import msgspec
 
-from turnlog.match import load_game
-from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, Refusal, malformed
+from turnlog import Refusal, load_game
+from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, malformed
 from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.gateway import Gateway
 from turnlog_gateway.visibility import VisibleMatch

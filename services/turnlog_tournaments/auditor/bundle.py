@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from turnlog.log import Log, as_utf8, json_lines
-from turnlog.protocol import Unreadable
+from turnlog import Log, Unreadable
+from turnlog.log import as_utf8, json_lines
 from turnlog.tournament_messages import TOURNAMENTS
 
 _MENTIONS_A_TOURNAMENT = re.compile(rb'"game"\s*:\s*"%s"' % TOURNAMENTS.encode()).search

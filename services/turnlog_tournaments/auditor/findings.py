@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from turnlog.match import counted, duration, listed
-from turnlog.protocol import plain
+from turnlog import counted, listed, plain
+from turnlog.match import duration
 from turnlog.tournament_messages import Ruling, Standing
 from turnlog_tournaments.auditor.incidents import Incident
 from turnlog_tournaments.text.sentences import ending_in_words, ruling_in_words

@@ -5,10 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turnlog.log import Log
-from turnlog.match import listed
-from turnlog.offline import Verdict
-from turnlog.protocol import Action
+from turnlog import Action, Log, Verdict, listed
 from turnlog.tournament_messages import Enter, Entry, SignUp, Withdraw
 from turnlog_tournaments.domain.orders import Order
 from turnlog_tournaments.domain.state import TournamentState

@@ -2,14 +2,13 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from turnlog import Log, Refusal, Replay, Unreadable, listed
 from turnlog.bus import Reader
-from turnlog.log import Log, digest, read_file
-from turnlog.match import listed
-from turnlog.offline import Replay
-from turnlog.protocol import Refusal, Unreadable
+from turnlog.log import digest, read_file
 from turnlog.tournament_messages import TOURNAMENTS, tournament_in
 from turnlog_tournaments.aggregate import HANDLER
 from turnlog_tournaments.auditor.bundle import Bundle
@@ -18,7 +17,12 @@ from turnlog_tournaments.domain.orders import orders
 _AT_ONCE = 16
 
 
-async def export(reader: Reader, id: str, archive: Path | None = None) -> Bundle:
+async def export(
+    reader: Reader,
+    id: str,
+    archive: Path | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Bundle:
     """Of a tournament that is still going on, only the matches that it has counted so far."""
     log = await _Source(reader, TOURNAMENTS, archive).log(id)
     tournament = tournament_in(Replay(log, HANDLER).view())
@@ -29,6 +33,7 @@ async def export(reader: Reader, id: str, archive: Path | None = None) -> Bundle
         matches += await asyncio.gather(
             *(source.log(each.match_id, each.head) for each in ended[start : start + _AT_ONCE])
         )
+        progress(len(matches), len(ended))
     return Bundle(log, matches)
 
 
@@ -56,10 +61,11 @@ class _Source:
 
     async def _archived_head(self, match_id: str) -> str | None:
         bus = self._reader.bus
-        partition = await bus.partition(self._game, match_id)
         with bus.errors():
-            head = await bus.redis.hget(partition.archived, match_id)
-        return head.decode() if head else None
+            for partition in await bus.known_partitions(self._game):
+                if head := await bus.redis.hget(partition.archived, match_id):
+                    return str(head.decode())
+        return None
 
     def _from_file(self, match_id: str, head: str | None) -> Log:
         name, paths, fitting = f"{self._game}/{match_id}", self._files[match_id], []

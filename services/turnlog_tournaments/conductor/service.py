@@ -7,8 +7,8 @@ repeating one changes nothing, so any number may run and any may be killed at an
 import asyncio
 from contextlib import aclosing
 
-from turnlog.bus import MAX_PAGE, Client
-from turnlog.runtime import Settings, cancel
+from turnlog.bus import Client, open_matches
+from turnlog.runtime import Settings, cancel, race
 from turnlog.tournament_messages import TOURNAMENTS
 from turnlog_tournaments.conductor.director import SWEEP_SECONDS, Director
 from turnlog_tournaments.conductor.repeat import repeat
@@ -25,14 +25,10 @@ class Conductor:
         self._directors: dict[str, Director] = {}
 
     async def run(self, stop: asyncio.Event) -> None:
-        tasks = [
-            asyncio.create_task(repeat("The conductor", work, SWEEP_SECONDS))
-            for work in (self._listen, self._sweep)
-        ]
+        loops = (repeat("The conductor", job, SWEEP_SECONDS) for job in (self._listen, self._sweep))
         try:
-            await stop.wait()
+            await race(stop.wait(), *loops)
         finally:
-            await cancel(*tasks)
             await cancel(*(director.task for director in self._directors.values()))
 
     async def _listen(self) -> None:
@@ -43,15 +39,8 @@ class Conductor:
 
     async def _sweep(self) -> None:
         self._directors = {id: each for id, each in self._directors.items() if not each.task.done()}
-        after = None
-        while True:
-            page = await self._client.matches(
-                TOURNAMENTS, status="playing", limit=MAX_PAGE, after=after
-            )
-            for summary in page.matches:
-                self._director(summary.match_id)
-            if (after := page.next) is None:
-                return
+        async for summary in open_matches(self._client, [TOURNAMENTS], status=["playing"]):
+            self._director(summary.match_id)
 
     def _director(self, id: str) -> Director:
         if id not in self._directors:

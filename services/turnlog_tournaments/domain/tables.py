@@ -3,26 +3,16 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal
 
+from turnlog import tournament_messages as messages
 from turnlog.protocol import Event, Refusal
-from turnlog.tournament_messages import (
-    MatchCalledOff,
-    MatchOrdered,
-    MatchReported,
-    Outcome,
-    PlayerForfeited,
-    Result,
-    Round,
-    RoundFinished,
-    Table,
-    TableDecided,
-    TableSeated,
-)
 from turnlog_tournaments.domain.knockout import Seating
 from turnlog_tournaments.domain.orders import match_id
 from turnlog_tournaments.domain.state import TournamentState
 
 
-def seat(state: TournamentState, played: Round, seatings: Mapping[int, Seating]) -> Iterator[Event]:
+def seat(
+    state: TournamentState, played: messages.Round, seatings: Mapping[int, Seating]
+) -> Iterator[Event]:
     """Seats new tables, or old ones afresh, by number."""
     for number, (players, third_place) in seatings.items():
         attempts = 0
@@ -30,7 +20,7 @@ def seat(state: TournamentState, played: Round, seatings: Mapping[int, Seating])
             attempts = len(played.tables[number - 1].matches)
             yield from call_off(played.tables[number - 1])
         name = match_id(state.id, played.number, number, attempts + 1)
-        yield TableSeated(played.number, number, name, players, third_place)
+        yield messages.TableSeated(played.number, number, name, players, third_place)
     # Only now, or a bye at the first table would seem to finish the round.
     for number in seatings:
         table = played.tables[number - 1]
@@ -38,32 +28,34 @@ def seat(state: TournamentState, played: Round, seatings: Mapping[int, Seating])
         yield from _play_without(state, played, table, gone)
 
 
-def call_off(table: Table) -> Iterator[Event]:
+def call_off(table: messages.Table) -> Iterator[Event]:
     if table.matches and not table.matches[-1].called_off:
-        yield MatchCalledOff(table.matches[-1].match_id)
+        yield messages.MatchCalledOff(table.matches[-1].match_id)
 
 
 def _play_without(
-    state: TournamentState, played: Round, table: Table, gone: Sequence[str]
+    state: TournamentState, played: messages.Round, table: messages.Table, gone: Sequence[str]
 ) -> Iterator[Event]:
     for player in gone:
-        yield PlayerForfeited(played.number, table.number, player)
+        yield messages.PlayerForfeited(played.number, table.number, player)
     present = [player for player in table.players if player not in table.forfeited]
     if len(present) < 2:
         yield from decide(played, table, walkover(table.players, table.forfeited))
     elif not state.settings.in_person:
         name = match_id(state.id, played.number, table.number, len(table.matches) + 1)
-        yield MatchOrdered(played.number, table.number, name, present)
+        yield messages.MatchOrdered(played.number, table.number, name, present)
 
 
-def decide(played: Round, table: Table, result: Result) -> Iterator[Event]:
+def decide(
+    played: messages.Round, table: messages.Table, result: messages.Result
+) -> Iterator[Event]:
     open_before = table.result is None
-    yield TableDecided(played.number, table.number, table.players, result)
+    yield messages.TableDecided(played.number, table.number, table.players, result)
     if open_before and played.finished:
-        yield RoundFinished(played.number)
+        yield messages.RoundFinished(played.number)
 
 
-def walkover(players: Sequence[str], forfeited: Collection[str]) -> Result:
+def walkover(players: Sequence[str], forfeited: Collection[str]) -> messages.Result:
     """The result where at most one is left to play."""
     return result_of("forfeit" if forfeited else "bye", players, [1] * len(players), [], forfeited)
 
@@ -74,24 +66,24 @@ def result_of(
     places: Sequence[int],
     scores: Sequence[int],
     forfeited: Collection[str],
-) -> Result:
+) -> messages.Result:
     """Ranks by `places`, the lowest first, with those who forfeited last."""
     keys = [
         (1, 0) if player in forfeited else (0, place)
         for player, place in zip(players, places, strict=True)
     ]
     ranks = [1 + sum(other < key for other in keys) for key in keys]
-    return Result(source, ranks, list(scores), [p for p in players if p in forfeited])
+    return messages.Result(source, ranks, list(scores), [p for p in players if p in forfeited])
 
 
-def report(state: TournamentState, outcomes: Sequence[Outcome]) -> Iterator[Event]:
+def report(state: TournamentState, outcomes: Sequence[messages.Outcome]) -> Iterator[Event]:
     # Two conductors may report the same match, so what is known already is passed over.
     news = {each.match_id: each for each in outcomes if each.match_id in state.unreported}
     if not news:
         raise Refusal("already_reported", "No table waits for any of those matches.")
     for outcome in news.values():
         played, table, attempt = state.unreported[outcome.match_id]
-        yield MatchReported(outcome)
+        yield messages.MatchReported(outcome)
         if attempt.called_off:
             continue
         if absent := [player for player in attempt.players if player in outcome.absent]:

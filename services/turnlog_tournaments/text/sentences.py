@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from turnlog import Event, listed, load_game
 from turnlog import tournament_messages as messages
-from turnlog.match import listed, load_game
-from turnlog.protocol import Event, MatchEnded
+from turnlog.protocol import MatchEnded
 from turnlog.tournament_messages import Result, Ruling
 
 

@@ -1,12 +1,14 @@
 import asyncio
 import os
 import signal
+import sys
 from concurrent.futures import BrokenExecutor
 
 import pytest
 
 from tests.support.stack import alive
 from turnlog import Refusal, load_game
+from turnlog.protocol import Bug
 from turnlog.runtime import ProcessPool
 
 
@@ -37,3 +39,12 @@ async def test_a_job_that_hangs_or_dies_takes_only_its_own_process(pool):
     third = await pool.run(os.getpid)
     pool.close()
     assert third != second and not alive(third)
+
+
+async def test_any_other_error_comes_back_with_its_stack_and_without_its_text(pool):
+    jobs = {"ValueError": (int, "r5"), "SystemExit": (sys.exit, "r5")}
+    jobs["StopIteration"] = (next, iter(()))
+    for kind, job in jobs.items():
+        with pytest.raises(Bug, match=f"^{kind} raised\n +File") as caught:
+            await pool.run(*job, timeout=30)
+        assert "r5" not in str(caught.value)

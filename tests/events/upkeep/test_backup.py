@@ -147,8 +147,8 @@ async def test_an_interrupted_restore_holds_up_play_and_is_finished_by_running_i
         await resigned(served, f"m{n}", turns=0)
     await backup(served.bus, file)
 
-    def fill_up(step):
-        if step.startswith("Restoring: 30 "):
+    def fill_up(done, total):
+        if (done, total) == (30, 60):
             other.redis().config_set("maxmemory", 1)
 
     async with other.client() as client:

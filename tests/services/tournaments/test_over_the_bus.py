@@ -11,7 +11,7 @@ from tests.support.stack import Stack, eventually
 from turnlog import tournament_messages as messages
 from turnlog.tournament_messages import TOURNAMENTS, Entry, Settings, tournament_in
 from turnlog_cli import main
-from turnlog_cli.commands.tournament import demo_event
+from turnlog_cli.commands.demo.tournament import demo_event
 from turnlog_tournaments import Bundle, audit
 from turnlog_tournaments.conductor.export import export
 

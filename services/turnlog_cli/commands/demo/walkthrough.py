@@ -14,7 +14,7 @@ from turnlog.protocol import Create, Look
 from turnlog.rules import usual_bot
 from turnlog.runtime import cancel
 from turnlog_cli.adapters.terminal import heading, say, say_lines
-from turnlog_cli.commands.tournament import demo_event
+from turnlog_cli.commands.demo.tournament import demo_event
 from turnlog_cli.domain.narration import numbered
 from turnlog_cli.supervisor import Supervisor
 from turnlog_tournaments import HANDLER, Bundle, audit

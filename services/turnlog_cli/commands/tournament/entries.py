@@ -4,10 +4,8 @@ from argparse import Namespace
 
 import msgspec
 
-from turnlog import Client
+from turnlog import Client, Unreadable, load_game
 from turnlog import tournament_messages as messages
-from turnlog.match import load_game
-from turnlog.protocol import Unreadable
 from turnlog.rules import usual_bot
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.files import read_input

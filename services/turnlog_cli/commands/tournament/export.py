@@ -3,9 +3,7 @@
 import asyncio
 from argparse import Namespace
 
-from turnlog.bus import Bus, Client, Reader
-from turnlog.log import Log
-from turnlog.protocol import TOURNAMENTS
+from turnlog.bus import Client
 from turnlog.runtime import Settings
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.progress import Progress
@@ -13,21 +11,9 @@ from turnlog_cli.adapters.terminal import warn, write
 from turnlog_tournaments.conductor.export import export
 
 
-class _CountingReader(Reader):
-    def __init__(self, bus: Bus, progress: Progress) -> None:
-        super().__init__(bus)
-        self._progress = progress
-
-    async def export(self, game: str, match_id: str) -> Log:
-        self._progress.count(self._progress.done + (game != TOURNAMENTS))
-        return await super().export(game, match_id)
-
-
 def run(args: Namespace) -> None:
     with Progress("Exporting") as bar:
-        bundle = with_client(
-            args, lambda client: export(_CountingReader(client.bus, bar), args.id, args.archive)
-        )
+        bundle = with_client(args, lambda client: export(client, args.id, args.archive, bar.count))
     write(args.output, bundle.dump())
     if not bundle.tournament.record(-1).ended:
         warn(f"{args.id} is not closed: its bundle can be shown, but not yet verified.")

@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
+from turnlog import Malformed, Unreadable, load_game
 from turnlog import tournament_messages as messages
-from turnlog.match import load_game
-from turnlog.protocol import JSON_ERRORS, Malformed, Unreadable, convert
+from turnlog.protocol import JSON_ERRORS, convert
 from turnlog_cli.naming import game_name
 from turnlog_cli.parsers.tournament_settings import CHOICES, SWITCHES
 

@@ -3,9 +3,8 @@
 import asyncio
 from argparse import Namespace
 
-from turnlog import Client, LocalReferee
+from turnlog import Client, LocalReferee, Unreadable
 from turnlog import tournament_messages as messages
-from turnlog.protocol import Unreadable
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, warn
 from turnlog_cli.commands.tournament.entries import batches_of, entries_given

@@ -7,22 +7,9 @@ import msgspec
 from litestar import Response, post
 from msgspec import Struct
 
+from turnlog import Malformed, NoReply, Reply, Unavailable, load_game
 from turnlog.log import digest
-from turnlog.match import load_game
-from turnlog.protocol import (
-    Error,
-    Include,
-    Join,
-    Malformed,
-    Name,
-    NoReply,
-    Reply,
-    Slug,
-    TimeControl,
-    Unavailable,
-    Version,
-    check_name,
-)
+from turnlog.protocol import Error, Include, Join, Name, Slug, TimeControl, Version, check_name
 from turnlog_gateway.errors import error_of
 from turnlog_gateway.web.failures import headers_of, status_of
 from turnlog_gateway.web.request import Request

@@ -8,10 +8,10 @@ from litestar import Response, get
 from litestar.params import QueryParameter
 from msgspec import Struct
 
+from turnlog import Malformed, load_game
 from turnlog.bus import Page
 from turnlog.drawing import svg_of
-from turnlog.match import load_game
-from turnlog.protocol import AnyView, Malformed
+from turnlog.protocol import AnyView
 from turnlog_gateway.views import jobs
 from turnlog_gateway.views.story import Scene, Story, notation_of, scene_of
 from turnlog_gateway.visibility import fingerprint

@@ -6,9 +6,8 @@ from litestar import get
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
-from turnlog.bus import Client
-from turnlog.match import load_game
-from turnlog.protocol import ENDED, TOURNAMENTS, Malformed, Refusal, is_slug
+from turnlog import Client, Malformed, Refusal, load_game
+from turnlog.protocol import ENDED, TOURNAMENTS, is_slug
 from turnlog_gateway.streams.position import Position, position_now, read_position, write_position
 from turnlog_gateway.streams.sse import Source, bookmark, event
 from turnlog_gateway.streams.turn_stream import TurnStream
