@@ -26,7 +26,7 @@ def warm_pool():
 @pytest.fixture(autouse=True)
 def shared_pool(warm_pool, monkeypatch):
     """Starting the bots' processes anew would take most of each test's time."""
-    monkeypatch.setattr(runner, "ProcessPool", lambda size: warm_pool)
+    monkeypatch.setattr(runner, "ProcessPool", lambda size, **options: warm_pool)
     monkeypatch.setattr(runner, "AT_ONCE", 1)
 
 
