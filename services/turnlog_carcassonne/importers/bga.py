@@ -13,7 +13,7 @@ from turnlog_carcassonne.importers.bga_tiles import (
     rotation_of,
 )
 from turnlog_carcassonne.importers.deal import Discard, Played, infer_deal
-from turnlog_carcassonne.importers.reading import distinct_names, lacking, quoted, typed
+from turnlog_carcassonne.importers.reading import lacking, quoted, seated, typed
 from turnlog_carcassonne.messages import Turn
 from turnlog_carcassonne.tiles import STACK
 
@@ -186,7 +186,7 @@ class _Game:
             # The result of a game that was given up holds token scores, not points.
             resigned = [seating.index(player) for player in _gave_up(self.result or [])]
         return ForeignMatch(
-            players=distinct_names(self.names[player] for player in seating),
+            players=seated((self.names[player] for player in seating), "This Board Game Arena log"),
             options={},
             deal=deal,
             moves=[move.turn for move in self.played],

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from turnlog import ForeignMatch, Unreadable
 from turnlog_carcassonne.importers.deal import Played, infer_deal
 from turnlog_carcassonne.importers.jcloisterzone_setup import SetUp, options_of
-from turnlog_carcassonne.importers.reading import distinct_names, lacking, quoted, typed
+from turnlog_carcassonne.importers.reading import lacking, quoted, seated, typed
 from turnlog_carcassonne.messages import Turn
 from turnlog_carcassonne.tiles import FACES, Face, Spot
 
@@ -44,6 +44,7 @@ LETTER_OF_ID = {f"BA/{name}": letter for letter, names in _IDS.items() for name 
 DRAWN_TURNED = {"M": 3, "N": 3, "U": 1}
 """The quarter turns from our drawing of a kind to theirs."""
 
+_WHAT = "This JCloisterZone save"
 _QUARTER_TURNS = {"0": 0, "90": 1, "180": 2, "270": 3}
 _EDGES = "NESW"
 _HALVES = ("NL", "NR", "EL", "ER", "SL", "SR", "WL", "WR")
@@ -91,21 +92,36 @@ def recognises(document: Any) -> bool:
 
 
 def read(document: Any) -> ForeignMatch:
-    if not isinstance(document.get("replay"), list):
-        raise Unreadable("This JCloisterZone file has no `replay`: it is a set-up, not a game.")
-    save = typed(document, _Save, "This JCloisterZone save")
+    _check_kind(document)
+    save = typed(document, _Save, _WHAT)
     options = options_of(save.setup)
+    players = seated((player.name for player in save.players), _WHAT)
     played, turn_is_open = _moves(save.replay)
     # A turn counts, and scores, only once its player has confirmed it.
     in_hand = played.pop().letter if turn_is_open else None
     deal, finished = infer_deal(played, in_hand=in_hand, may_be_over=not turn_is_open)
     return ForeignMatch(
-        players=distinct_names(player.name for player in save.players),
+        players=players,
         options=options,
         deal=deal,
         moves=[move.turn for move in played],
         finished=finished,
     )
+
+
+def _check_kind(document: dict[str, Any]) -> None:
+    """Version 4 kept its players in `slots`, and its development builds give no number."""
+    version = str(document.get("appVersion"))
+    if re.match(r"[1-4](\.|$)", version) or ("slots" in document and "players" not in document):
+        which = version if re.fullmatch(r"[1-4][\w.-]{0,20}", version, re.A) else "4"
+        raise Unreadable(
+            f"This game was saved by JCloisterZone {which}. turnlog reads the saves of "
+            "JCloisterZone 5, which have another format."
+        )
+    if not isinstance(document.get("replay"), list):
+        raise Unreadable("This JCloisterZone file has no `replay`: it is a set-up, not a game.")
+    if "players" not in document:
+        raise Unreadable("This JCloisterZone file names no players: it is not a whole save.")
 
 
 def _moves(replay: list[_Message]) -> tuple[list[Played], bool]:

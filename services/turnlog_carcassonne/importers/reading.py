@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from turnlog import Unreadable, listed, plain
+from turnlog import Unreadable, counted, listed, plain
 
 T = TypeVar("T")
 
@@ -25,8 +25,14 @@ def quoted(text: str) -> str:
     return repr(plain(text[:60]))
 
 
-def distinct_names(names: Iterable[str | None]) -> list[str]:
-    """Other programs allow a name to be blank or to occur twice."""
+def seated(names: Iterable[str | None], what: str, most: int = 5) -> list[str]:
+    """Other programs allow a name to be blank or to occur twice, and games of other sizes."""
+    names = list(names)
+    if not 2 <= len(names) <= most:
+        raise Unreadable(
+            f"{what} is of a game for {counted(len(names), 'player')}. "
+            f"turnlog plays it with 2 to {most}."
+        )
     players: list[str] = []
     for number, name in enumerate(names, 1):
         player = plain(" ".join((name or "").split()))[:_LONGEST_NAME] or f"Player {number}"

@@ -138,3 +138,8 @@ TILE = {"player_id": 100, "type": 16, "x": 2, "y": 0, "ori": 2}
 def test_a_log_that_we_cannot_use_is_refused_by_cause(more, why):
     with pytest.raises(Unreadable, match=why):
         imported(short_game(more))
+
+
+def test_a_log_with_one_player_is_called_what_it_is():
+    with pytest.raises(Unreadable, match="Board Game Arena log is of a game for 1 player"):
+        imported(bga_log(bga_notes([move(0, "E", 0, -1, 2)])))

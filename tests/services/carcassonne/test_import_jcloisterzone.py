@@ -104,3 +104,21 @@ def test_a_move_that_we_cannot_use_is_refused_by_cause(index, change, why):
     save["replay"][index]["payload"] |= change
     with pytest.raises(Unreadable, match=why):
         imported(save)
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"appVersion": "4.6.1", "players": None, "slots": []}, "saved by JCloisterZone 4.6.1\\."),
+        ({"appVersion": "dev-snapshot", "players": None, "slots": []}, "by JCloisterZone 4\\."),
+        ({"replay": None}, "a set-up, not a game"),
+        ({"players": None}, "names no players"),
+        ({"players": []}, "JCloisterZone save is of a game for 0 players"),
+        ({"players": [{"name": "Ann"}]}, "for 1 player. turnlog plays it with 2 to 5.$"),
+        ({"players": [{}] * 6}, "for 6 players. turnlog plays it with 2 to 5"),
+    ],
+)
+def test_a_file_that_is_no_game_of_ours_is_called_what_it_is(change, why):
+    save = jcloisterzone_save(MOVES) | change
+    with pytest.raises(Unreadable, match=why):
+        imported({key: value for key, value in save.items() if value is not None})
