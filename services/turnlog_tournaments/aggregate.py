@@ -88,6 +88,8 @@ class RunningTournament(TournamentState, Aggregate):
 
 
 class TournamentHandler(Handler):
+    large_views = True
+
     def __init__(self) -> None:
         super().__init__(messages.TOURNAMENTS, messages.ACTIONS, messages.EVENTS, HELP)
 

@@ -82,6 +82,10 @@ class Tagged(msgspec.Struct):
 class Handler(ABC):
     """A kind of log: its name on the bus, its messages, and how one begins."""
 
+    large_views = False
+    """If so, the public view is made once for each commit, and not for each record. A bug in it
+    then cannot fail the command that led there."""
+
     def __init__(
         self, name: str, actions: Iterable[type[Action]], events: Iterable[type[Event]], help: str
     ) -> None:

@@ -35,6 +35,7 @@ from turnlog.protocol import (
     Seal,
     Timeout,
     internal,
+    log_bug,
 )
 
 LONGEST_LOG = 50_000
@@ -99,6 +100,15 @@ class Referee:
 
     def recall(self, first: int, records: Iterable[bytes]) -> None:
         self._recalled.update(enumerate(records, first))
+
+    def project(self) -> None:
+        """Call before saving. Makes the public view, if `Handler.large_views` put that off."""
+        if self.unsaved.records and self.unsaved.view is None:
+            ledger = self.ledger
+            try:
+                self.unsaved.view = public_view(ledger)
+            except Exception as error:
+                log_bug(f"{self.handler.name}/{self.match_id} keeps its earlier view", error)
 
     def mark_saved(self) -> None:
         self.saved, self.unsaved = self.version, Unsaved()
@@ -176,7 +186,8 @@ class Referee:
         """Queues a record with its read models."""
         unsaved = self.unsaved
         unsaved.records.append(record)
-        unsaved.view, self.listing = public_view(ledger), listing_of(ledger)
+        unsaved.view = None if self.handler.large_views else public_view(ledger)
+        self.listing = listing_of(ledger)
         if self.listing.status in ENDED and self._signer and ledger.head:
             unsaved.seal = self._signer.seal(ledger.head)
 

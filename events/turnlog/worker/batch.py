@@ -79,7 +79,18 @@ async def decide(
         # A deadline that is still due met a bug. It keeps its later retry, not one each tick.
         if timeout and not (referee.listing and (referee.listing.deadline or at + 1) <= at):
             commit.reschedule(command.match_id)
+    for referee in commit.referees:
+        await _project(referee, cache)
     return commit
+
+
+async def _project(referee: log.Referee, cache: Cache) -> None:
+    try:
+        referee.project()
+    except log.HistoryNeeded as needed:  # A bug in a later command cost it its state.
+        if not await cache.recall(referee, needed.first, needed.last):
+            raise LogChanged from None
+        referee.project()
 
 
 def _read(

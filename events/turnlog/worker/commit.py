@@ -116,9 +116,10 @@ class Commit:
             self._write(number, "ZADD", partition.deadlines, "zset", str(now.deadline), match_id)
         if now is None or (before and (before.status, before.players) == (now.status, now.players)):
             return
-        for key in partition.lists(before.status, before.players) if before else ():
+        left, entered = _lists_changed(partition, before, now)
+        for key in left:
             self._write(number, "ZREM", key, "zset", match_id)
-        for key in partition.lists(now.status, now.players):
+        for key in entered:
             self._write(number, "ZADD", key, "zset", str(now.created_at), match_id)
         if now.status in ENDED:
             self._append(number, partition.results, referee.unsaved.records[-1])
@@ -142,3 +143,17 @@ class Commit:
             if kind is not None:
                 self._types += index, kind
         return index
+
+
+def _lists_changed(
+    partition: Partition, before: Listing | None, now: Listing
+) -> tuple[list[str], list[str]]:
+    """The lists that a match has left, and those that it has entered."""
+    if before is None or before.status != now.status:
+        left = partition.lists(before.status, before.players) if before else []
+        return left, partition.lists(now.status, now.players)
+    old, new = set(before.players), set(now.players)
+    return (
+        [partition.matches(now.status, player) for player in old - new],
+        [partition.matches(now.status, player) for player in new - old],
+    )

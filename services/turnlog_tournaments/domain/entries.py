@@ -1,6 +1,5 @@
 """Creating a tournament, coming and going, and the start."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -38,7 +37,7 @@ from turnlog.tournament_messages import (
 )
 from turnlog_tournaments.domain import round_robin
 from turnlog_tournaments.domain.orders import OWN_LABELS
-from turnlog_tournaments.domain.state import TournamentState
+from turnlog_tournaments.domain.state import TournamentState, name_key
 
 RULES_VERSION = 1
 
@@ -102,18 +101,13 @@ def _check_settings(settings: Settings) -> None:
         raise Malformed("`third_place` needs a knockout at tables of two.")
 
 
-def name_key(name: str) -> str:
-    """Equal for names that a reader of the standings could not tell apart."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def _admit(
     state: TournamentState, settings: Settings, entries: Sequence[Entry], entropy: str | None = None
 ) -> list[Entered]:
     closed = state.status != "lobby" and (
         settings.format != "swiss" or len(state.rounds) >= (state.planned_rounds or 0)
     )
-    names = {name_key(entrant.name) for entrant in state.entrants.values()}
+    names: set[str] = set()
     admitted: dict[str, Entered] = {}
     for entry in entries:
         name, player = entry.name, entry.name if entry.player is None else entry.player
@@ -125,12 +119,13 @@ def _admit(
             raise Refusal("already_entered", f"{player} has entered already.")
         if not known and closed:
             raise Refusal("entries_closed", "Entries are closed: no Swiss round is left to pair.")
-        if not known and name_key(name) in names:
+        key = name_key(name)
+        if not known and (key in state.name_keys or key in names):
             raise Refusal("name_taken", f"Another entrant is called {name}.")
-        names.add(name_key(name))
+        names.add(key)
         admitted[player] = Entered(player, known.name if known else name, entropy)
     limit = round_robin.MAX_PLAYERS if settings.format.endswith("round_robin") else MAX_ENTRANTS
-    if len(state.entrants.keys() | admitted.keys()) > limit:
+    if len(state.entrants) + sum(player not in state.entrants for player in admitted) > limit:
         raise Refusal("tournament_full", f"This format takes at most {limit} entrants.")
     return list(admitted.values())
 

@@ -68,7 +68,7 @@ def survivors(played: Round) -> list[str]:
 
 
 def is_final(played: Round) -> bool:
-    return sum(not table.third_place for table in played.tables) == 1
+    return len(played.tables) <= 2 and sum(not table.third_place for table in played.tables) == 1
 
 
 def is_over(settings: Settings, played: Round) -> bool:

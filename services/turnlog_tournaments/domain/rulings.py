@@ -72,7 +72,7 @@ def _overrule(
     yield RulingMade(replace(ruling, match_ids=ruling.match_ids + also))
     if table.live:
         yield from tables.call_off(table)
-    yield from tables.decide(played, table, result)
+    yield from tables.decide(state, played, table, result)
     yield from tables.seat(state, current, changed)
 
 
@@ -114,13 +114,13 @@ def reseat(state: TournamentState, action: Reseat) -> Iterator[Event]:
     moved = [player for players in action.tables for player in players]
     if not moved or not all(1 <= len(players) <= size for players in action.tables):
         raise Malformed(f"Give tables of 1 to {size} players.")
-    if len(set(moved)) < len(moved):
+    if len(movers := set(moved)) < len(moved):
         raise Malformed("A player can sit at only one table.")
     for player in moved:
         check_name("tables", player)
         if player not in state.entrants:
             raise Refusal("not_a_player", f"{player} is not in this tournament.")
-    old = [table for table in played.tables if not set(moved).isdisjoint(table.players)]
+    old = [table for table in played.tables if not movers.isdisjoint(table.players)]
     _check_reseating(state, played, old, action.tables)
     _check_attempts(old)
     added = range(len(played.tables) + 1, len(played.tables) + 1 + len(action.tables) - len(old))
@@ -151,15 +151,14 @@ def _check_reseating(
 
 def _find(state: TournamentState, match_id: str) -> tuple[Round, Table]:
     check_slug("match", match_id)
-    for played in reversed(state.rounds):
-        for table in played.tables:
-            if table.match_id == match_id:
-                if len(table.players) < 2:
-                    raise Refusal("not_a_match", f"{match_id} is a bye: nobody plays there.")
-                return played, table
-            if any(attempt.match_id == match_id for attempt in table.matches):
-                raise Refusal("replaced", f"{table.match_id} has taken the place of {match_id}.")
-    raise Refusal("not_a_match", f"{match_id} is not a match of this tournament.")
+    if match_id not in state.tables:
+        raise Refusal("not_a_match", f"{match_id} is not a match of this tournament.")
+    played, table = state.tables[match_id]
+    if table.match_id != match_id:
+        raise Refusal("replaced", f"{table.match_id} has taken the place of {match_id}.")
+    if len(table.players) < 2:
+        raise Refusal("not_a_match", f"{match_id} is a bye: nobody plays there.")
+    return played, table
 
 
 def _check_attempts(affected: Iterable[Table]) -> None:

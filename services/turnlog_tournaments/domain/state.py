@@ -1,5 +1,6 @@
 """What a tournament's events add up to."""
 
+import unicodedata
 from typing import Any
 
 from turnlog import tournament_messages as messages
@@ -21,6 +22,11 @@ from turnlog_tournaments.domain import knockout
 from turnlog_tournaments.domain.standings import standings
 
 
+def name_key(name: str) -> str:
+    """Equal for names that a reader of the standings could not tell apart."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 class TournamentState:
     created: MatchCreated
     settings: Settings
@@ -31,15 +37,21 @@ class TournamentState:
         self.status: Status = "lobby"
         self.players: list[str] = []
         self.entrants: dict[str, Entrant] = {}
+        self.name_keys: set[str] = set()
         self.entropy: list[str] = []
         self.planned_rounds: int | None = None
         self.called = 0
         self.rounds: list[Round] = []
         self.bracket_seeds: list[str] = []
         self.rulings: list[Ruling] = []
+        self.tables: dict[str, tuple[Round, Table]] = {}
+        """By each match id that a table has had."""
+        self.undecided: set[tuple[int, int]] = set()
+        """The round and number of each table with no result. All are in the current round."""
         self.unreported: dict[str, tuple[Round, Table, Attempt]] = {}
         self.ending: messages.EndCalled | None = None
         self.ended: MatchEnded | None = None
+        self._withdrawn = 0
         self._standings: list[Standing] | None = None
 
     @property
@@ -56,7 +68,7 @@ class TournamentState:
         settings = self.settings
         if self.bracket_seeds:
             return None if knockout.is_over(settings, self.rounds[-1]) else "knockout"
-        if sum(not entrant.withdrawn for entrant in self.entrants.values()) < 2:
+        if len(self.entrants) - self._withdrawn < 2:
             return None
         if len(self.rounds) < (self.planned_rounds or 0):
             return "swiss" if settings.format == "swiss" else "round_robin"
@@ -68,7 +80,7 @@ class TournamentState:
             return "start" if self.status == "lobby" else None
         if self.ending:
             return "matches"
-        if self.rounds and not self.rounds[-1].finished:
+        if self.undecided:
             return "results"
         if self.next_stage is None:
             return "close"
@@ -76,7 +88,7 @@ class TournamentState:
         return "pairing" if due else "next_round"
 
     def apply(self, event: Event, at: int) -> None:
-        self._standings = None
+        before, self._standings = self._standings, None
         match event:
             case MatchCreated():
                 self.created = event
@@ -84,11 +96,16 @@ class TournamentState:
                 self.settings = settings
             case messages.Entered():
                 self._enter(event)
+                if before and self.status == "lobby":
+                    # All are level, so a newcomer changes no other row.
+                    before += standings(self.settings, [self.entrants[event.player]], [], [])
+                    self._standings = before
             case messages.Withdrew(player) if self.status == "lobby":
-                del self.entrants[player]
+                self.name_keys.discard(name_key(self.entrants.pop(player).name))
                 self.players.remove(player)
             case messages.Withdrew(player):
                 self.entrants[player].withdrawn = True
+                self._withdrawn += 1
             case messages.LotsDrawn(order, rounds):
                 self.status, self.planned_rounds = "playing", rounds
                 for seed, player in enumerate(order, 1):
@@ -114,10 +131,12 @@ class TournamentState:
             self.entropy.append(event.entropy)
         if event.player in self.entrants:
             self.entrants[event.player].withdrawn = False
+            self._withdrawn -= 1
             return
         seed = None if self.status == "lobby" else len(self.entrants) + 1
         self.entrants[event.player] = Entrant(event.player, event.name, seed)
         self.players.append(event.player)
+        self.name_keys.add(name_key(event.name))
 
     def _apply_to_table(self, event: Event) -> None:
         match event:
@@ -128,14 +147,16 @@ class TournamentState:
                 table = tables[table_number - 1]
                 table.match_id, table.players = match_id, players
                 table.forfeited, table.result, table.advancing = [], None, []
+                self.tables[match_id] = self._at(number, table_number)
+                self.undecided.add((number, table_number))
             case messages.MatchOrdered(number, table_number, match_id, players):
                 played, table = self._at(number, table_number)
                 table.match_id = match_id
+                self.tables[match_id] = played, table
                 table.matches.append(Attempt(match_id, players))
                 self.unreported[match_id] = played, table, table.matches[-1]
             case messages.MatchCalledOff(match_id):
-                table = self._at(*map(int, match_id.split(".")[-3:-1]))[1]
-                table.matches[-1].called_off = True
+                self.tables[match_id][1].matches[-1].called_off = True
             case messages.MatchReported(outcome):
                 self.unreported.pop(outcome.match_id)[2].outcome = outcome
             case messages.PlayerForfeited(number, table_number, player):
@@ -143,6 +164,7 @@ class TournamentState:
             case messages.TableDecided(number, table_number, players, result):
                 played, table = self._at(number, table_number)
                 table.result, table.forfeited = result, list(result.forfeited)
+                self.undecided.discard((number, table_number))
                 if played.stage == "knockout":
                     table.advancing = knockout.advancing(
                         self.settings, self.bracket_seeds, played, players, result
@@ -157,7 +179,7 @@ class TournamentState:
             self.settings,
             list(self.entrants.values()),
             self.rounds,
-            self.standings,
+            list(self.standings),
             self.rulings,
             self.planned_rounds,
             self.bracket_seeds,

@@ -40,18 +40,18 @@ def _play_without(
         yield messages.PlayerForfeited(played.number, table.number, player)
     present = [player for player in table.players if player not in table.forfeited]
     if len(present) < 2:
-        yield from decide(played, table, walkover(table.players, table.forfeited))
+        yield from decide(state, played, table, walkover(table.players, table.forfeited))
     elif not state.settings.in_person:
         name = match_id(state.id, played.number, table.number, len(table.matches) + 1)
         yield messages.MatchOrdered(played.number, table.number, name, present)
 
 
 def decide(
-    played: messages.Round, table: messages.Table, result: messages.Result
+    state: TournamentState, played: messages.Round, table: messages.Table, result: messages.Result
 ) -> Iterator[Event]:
     open_before = table.result is None
     yield messages.TableDecided(played.number, table.number, table.players, result)
-    if open_before and played.finished:
+    if open_before and not state.undecided:
         yield messages.RoundFinished(played.number)
 
 
@@ -95,6 +95,6 @@ def report(state: TournamentState, outcomes: Sequence[messages.Outcome]) -> Iter
                 for each in (outcome.ranks, outcome.scores)
             )
             result = result_of("played", table.players, places, scores, table.forfeited)
-            yield from decide(played, table, result)
+            yield from decide(state, played, table, result)
         # Any other match was aborted. Its table waits for a ruling: were it dealt again unasked,
         # an operator could abort bad deals without a word.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from turnlog.protocol import Malformed, Unreadable, check_name
 from turnlog.tournament_messages import MAX_ENTRANTS, Entry
-from turnlog_tournaments.domain.entries import name_key
+from turnlog_tournaments.domain.state import name_key
 
 MAX_BYTES = 4 * 1024 * 1024
 

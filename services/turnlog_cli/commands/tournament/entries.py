@@ -12,7 +12,7 @@ from turnlog_cli.adapters.files import read_input
 from turnlog_cli.adapters.terminal import warn
 from turnlog_cli.commands.tournament.organiser import act, look, player_called, send
 from turnlog_cli.domain.logs import shown
-from turnlog_tournaments.domain.entries import name_key
+from turnlog_tournaments.domain.state import name_key
 from turnlog_tournaments.files.roster import read_roster
 
 _ENTRIES_BYTES = 48 * 1024

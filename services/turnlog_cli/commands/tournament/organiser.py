@@ -8,7 +8,7 @@ from turnlog.protocol import AnyView, Refusal
 from turnlog.tournament_messages import TOURNAMENTS, Tournament, tournament_in
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say_json, say_lines
-from turnlog_tournaments.domain.entries import name_key
+from turnlog_tournaments.domain.state import name_key
 
 _SENTENCES_SHOWN = 40
 
