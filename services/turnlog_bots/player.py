@@ -6,16 +6,19 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
-from turnlog import Action, Client, Game, NoReply, Reply, Unavailable
+from turnlog import Action, Client, Game, NoReply, Refusal, Reply, Unavailable
 from turnlog.protocol import Join, Look, log_bug
 from turnlog.rules import BOT, bot_name
 from turnlog.runtime import Warnings, retry
+from turnlog_bots.accounts import Account, Accounts
 from turnlog_bots.runner import Move, Runner
 
 T = TypeVar("T")
 
-_COMMANDS_AT_ONCE = 128
+SEATS_AT_ONCE = 16
+"""For one account. Its other seats wait here, and not in the worker's queue before others'."""
 _REPEAT_SECONDS = 600
 
 logger = logging.getLogger("turnlog.bots")
@@ -32,7 +35,8 @@ class Player:
 
     def __init__(self, client: Client, game: Game, runner: Runner) -> None:
         self._client, self._game, self._runner = client, game, runner
-        self._sending = asyncio.Semaphore(_COMMANDS_AT_ONCE)
+        self.accounts = Accounts(client, game.name)
+        self._seats: WeakValueDictionary[Account, asyncio.Semaphore] = WeakValueDictionary()
         self.names = ", ".join(BOT + name for name in game.bots) or "no bots"
         self.warnings = Warnings(logger, f"{game.name}: each bot")
         # Every sweep meets a stuck seat again, so each message is logged once in a period.
@@ -58,24 +62,36 @@ class Player:
     async def _try(self, match_id: str, player: str, where: str) -> str | None:
         if (name := bot_name(player)) not in self._game.bots:
             return f"is no bot, so its seat waits. This game has {self.names}."
+        try:
+            account = await self.accounts.of(match_id)
+        except Refusal as refusal:
+            return _trouble(refusal.code)
+        async with self._seats.setdefault(account, asyncio.Semaphore(SEATS_AT_ONCE)):
+            return await self._play(account, name, match_id, player, where)
+
+    async def _play(
+        self, account: Account, name: str, match_id: str, player: str, where: str
+    ) -> str | None:
         reply = await self._send(match_id, player, Look(), id="bot-view", include=("legal",))
-        view = reply.view
+        if view := reply.view:
+            account = self.accounts.revise(account, view)
         if view and player in view.awaiting:
             # No entropy: the server's own bots could add none that the server did not know.
             reply = await self._send(match_id, player, Join(), id=f"bot-{view.version}")
         elif view and reply.legal:
-            move = await self._runner.choose(name, view, reply.legal, where)
+            move = await self._runner.choose(account, name, view, reply.legal, where)
             if move is None:
                 return f"chose a move that is not legal at version {view.version}; its seat waits."
             # One id for each version: copies of this service cannot both move.
             reply = await self._send(
                 match_id, player, move, id=f"bot-{view.version}", expect_version=view.version
             )
-        if reply.error and reply.error.code not in _OVERTAKEN:
-            # Only the code: the message may name a card in the bot's hand.
-            return f"was refused ({reply.error.code}), so its seat waits."
-        return None
+        return _trouble(reply.error.code) if reply.error else None
 
     async def _send(self, match_id: str, player: str, action: Action | Move, **more: Any) -> Reply:
-        async with self._sending:
-            return await self._client.send(self._game.name, match_id, action, player=player, **more)
+        return await self._client.send(self._game.name, match_id, action, player=player, **more)
+
+
+def _trouble(code: str) -> str | None:
+    # Only the code: a refusal's message may name a card in the bot's hand.
+    return None if code in _OVERTAKEN else f"was refused ({code}), so its seat waits."

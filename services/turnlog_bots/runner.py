@@ -2,16 +2,20 @@
 
 import asyncio
 import logging
+import os
 import secrets
 from typing import Any
 
 from turnlog import Chance, load_game
 from turnlog.protocol import AnyView, Bug
 from turnlog.runtime import ProcessPool, cancel
+from turnlog_bots.accounts import Account
+from turnlog_bots.fair_queue import FairQueue
 
 SLOW_SECONDS = 5.0
 LONGEST_SECONDS = 600.0
-AT_ONCE = 2
+AT_ONCE = min(max(2, os.cpu_count() or 2), 8)
+NICE = 5
 MOST_SLOW = 8
 """While so many think on, any other is stopped once it is slow, and waits for the next sweep."""
 
@@ -21,15 +25,35 @@ Move = dict[str, Any]
 
 
 class Runner:
+    """Matches with a person have places and processes of their own. Those of bots alone give
+    way to them, but are never starved: their clocks run too."""
+
     def __init__(self) -> None:
+        self._with_person, self._bots_alone = _Thinkers(nice=0), _Thinkers(NICE)
+
+    async def choose(
+        self, account: Account, bot: str, view: AnyView, legal: list[Move], who: str
+    ) -> Move | None:
+        """None for an illegal move."""
+        thinkers = self._with_person if account.with_person else self._bots_alone
+        return await thinkers.choose(account.name, bot, view, legal, who)
+
+    async def close(self) -> None:
+        await asyncio.gather(self._with_person.close(), self._bots_alone.close())
+
+
+class _Thinkers:
+    def __init__(self, nice: int) -> None:
         # Room for every slow bot, so that a quick one never waits for a process.
-        self._pool = ProcessPool(MOST_SLOW + 2 * AT_ONCE, expected=())
-        self._places = asyncio.Semaphore(AT_ONCE)
+        self._pool = ProcessPool(MOST_SLOW + 2 * AT_ONCE, expected=(), nice=nice)
+        self._places = FairQueue(AT_ONCE)
         self._jobs: set[asyncio.Task[Move | None]] = set()
 
-    async def choose(self, bot: str, view: AnyView, legal: list[Move], who: str) -> Move | None:
-        """None for an illegal move. A slow bot thinks on, but gives up its place to the next."""
-        async with self._places:
+    async def choose(
+        self, account: str, bot: str, view: AnyView, legal: list[Move], who: str
+    ) -> Move | None:
+        """A slow bot thinks on, but gives up its place to the next."""
+        async with self._places.place(account):
             limit = LONGEST_SECONDS if len(self._jobs) < MOST_SLOW + AT_ONCE else SLOW_SECONDS
             job = asyncio.create_task(self._pool.run(run_bot, bot, view, legal, timeout=limit))
             self._jobs.add(job)

@@ -51,7 +51,9 @@ class _Watcher:
         async with aclosing(self._client.feed(self._game.name, position)) as feed:
             async for entry in feed:
                 if entry.missed:
+                    self._player.accounts.forget()
                     self._behind.set()
+                self._player.accounts.note(entry.record)
                 self._wake(entry.record.match_id, _called_on(entry.record))
 
     async def _sweep_now_and_then(self) -> None:
