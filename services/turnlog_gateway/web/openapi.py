@@ -1,9 +1,10 @@
 """Completes Litestar's OpenAPI document with what it cannot see: bodies, tokens and failures."""
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from litestar import Litestar
@@ -11,14 +12,14 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 from litestar.routes import HTTPRoute
 
-from turnlog.match import game_names, match_handler
-from turnlog.protocol import SLUG, Outage, Timeout
-from turnlog.tournament_messages import ACTIONS
+from turnlog.match import game_names
+from turnlog.protocol import SLUG
 from turnlog_gateway.web.failures import Failure
+from turnlog_gateway.web.game_schemas import describe, fill_in
 from turnlog_gateway.web.routes import api
-from turnlog_gateway.web.routes.commands import Envelope
-from turnlog_gateway.web.routes.tournaments import TournamentEnvelope
 
+# Litestar spells a generic's parameters out in its name.
+_VIEW = "View_typing.Any_typing.Any_"
 _NEEDS = {
     "any": "Needs a token.",
     "player": "Needs the player's token, or an operator's with `player`.",
@@ -28,8 +29,7 @@ _NEEDS = {
 
 @cache
 def encoded_document(games: tuple[str, ...]) -> bytes:
-    # Litestar spells a generic's parameters out in its name.
-    return msgspec.json.encode(document(games)).replace(b"View_typing.Any_typing.Any_", b"View")
+    return msgspec.json.encode(document(games))
 
 
 def document(games: Sequence[str] = ()) -> dict[str, Any]:
@@ -39,27 +39,40 @@ def document(games: Sequence[str] = ()) -> dict[str, Any]:
     app = Litestar(api.ROUTES, openapi_config=config, logging_config=None)
     spec = app.openapi_schema.to_schema()
     operations = list(_operations(app, spec))
-    actions = [action for name in games for action in match_handler(name).actions]
-    commands = {
-        Envelope: [each for each in dict.fromkeys(actions) if each not in (Outage, Timeout)],
-        TournamentEnvelope: list(ACTIONS),
-    }
-    bodies = [handler.opt["takes"] for handler, _ in operations if "takes" in handler.opt]
-    kinds = [Failure, *bodies, *commands[Envelope], *ACTIONS]
-    found, components = msgspec.json.schema_components(
-        kinds, ref_template="#/components/schemas/{name}"
-    )
-    refs = dict(zip(kinds, found, strict=True))
-    for envelope, each in commands.items():
-        any_of = [refs[action] for action in each]
-        # By its reference, as a game's class of the same name makes the name longer.
-        name = refs[envelope]["$ref"].rpartition("/")[2]
-        components[name]["properties"]["command"] = {"anyOf": any_of}
-    spec["components"]["schemas"].update(components)
+    components = spec["components"]["schemas"]
+    kinds = [
+        Failure,
+        *(handler.opt["takes"] for handler, _ in operations if "takes" in handler.opt),
+    ]
+    refs = dict(zip(kinds, describe(kinds, components), strict=True))
+    components["View"] = components.pop(_VIEW)
+    fill_in(components, games)
+    for name, schema in components.items():
+        schema["title"] = name  # Generators name their classes by it.
     spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     for handler, operation in operations:
         _complete(operation, handler, refs, games)
-    return spec
+    return cast("dict[str, Any]", _for_generators(spec))
+
+
+def _for_generators(node: Any) -> Any:
+    """Says the same in forms that the generators of clients understand."""
+    if isinstance(node, list):
+        return [_for_generators(each) for each in node]
+    if not isinstance(node, dict):
+        return node
+    node = {key: _for_generators(value) for key, value in node.items()}
+    if isinstance(node.get("$ref"), str):
+        node["$ref"] = node["$ref"].replace(_VIEW, "View")
+    if node.get("items") is False:
+        del node["items"]  # `maxItems` says as much.
+    if node.get("type") == "object" and "properties" not in node:
+        node.setdefault("additionalProperties", {})  # Or it is taken to have no fields.
+    # They cannot build such a default, and would leave out every route that takes it.
+    unusable = isinstance(node.get("default"), dict) and node.keys() & {"$ref", "anyOf"}
+    if unusable and (default := node.pop("default")):
+        node["description"] = f"By default `{json.dumps(default)}`."
+    return node
 
 
 def _operations(
@@ -83,7 +96,9 @@ def _complete(
     if "takes" in opt:
         operation["requestBody"] = {"required": True, "content": _json(refs[opt["takes"]])}
     if "media" in opt:
-        responses["200"] = {"description": "The file or stream.", "content": {opt["media"]: {}}}
+        text = opt["media"].startswith("text/")
+        body = {"schema": {"type": "string"} | ({} if text else {"format": "binary"})}
+        responses["200"] = {"description": "The file or stream.", "content": {opt["media"]: body}}
     if handler.handler_name.endswith("_events"):
         responses["204"] = {"description": "It has ended, and you have seen every record."}
     responses.pop("400", None)

@@ -44,7 +44,9 @@ def broken(then, now):
     breaks = []
     for subject, aspects in then.items():
         if subject not in now:
-            breaks.append(f"{subject} is gone")
+            # The untyped fields of an object that is given may get names and types.
+            if not (subject.endswith("[]") and aspects == {"gives": messages.ANY}):
+                breaks.append(f"{subject} is gone")
             continue
         for aspect, old in aspects.items():
             if fault := _fault(aspect, old, now[subject].get(aspect)):
@@ -61,7 +63,7 @@ def _fault(aspect, old, new):
     elif aspect in _CEILINGS:
         kept = new is None or new >= old
     elif aspect == "default":
-        kept = not lost(old, new)
+        kept = not lost(old, {} if new is None and old == {} else new)  # `{}` goes without saying.
     else:
         kept = new == old or (aspect == "pattern" and new is None)
     return not kept and f"had {aspect} {old!r}, and has {new!r}"

@@ -16,7 +16,7 @@ _LIMITS = (
     *("minimum", "exclusiveMinimum", "minLength", "minItems"),
     *("maximum", "exclusiveMaximum", "maxLength", "maxItems", "pattern"),
 )
-_ANY = ["array", "boolean", "integer", "null", "number", "object", "string"]
+ANY = ["array", "boolean", "integer", "null", "number", "object", "string"]
 
 
 def schemas():
@@ -129,7 +129,7 @@ def _types(form):
     if "type" in form:
         return [form["type"]] if isinstance(form["type"], str) else form["type"]
     names = {str: "string", int: "integer", bool: "boolean", type(None): "null"}
-    return [names[type(value)] for value in _values(form)] or _ANY
+    return [names[type(value)] for value in _values(form)] or ANY
 
 
 def _tag(form):
