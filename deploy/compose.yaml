@@ -21,6 +21,10 @@ x-turnlog: &turnlog
 # this network; it is not published.
 x-settings: &settings
   TURNLOG_PARTITIONS: ${TURNLOG_PARTITIONS:-}
+  TURNLOG_MAX_BACKLOG: ${TURNLOG_MAX_BACKLOG:-}
+  TURNLOG_FEED_LENGTH: ${TURNLOG_FEED_LENGTH:-}
+  TURNLOG_LEASE_MS: ${TURNLOG_LEASE_MS:-}
+  TURNLOG_LOG_LEVEL: ${TURNLOG_LOG_LEVEL:-}
   TURNLOG_HEALTH_HOST: 0.0.0.0
 
 x-worker: &worker
@@ -62,7 +66,7 @@ services:
       interval: 5s
       start_period: 5m
 
-  # Builds the image that the others run, and makes the signing key if there is none.
+  # Makes the signing key if there is none. With --build, it builds the image that all run.
   key:
     image: turnlog:local
     build:
@@ -70,7 +74,7 @@ services:
       dockerfile: deploy/Dockerfile
       args:
         EXTRAS: ${TURNLOG_EXTRAS:-}
-    pull_policy: build
+    pull_policy: never
     network_mode: none
     entrypoint: [sh, -c, 'test -e "$$TURNLOG_KEY_FILE" || turnlog key new']
     volumes: ["keys:/keys"]
@@ -105,6 +109,13 @@ services:
     environment:
       <<: *settings
       TURNLOG_REDIS_URL: redis://gateway:${GATEWAY_PASSWORD}@redis:6379
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
+      TURNLOG_GATEWAY_RATE: ${TURNLOG_GATEWAY_RATE:-}
+      TURNLOG_GATEWAY_BURST: ${TURNLOG_GATEWAY_BURST:-}
+      TURNLOG_GATEWAY_STREAMS: ${TURNLOG_GATEWAY_STREAMS:-}
+      TURNLOG_GATEWAY_CALLER_STREAMS: ${TURNLOG_GATEWAY_CALLER_STREAMS:-}
+      TURNLOG_GATEWAY_READ_SECONDS: ${TURNLOG_GATEWAY_READ_SECONDS:-}
+      TURNLOG_GATEWAY_REPLY_SECONDS: ${TURNLOG_GATEWAY_REPLY_SECONDS:-}
     ports: ["127.0.0.1:${HTTP_PORT:-8000}:8000"]
 
   discord:

@@ -1,6 +1,7 @@
 """Runs deploy/ as far as that goes without a Docker engine: its Redis, and its commands."""
 
 import asyncio
+import dataclasses
 import json
 import os
 import re
@@ -20,6 +21,7 @@ from tests.support.stack import Stack, eventually
 from tests.support.topology import wait_until
 from turnlog import Client, game_names
 from turnlog.bus.embedded import free_port, redis_program
+from turnlog_gateway.access.limits import Limits
 
 DEPLOY = ROOT / "deploy"
 SERVICES = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
@@ -71,9 +73,9 @@ async def test_each_service_works_under_its_own_user(deployed, tmp_path, capsys)
     with Stack(tmp_path, deployed.url_of("admin")) as stack:
         for name in ("lost-cities", "tournaments", "bots", "gateway"):
             local = {"0.0.0.0": "127.0.0.1", "8000": http}
-            env = SERVICES[name]["environment"] | {
+            given = SERVICES[name]["environment"].items()
+            env = {key: re.sub(r"\$\{\w+:-(.*)\}", r"\1", value) for key, value in given} | {
                 "TURNLOG_REDIS_URL": deployed.url_of(name),
-                "TURNLOG_PARTITIONS": "",
                 "TURNLOG_HEALTH_HOST": "127.0.0.1",
                 "TURNLOG_HEALTH_PORT": str(health) if name == "gateway" else "",
             }
@@ -174,6 +176,12 @@ def test_compose_runs_a_worker_for_every_game():
     assert all(["worker", game] in commands for game in [*game_names(), "tournaments"])
 
 
+def test_compose_hands_the_gateway_every_limit():
+    names = [f"TURNLOG_GATEWAY_{field.name.upper()}" for field in dataclasses.fields(Limits)]
+    given = SERVICES["gateway"]["environment"]
+    assert [name for name in names if given.get(name) != f"${{{name}:-}}"] == []
+
+
 def test_compose_accepts_its_file(tmp_path):
     for compose in (["docker", "compose"], ["docker-compose"]):
         version = [*compose, "version"]
@@ -182,10 +190,16 @@ def test_compose_accepts_its_file(tmp_path):
     else:
         pytest.skip("Docker Compose is not installed")
     passwords = Deployed(tmp_path).passwords
+    own = {"FORWARDED_ALLOW_IPS": "172.18.0.1", "TURNLOG_GATEWAY_RATE": "7"}
+    with (tmp_path / "env").open("a") as env:
+        env.writelines(f"{name}={value}\n" for name, value in own.items())
     command = [*compose, "-f", DEPLOY / "compose.yaml", "--env-file", tmp_path / "env"]
     config = subprocess.check_output([*command, "--profile", "*", "config", "--format", "json"])
     services = json.loads(config)["services"]
     assert services.keys() == SERVICES.keys()
     assert passwords["WORKER_PASSWORD"] in services["thebes"]["environment"]["TURNLOG_REDIS_URL"]
+    assert own.items() <= services["gateway"]["environment"].items()
+    # With `build`, each `compose run` would build again, and print into the command's output.
+    assert {service.get("pull_policy") for service in services.values()} == {None, "never"}
     ports = [port for service in services.values() for port in service.get("ports", ())]
     assert {port["host_ip"] for port in ports} == {"127.0.0.1"}
