@@ -10,6 +10,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,14 @@ import platformdirs
 from filelock import FileLock
 
 from turnlog.protocol import Unavailable
+from turnlog.runtime import write_fault
 
 _HOW_TO_INSTALL = (
     "Install Redis 7 or later (`apt install redis-server`, `brew install redis`; on Windows use "
     "WSL or Docker Compose), or set TURNLOG_REDIS_URL."
 )
+_STAMP = re.compile(r"^\d+:\w .*? [\d:.]{12} # ")
+_NOTICE = re.compile(r"\d+:\w .*? [\d:.]{12} [-.*] ")
 
 
 @cache
@@ -121,12 +125,29 @@ class EmbeddedRedis:
                 **options,
             )
         # Its own word, since a PING could be answered by another server on that port.
-        while b"eady to accept connections" not in (said := self._log.read_bytes()):
-            if self.process.poll() is not None:
-                last = self._log.read_bytes() or said
-                cause = " ".join(last.decode(errors="replace").strip().splitlines()[-2:])
-                raise Unavailable(f"Redis did not start on port {self.port}: {cause}")
+        for waited in count(1):
+            if b"eady to accept connections" in self._log.read_bytes():
+                return
+            # On a full disk it may well run, but cannot say so.
+            mute = waited % 100 == 0 and write_fault(self.folder, 4096)
+            if mute or self.process.poll() is not None:
+                self.kill()
+                raise Unavailable(f"Redis did not start on port {self.port}: {self.trouble()}")
             time.sleep(0.01)
+
+    def trouble(self) -> str:
+        """Why it stopped, as far as its disk and its log tell."""
+        if fault := write_fault(self.folder):
+            return fault
+        try:
+            with self._log.open("rb") as log:
+                log.seek(max(0, self._log.stat().st_size - 4096))
+                lines = log.read().decode(errors="replace").strip().splitlines()
+        except OSError:
+            return ""
+        # Of its timed lines only the warnings, which are marked #.
+        said = [_STAMP.sub("", line) for line in lines[-3:] if not _NOTICE.match(line)]
+        return f"{' '.join(said)} (from {self._log})" if said else ""
 
     def stop(self) -> None:
         if self.process is not None:

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from turnlog.runtime.disk import sync_folder, whole_file
+    from turnlog.runtime.disk import sync_folder, whole_file, write_fault, write_file
     from turnlog.runtime.processes import ProcessPool
     from turnlog.runtime.retries import RETRY_SECONDS, Warnings, cancel, pause, race, retry
     from turnlog.runtime.settings import MAX_PARTITIONS, Settings

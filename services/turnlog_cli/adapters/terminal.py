@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from turnlog.protocol import Unreadable, plain
+from turnlog.runtime import write_file
 
 
 def say(text: str = "") -> None:
@@ -73,7 +74,7 @@ def write(target: str, data: bytes) -> None:
     """Writes a file, or standard output for `-`. A pipe gets the very bytes."""
     if target != "-":
         try:
-            Path(target).write_bytes(data)
+            write_file(Path(target), data)
         except OSError as error:
             raise Unreadable(f"Cannot write {target}: {error.strerror}.") from None
     elif sys.stdout.isatty():

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from turnlog.protocol import Unavailable
+from turnlog.runtime import write_fault
 from turnlog_cli.supervisor.pid_files import tied
 
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
@@ -19,19 +20,31 @@ Process = subprocess.Popen[bytes]
 
 
 class Child:
-    def __init__(self, name: str, folder: Path, launch: Callable[[dict[str, Any]], Process]):
+    """`trouble` may tell why it stopped."""
+
+    def __init__(
+        self,
+        name: str,
+        folder: Path,
+        launch: Callable[[dict[str, Any]], Process],
+        trouble: Callable[[], str | None] = lambda: None,
+    ) -> None:
         self.name = name
         self.process: Process | None = None
         self._pid_file = folder / f"{name.replace(' ', '-')}.pid"
         self._launch = launch
+        self._trouble = trouble
         self._started = 0.0
         self._delay = 0.0
         self._due = 0.0
 
     def start(self) -> None:
         self._started = time.monotonic()
-        with tied(self._pid_file) as options:
-            self.process = self._launch(options)
+        try:
+            with tied(self._pid_file) as options:
+                self.process = self._launch(options)
+        except (OSError, subprocess.SubprocessError) as error:
+            raise Unavailable(write_fault(self._pid_file.parent) or str(error)) from error
 
     def ending(self) -> str | None:
         """How the process ended, if it has."""
@@ -40,14 +53,18 @@ class Child:
             return None
         return f"exit code {code}" if code >= 0 else f"signal {-code}: {signal.strsignal(-code)}"
 
+    def cause(self) -> str:
+        """To follow a sentence on its ending."""
+        return f" {trouble}" if (trouble := self._trouble()) else ""
+
     def tend(self) -> str | None:
         """Starts it again when that is due. Gives news for the operator."""
         if ending := self.ending():
-            return self._back_off(f"{self.name} stopped ({ending}).")
+            return self._back_off(f"{self.name} stopped ({ending}).{self.cause()}")
         if self.process is None and time.monotonic() >= self._due:
             try:
                 self.start()
-            except (Unavailable, OSError) as error:
+            except Unavailable as error:
                 return self._back_off(f"{self.name} did not start. {error}")
         return None
 

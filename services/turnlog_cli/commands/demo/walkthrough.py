@@ -12,7 +12,7 @@ from turnlog import Chance, Client, Command, Game, Log, Replay, TurnlogError, Un
 from turnlog.log import canonical, new_secret
 from turnlog.protocol import Create, Look
 from turnlog.rules import usual_bot
-from turnlog.runtime import cancel
+from turnlog.runtime import cancel, write_file
 from turnlog_cli.adapters.terminal import heading, say, say_lines
 from turnlog_cli.commands.demo.tournament import demo_event
 from turnlog_cli.domain.narration import numbered
@@ -50,7 +50,7 @@ class Walkthrough:
     async def _show_all(self) -> None:
         for child in (*self._supervisor.redis, *self._supervisor.services):
             say(f"  {child.name:<20}process {child.process and child.process.pid}")
-        (self._folder / "server.pub").write_text(f"{self._key}\n")
+        write_file(self._folder / "server.pub", f"{self._key}\n".encode())
         logs: list[Log] = []
         for game in self._games:
             heading(game.title)
@@ -92,7 +92,7 @@ class Walkthrough:
 
     async def _audit(self, game: Game) -> Log:
         path = self._folder / f"{game.name}.jsonl"
-        path.write_bytes((await self._client.export(game.name, _MATCH)).dump())
+        write_file(path, (await self._client.export(game.name, _MATCH)).dump())
         log = Log.parse(path.read_bytes())
         replay = Replay(log)
         say("\n      ...")
@@ -120,7 +120,7 @@ class Walkthrough:
     async def _tournament(self, game: Game) -> None:
         say(f"Bots play Swiss rounds of {game.title}, then a final.\n")
         path = self._folder / "tournament.jsonl"
-        path.write_bytes(await demo_event(self._client, game.name))
+        write_file(path, await demo_event(self._client, game.name))
         bundle = Bundle.parse(path.read_bytes())
         say(indent(Replay(bundle.tournament, HANDLER).text().board, "  "))
         say(f"\nExported to {path.name}, then audited in the same way:")
