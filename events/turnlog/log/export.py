@@ -1,21 +1,27 @@
 """An exported log: JSON Lines as we write it, and as editors and tools save it again."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator
-from math import isfinite
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable
 
 import msgspec
 
+from turnlog.log.files import as_utf8
 from turnlog.log.hashing import canonical
+from turnlog.log.json_text import canonical_value, json_values, syntax_fault
 from turnlog.log.ledger import Line, read_line
 from turnlog.protocol import JSON_ERRORS, Record, Seal, Unreadable
 
-MAX_FILE_BYTES = 512 * 1024 * 1024
+_MOST_STRAYS = 1000
+_LONGEST_SEAL = 1024
 
-_BLANK = re.compile(r"[\s\ufeff]*")
+
+class _Outline(msgspec.Struct):
+    """Tells a record from junk without building either."""
+
+    events: msgspec.Raw
+    version: msgspec.Raw
+
+
+_read_outline = msgspec.json.Decoder(_Outline).decode
 
 
 class _SealLine(msgspec.Struct, forbid_unknown_fields=True):
@@ -78,75 +84,40 @@ class Log(msgspec.Struct):
         return b"\n".join(lines) + b"\n"
 
 
-def read_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = b"" if path.stat().st_size > MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
-            if len(data) > MAX_FILE_BYTES or (not data and file.read(1)):
-                raise Unreadable(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB.")
-    except OSError as error:
-        raise Unreadable(f"Cannot read {path}: {error.strerror}.") from None
-    return data
-
-
-def as_utf8(data: bytes) -> bytes:
-    """JSON saved with a byte order mark or as UTF-16, as plain UTF-8."""
-    encoding = json.detect_encoding(data)
-    if encoding.startswith("utf-8"):
-        return data.removeprefix(b"\xef\xbb\xbf")
-    return data.decode(encoding, "replace").encode()
-
-
 def json_lines(data: bytes) -> list[bytes]:
-    """Each JSON value in a file, in RFC 8785 form. A line that is not JSON stays as it is."""
+    """A file's records and seals in RFC 8785 form, and among them whatever else it holds.
+
+    It stops after many lines that are neither: the first of them fails any check already.
+    """
     data = as_utf8(data)
-    lines = [line for line in map(bytes.strip, data.splitlines()) if line]
+    lines: list[bytes] = []
+    strays, after_record = 0, False
+    for value in json_values(data):
+        line = canonical_value(value) if len(value) <= _LONGEST_SEAL or _outlined(value) else value
+        lines.append(line)
+        seals = after_record and line.startswith(b'{"seal"')
+        after_record = not seals and _is_record(line)
+        strays += not (seals or after_record)
+        if strays > _MOST_STRAYS:
+            break
     if not lines:
         raise Unreadable("The file is empty.")
-    if not (lines[0].startswith(b"{") and lines[0].endswith(b"}")):
-        try:
-            return list(_spread_values(data.decode()))
-        except (ValueError, RecursionError):
-            pass
-    return [_canonical_line(line) for line in lines]
+    if strays == len(lines) and (fault := syntax_fault(data)):
+        raise Unreadable(f"Its JSON is broken: {fault}.")
+    return lines
 
 
-def _canonical_line(line: bytes) -> bytes:
+def _outlined(value: bytes) -> bool:
     try:
-        # What we wrote needs no second, slower look.
-        if b".0" not in line and canonical(msgspec.json.decode(line)) == line:
-            return line
-        return canonical(_STRICT.decode(line.decode()))
-    except _Repeated as error:
-        return f"the key {error} appears twice".encode()
-    except (*JSON_ERRORS, ValueError):
-        return line
+        _read_outline(value)
+    except JSON_ERRORS:
+        return False
+    return True
 
 
-def _spread_values(text: str) -> Iterator[bytes]:
-    """Values that were pretty-printed, or gathered into an array."""
-    position = 0
-    while (blank := _BLANK.match(text, position)) and blank.end() < len(text):
-        value, position = _STRICT.raw_decode(text, blank.end())
-        yield from map(canonical, value if isinstance(value, list) else [value])
-
-
-class _Repeated(ValueError):
-    pass
-
-
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    # Parsers disagree on which of two equal keys counts, so such a line could show two stories.
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        raise _Repeated(ascii(next(key for key, value in pairs if fields.pop(key, ...) is ...)))
-    return fields
-
-
-def _number(text: str) -> int | float:
-    if not isfinite(number := float(text)):
-        raise ValueError(text)  # It would be written back as null.
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number
-
-
-_STRICT = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_number, parse_constant=_number)
+def _is_record(line: bytes) -> bool:
+    try:
+        read_line(line)
+    except Unreadable:
+        return False
+    return True

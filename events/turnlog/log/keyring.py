@@ -5,7 +5,8 @@ import os
 import secrets
 from pathlib import Path
 
-from turnlog.log.signing import Signer
+from turnlog.log.files import read_key_file
+from turnlog.log.signing import Signer, public_key
 from turnlog.protocol import Receipt, Seal, Unreadable
 from turnlog.runtime import sync_folder, whole_file
 
@@ -14,11 +15,24 @@ logger = logging.getLogger("turnlog.worker")
 
 def retired_keys(path: Path) -> list[str]:
     """The public keys that this key file has held, the latest first."""
-    try:
-        text = _retired(path).read_text("utf-8-sig", "replace")
-    except FileNotFoundError:
-        return []
-    return [key for line in text.splitlines() for key in line.partition("#")[0].split()]
+    keys: list[str] = []
+    for number, line in enumerate(retired_text(path).split("\n"), 1):
+        try:
+            keys += map(public_key, line.partition("#")[0].split())
+        except Unreadable:
+            raise Unreadable(
+                f"Line {number} of {retired_path(path)} is not a public key (64 hex digits). "
+                "Mend it, or put # before it."
+            ) from None
+    return keys
+
+
+def retired_path(path: Path) -> Path:
+    return Path(f"{path.resolve()}.retired")
+
+
+def retired_text(path: Path) -> str:
+    return read_key_file(retired) if (retired := retired_path(path)).exists() else ""
 
 
 def rotate(path: Path) -> None:
@@ -28,22 +42,17 @@ def rotate(path: Path) -> None:
     Signer.load(path)
     path = path.resolve()
     with FileLock(f"{path}.lock"):
-        old, owner, retired = Signer.load(path).public_key, path.stat(), _retired(path)
+        old, owner = Signer.load(path).public_key, path.stat()
         # Noted first: after a crash in between, a key is listed twice rather than lost.
         if old not in retired_keys(path):
-            earlier = retired.read_bytes() if retired.exists() else b""
-            with whole_file(retired, 0o644, replace=True) as file:
-                file.write(f"{old}\n".encode() + earlier.removeprefix(b"\xef\xbb\xbf"))
+            with whole_file(retired_path(path), 0o644, replace=True) as file:
+                file.write(f"{old}\n{retired_text(path)}".encode())
             sync_folder(path.parent)
         with whole_file(path, 0o600, replace=True) as file:
             if os.geteuid() == 0:  # Workers that run as another user must still read it.
                 os.fchown(file.fileno(), owner.st_uid, owner.st_gid)
             file.write(f"{secrets.token_hex(32)}\n".encode())
         sync_folder(path.parent)
-
-
-def _retired(path: Path) -> Path:
-    return Path(f"{path.resolve()}.retired")
 
 
 class KeyFile(Signer):

@@ -2,13 +2,14 @@
 
 import os
 import re
-import tempfile
 from pathlib import Path
 
 from nacl.exceptions import CryptoError
 from nacl.signing import SigningKey, VerifyKey
 
+from turnlog.log.files import read_key_file
 from turnlog.protocol import Receipt, Seal, Unreadable
+from turnlog.runtime import sync_folder, whole_file
 
 _is_key = re.compile("[0-9a-f]{64}").fullmatch
 _is_signature = re.compile("[0-9a-f]{128}").fullmatch
@@ -23,7 +24,7 @@ class Signer:
     @classmethod
     def load(cls, path: Path) -> "Signer":
         try:
-            text = path.read_bytes().decode("utf-8-sig", "replace").strip().lower()
+            os.stat(path)
         except FileNotFoundError:
             raise Unreadable(
                 f"There is no signing key at {path}. Make one with `turnlog key new`, "
@@ -31,6 +32,7 @@ class Signer:
             ) from None
         except OSError as error:
             raise Unreadable(f"Cannot read the signing key {path}: {error.strerror}.") from None
+        text = read_key_file(path).strip().lower()
         if not _is_key(text):
             raise Unreadable(f"{path} is not a signing key: it should hold 64 hex digits.")
         return cls(bytes.fromhex(text))
@@ -38,11 +40,9 @@ class Signer:
     def save(self, path: Path) -> None:
         """Writes the key whole, with mode 0600. Raises `FileExistsError` rather than replace."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(bytes(self._key).hex() + "\n")
-            draft.flush()
-            os.fsync(draft.fileno())
-            os.link(draft.name, path)
+        with whole_file(path, 0o600, replace=False) as file:
+            file.write(f"{bytes(self._key).hex()}\n".encode())
+        sync_folder(path.parent)
 
     def seal(self, head: str) -> Seal:
         return Seal(head, self.public_key, self._sign(_sealed(head)))

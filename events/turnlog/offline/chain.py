@@ -42,7 +42,7 @@ def check_seal(log: Log, seal: Seal, keys: Collection[str]) -> Fault | None:
 
 def _unreadable(log: Log, number: int, why: str) -> Fault:
     record = log.records[number - 1]
-    if record.startswith(b"the key "):
+    if record.startswith((b"the key ", b"it has more than ")):
         return Fault(number, plain(record[:200].decode(errors="replace")))
     last = number == len(log.records) and log.seal is None
     if last and not record.endswith(b"}}" if record.startswith(b'{"seal"') else b"}"):

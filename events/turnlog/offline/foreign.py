@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog.log import Ledger, Log, Secret, as_utf8, canonical, digest
+from turnlog.log import Ledger, Log, Secret, as_utf8, canonical, digest, too_many_parts
 from turnlog.match import MatchHandler, game_names, load_game
 from turnlog.protocol import JSON_ERRORS, Create, Refusal, Resign, Unreadable
 from turnlog.rules import Game, Importer
@@ -30,8 +30,10 @@ class Imported(msgspec.Struct):
 def read_foreign(data: bytes, match_id: str | None = None) -> Imported | None:
     """None if no installed game knows this kind of file. Raises `Unreadable` if one does and
     cannot use it. The same file always gives the same log, so importing twice adds nothing."""
+    if too_many_parts(data := as_utf8(data)):
+        return None
     try:
-        document = msgspec.json.decode(as_utf8(data))
+        document = msgspec.json.decode(data)
     except JSON_ERRORS:
         return None
     for game in map(load_game, game_names()):

@@ -5,12 +5,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from turnlog import Client, Game, Unreadable, game_names, load_game
+from turnlog.log import read_key_file
 from turnlog_chat import Adapter, Chat
 from turnlog_cli.adapters.settings import player_from, settings_from
 from turnlog_cli.service import run_service
 
 _LIBRARIES = {"discord": "hikari", "telegram": "aiogram"}
-_LONGEST_TOKEN_FILE = 4096
 
 
 def run(args: Namespace) -> None:
@@ -53,13 +53,11 @@ def _token(platform: str, path: Path | None) -> str:
     text = os.environ.get(variable, "")
     if path:
         try:
-            with path.open("rb") as file:
-                raw = file.read(_LONGEST_TOKEN_FILE)
-        except OSError as error:
+            text = read_key_file(path)
+        except Unreadable as error:
             # Not the path: someone may have given the token in its place.
-            raise Unreadable(f"Cannot read the --token-file: {error.strerror}.") from None
-        utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
-        text = raw.decode("utf-16" if utf16 else "utf-8-sig", "replace")
+            cause = getattr(error.__context__, "strerror", "It is larger than 1 MiB")
+            raise Unreadable(f"Cannot read the --token-file: {cause}.") from None
     token = text.strip().strip("\"'")
     if not (token or path):
         raise Unreadable(f"Give the bot's token in {variable}, or in a file with --token-file.")

@@ -1,7 +1,14 @@
 from argparse import Namespace
+from functools import partial
 
 from turnlog.protocol import Refusal, Unreadable
-from turnlog_cli.adapters.files import logs_under, read_input, read_keys, read_receipts
+from turnlog_cli.adapters.files import (
+    logs_under,
+    matches_among,
+    read_input,
+    read_keys,
+    read_receipts,
+)
 from turnlog_cli.adapters.progress import Progress
 from turnlog_cli.adapters.terminal import say, say_failure, say_json, say_lines, warn
 from turnlog_cli.domain.logs import shown
@@ -11,7 +18,7 @@ from turnlog_cli.domain.verification import Verifier
 def run(args: Namespace) -> int:
     receipts = [receipt for name in args.receipt for receipt in read_receipts(name)]
     names, failed, unreadable = logs_under(args.files), 0, 0
-    verifier = Verifier(read_keys(args.key), receipts)
+    verifier = Verifier(read_keys(args.key), receipts, partial(matches_among, names))
     with Progress("Checking", "files") as progress:
         for done, name in enumerate(names):
             progress.count(done, len(names))

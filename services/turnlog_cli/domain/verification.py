@@ -1,13 +1,13 @@
 """Checks one file for `verify`: an export, a tournament's bundle, or another program's log."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from turnlog import Log, Receipt, check_receipt, counted, verify
-from turnlog.log import Signer
-from turnlog.protocol import TOURNAMENTS
+from turnlog.log import Signer, digest
+from turnlog.protocol import TOURNAMENTS, Unreadable
 from turnlog_cli.domain.logs import open_bundle, open_log
 from turnlog_cli.naming import handler_for
 
@@ -22,7 +22,12 @@ class Finding(NamedTuple):
 
 
 class Verifier:
-    def __init__(self, keys: list[str], receipts: list[Receipt]) -> None:
+    """`beside` gives the logs that may be a tournament's matches, for one that comes without."""
+
+    def __init__(
+        self, keys: list[str], receipts: list[Receipt], beside: Callable[[str], Iterable[Log]]
+    ) -> None:
+        self._beside = beside
         self._keys, self._receipts = keys, receipts
         self.unused = list(receipts)
         """The receipts that no log has been held against."""
@@ -58,18 +63,30 @@ class Verifier:
             or each.match_id.rsplit(".", 3)[0] == f"t.{tournament}"
         ]
         self.unused = [each for each in self.unused if each not in mine]
+        bundle.matches = bundle.matches or self._matches_of(bundle.tournament)
         if not bundle.matches:
             # As `turnlog export` gives it. The audit would only name each match as missing.
             alone = verify(bundle.tournament, self._keys, handler_for(TOURNAMENTS))
             if alone.ok and not audit(bundle, self._keys).ok:
                 why = (
                     "its own log holds, but its matches are missing, so no result was checked. "
-                    f"`turnlog tournament export {tournament}` writes the whole bundle."
+                    f"`turnlog tournament export {tournament}` writes the whole bundle. "
+                    "For an archive, give the whole folder."
                 )
                 lines = [f"FAILED {TOURNAMENTS}/{tournament}: {why}"]
                 return Finding(False, lines, {"tournament": tournament, "objections": [why]})
         found = audit(bundle, self._keys, mine, progress)
         return Finding(found.ok, found.describe(), msgspec.to_builtins(found))
+
+    def _matches_of(self, tournament: Log) -> list[Log]:
+        """An archive may be shared with another server's tournament of the same name."""
+        commitment = _creation(tournament).get("commitment")
+        found = {}
+        for log in self._beside(tournament.match_id):
+            labels = _creation(log).get("labels")
+            if isinstance(labels, dict) and labels.get("tournament_commitment") == commitment:
+                found[digest(log.dump())] = log
+        return list(found.values())
 
     def _hold_against_receipts(self, log: Log) -> tuple[int, list[str]]:
         """How many receipts are this log's, and what is wrong with them."""
@@ -82,3 +99,10 @@ class Verifier:
     def _given_private_key(self, signer: str | None) -> bool:
         # Both keys are 64 hex digits, and signing.key is the one that lies in a file.
         return any(Signer(bytes.fromhex(key)).public_key == signer for key in self._keys)
+
+
+def _creation(log: Log) -> dict[str, Any]:
+    try:
+        return log.record(1).event("match_created") or {}
+    except Unreadable:
+        return {}

@@ -50,8 +50,8 @@ def test_what_no_honest_record_holds_is_named(log, change, number, cause):
 @pytest.mark.parametrize("number", [b"NaN", b"1e999"])
 def test_a_number_that_json_lacks_is_not_taken_for_null(log, number):
     array = b"[" + b",".join(log.dump().splitlines()) + b"]"
-    with pytest.raises(Unreadable):
-        Log.parse(array.replace(b'"prev":null', b'"prev":' + number))
+    forged = Log.parse(array.replace(b'"prev":null', b'"prev":' + number))
+    assert verify(forged).fault.record == 1
 
 
 @pytest.mark.parametrize(
