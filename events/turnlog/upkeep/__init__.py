@@ -7,3 +7,4 @@ from turnlog.upkeep.inspecting import PartitionStatus, Status, status
 from turnlog.upkeep.rebuilding import rebuild
 from turnlog.upkeep.report import Report
 from turnlog.upkeep.restoring import restore
+from turnlog.upkeep.signers import check_signer, known_signers

@@ -14,6 +14,7 @@ from turnlog.protocol import ENDED, TOURNAMENTS, MatchEnded, Unreadable
 from turnlog.runtime import sync_folder, whole_file
 from turnlog.upkeep.change import Change, commit
 from turnlog.upkeep.report import Progress, Report, silent
+from turnlog.upkeep.scratch import Ids, Scratch
 from turnlog.upkeep.stored import Stored, read_matches, replayed
 from turnlog.upkeep.survey import is_a, now, refuse_while_restoring, scan, stored_games
 
@@ -53,18 +54,22 @@ class _Shelf:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._names: set[str] | None = None
+        self._names: Ids | None = None
 
     def put(self, log: Log) -> None:
         """Returns once a file has been read back as this log, be it new or there already."""
         if self._names is None:
             self.folder.mkdir(parents=True, exist_ok=True)
             sync_folder(self.folder.parent)
-            self._names = {name.lower() for name in os.listdir(self.folder)}
+            self._names = Scratch().ids()
+            with os.scandir(self.folder) as entries:
+                for entry in entries:
+                    self._names[ascii(entry.name).lower()] = True
         for suffix in chain([""], (f"~{number}" for number in count(2))):
             path = self.folder / f"{log.match_id}{suffix}.jsonl"
-            written = path.name.lower() not in self._names and _write(path, log)
-            self._names.add(path.name.lower())
+            name = ascii(path.name).lower()
+            written = name not in self._names and _write(path, log)
+            self._names[name] = True
             with suppress(Unreadable):
                 if Log.parse(read_file(path)) == log:
                     return

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
 from turnlog.bus import DATA, Bus, Entry, Partition, damaged, is_wrong_type
 from turnlog.offline import check_chain
@@ -18,11 +18,13 @@ from turnlog.runtime import sync_folder, whole_file
 from turnlog.upkeep import backup_file as lines
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.results import EntryId, match_of, parse_id
+from turnlog.upkeep.scratch import Scratch
 from turnlog.upkeep.service_keys import read_service_keys
+from turnlog.upkeep.signers import known_signers
 from turnlog.upkeep.stored import Stored, read_matches
 from turnlog.upkeep.survey import (
+    CHUNK,
     PAGE,
-    chunks,
     is_a,
     now,
     pages,
@@ -49,7 +51,8 @@ async def backup(bus: Bus, path: Path, progress: Progress = silent) -> Copied:
             await refuse_while_restoring(bus)
             games, time = await stored_games(bus), await now(bus)
             counts = {game: len(partitions) for game, partitions in games.items()}
-            out = lines.Writer(file, lines.Header(lines.VERSION, time, counts))
+            signers = await known_signers(bus) or UNSET
+            out = lines.Writer(file, lines.Header(lines.VERSION, time, counts, signers))
             async for part in read_service_keys(bus, report):
                 out.add(part)
                 report.service_keys += not part.continued
@@ -80,7 +83,7 @@ class _GameCopy:
         self._game = partitions[0].game
         self._out = out
         self._report = report
-        self._ended: dict[str, bool] = {}
+        self._ended = Scratch().ids()
         """Each match dealt with -> whether it has ended in the copy."""
 
     async def run(self, time: int, progress: Progress) -> None:
@@ -117,10 +120,14 @@ class _GameCopy:
         for partition in self._partitions:
             for key in map(partition.matches, STATUSES):
                 if await is_a(self._bus, key, "zset"):
-                    members = self._bus.redis.zscan_iter(key, count=PAGE)
-                    names = (name.decode(errors="replace") async for name, _ in members)
-                    for chunk in chunks([name async for name in names if name not in self._ended]):
-                        yield partition, chunk
+                    missed: dict[str, None] = {}
+                    async for raw, _ in self._bus.redis.zscan_iter(key, count=PAGE):
+                        if (name := raw.decode(errors="replace")) not in self._ended:
+                            missed[name] = None
+                        if len(missed) == CHUNK:
+                            yield partition, list(missed)
+                            missed = {}
+                    yield partition, list(missed)
 
     async def _copy(self, partition: Partition, match_ids: list[str]) -> None:
         if not (match_ids := [each for each in match_ids if each not in self._ended]):

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Annotated, BinaryIO, Literal
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from turnlog.log import MAX_FILE_BYTES, Secret
 from turnlog.protocol import JSON_ERRORS, SLUG, Seal, Unreadable, malformed
@@ -25,6 +25,7 @@ class _Versioned(Struct):
 class Header(_Versioned):
     at: int = 0
     partitions: dict[Slug, Annotated[int, Meta(ge=1, le=MAX_PARTITIONS)]] = {}
+    signers: dict[str, bool] | UnsetType = UNSET
 
 
 class _Line(Struct, tag_field="kind", omit_defaults=True):

@@ -9,6 +9,7 @@ from turnlog.offline import verify
 from turnlog.protocol import Refusal, Unreadable
 from turnlog.upkeep.change import Change, commit
 from turnlog.upkeep.results import Results
+from turnlog.upkeep.scratch import Scratch
 from turnlog.upkeep.stored import Stored, read_matches, replayed
 from turnlog.upkeep.survey import refuse_while_restoring
 
@@ -22,6 +23,7 @@ class Importer:
         self._bus = bus
         self._keys = keys
         self._results: dict[str, Results] = {}
+        self._scratch = Scratch()
 
     async def add(self, log: Log, handler: Handler) -> Outcome:
         """Raises a `Refusal` for a log that fails `verify`, or whose id is another log's."""
@@ -32,7 +34,9 @@ class Importer:
         with self._bus.errors():
             await refuse_while_restoring(self._bus)
             partition = await self._bus.partition(log.game, match_id)
-            results = self._results.setdefault(partition.prefix, Results(self._bus, partition))
+            if partition.prefix not in self._results:
+                self._results[partition.prefix] = Results(self._bus, partition, self._scratch)
+            results = self._results[partition.prefix]
             while True:
                 (stored,) = await read_matches(self._bus, partition, [match_id])
                 if _is_present(stored, log):

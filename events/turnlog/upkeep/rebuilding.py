@@ -12,6 +12,7 @@ from turnlog.upkeep import survey
 from turnlog.upkeep.change import Change, commit, set_aside
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.results import Results, put_back
+from turnlog.upkeep.scratch import Scratch
 from turnlog.upkeep.stored import Stored, read_matches, replayed
 
 _ATTEMPTS = 50
@@ -56,8 +57,9 @@ class _Rebuild:
         self._handler = handler
         self._partitions = partitions
         self._report = report
-        self._results = {each: Results(bus, each) for each in partitions}
-        self._lost: dict[Partition, dict[str, int]] = {each: {} for each in partitions}
+        self._scratch = scratch = Scratch()
+        self._results = {each: Results(bus, each, scratch) for each in partitions}
+        self._lost = {each: scratch.ids() for each in partitions}
 
     async def run(self, progress: Progress) -> None:
         bus, report = self._bus, self._report
@@ -190,16 +192,16 @@ class _Rebuild:
             self._report.skip(f"{partition.archived} is not a hash, so archived ids are not kept.")
             return
         await results.catch_up()
-        unknown = {
-            name
-            async for raw, _ in bus.redis.hscan_iter(partition.archived, count=survey.PAGE)
-            if (name := raw.decode(errors="replace")) not in results.prints and name not in lost
-        }
+        doubtful = self._scratch.ids()
+        async for raw, _ in bus.redis.hscan_iter(partition.archived, count=survey.PAGE):
+            if (name := raw.decode(errors="replace")) not in results.prints and name not in lost:
+                doubtful[name] = 0
         await results.catch_up()
-        if unknown := unknown - results.prints.keys():
+        unknown = (name for _, name in doubtful.by_value() if name not in results.prints)
+        if first := next(unknown, None):
             self._report.skip(
-                f"{partition} has lost the results of {len(unknown)} archived matches, such as "
-                f"{min(unknown)}. Import their files, then rebuild again."
+                f"{partition} has lost the results of {1 + sum(1 for _ in unknown)} archived "
+                f"matches, such as {first}. Import their files, then rebuild again."
             )
 
 

@@ -17,6 +17,7 @@ from turnlog.upkeep.backing_up import Copied
 from turnlog.upkeep.refilling import Refill
 from turnlog.upkeep.report import Progress, silent
 from turnlog.upkeep.service_keys import is_service_key
+from turnlog.upkeep.signers import restore_signers
 from turnlog.upkeep.survey import RESTORING, lua, now, run, stored_games
 
 HOLDER = "restore"
@@ -134,6 +135,7 @@ class _Restore:
             earliest = time.monotonic() + (outage + 0.1 if await self._hold() else 0)
             refill = Refill(self._bus, self._handlers, self._source, self._games, self.report)
             await refill.run(progress)
+            await restore_signers(self._bus, self._source.header.signers or {})
             await asyncio.sleep(earliest - time.monotonic())
             await self._bus.redis.set(RESTORING, self._mark + _WRITTEN)
         for partitions in self._games.values():

@@ -7,6 +7,7 @@ from turnlog.bus import DATA, Bus, Entry, Partition, Script
 from turnlog.log import read_line
 from turnlog.protocol import Unreadable
 from turnlog.upkeep.change import set_aside
+from turnlog.upkeep.scratch import Ids, Scratch
 from turnlog.upkeep.survey import PAGE, lua, now, pages, run
 
 EntryId = tuple[int, int]
@@ -39,8 +40,8 @@ class Results:
     """A result is added in the commit that ends its match. So of a log that was read as ended
     before `catch_up`, this knows for certain whether the result is there."""
 
-    def __init__(self, bus: Bus, partition: Partition) -> None:
-        self.prints: dict[str, int] = {}
+    def __init__(self, bus: Bus, partition: Partition, scratch: Scratch) -> None:
+        self.prints = scratch.ids()
         """A match's id -> the `hash` of its last record."""
         self._bus = bus
         self._partition = partition
@@ -55,17 +56,20 @@ class Results:
                     self.prints[match_id] = hash(entry[1][DATA])
 
 
-async def put_back(bus: Bus, partition: Partition, lost: dict[str, int]) -> int:
+async def put_back(bus: Bus, partition: Partition, lost: Ids) -> int:
     """Gives lost results (match id -> time of ending) their old places in the stream, behind
     any consumer that has seen them. A stream only grows at its end, so it is made anew."""
     while True:
-        results = Results(bus, partition)
+        scratch = Scratch()
+        results, due = Results(bus, partition, scratch), scratch.ids()
         await results.catch_up()
         latest = await now(bus)
-        due = [(min(at, latest), name) for name, at in lost.items() if name not in results.prints]
+        for at, name in lost.by_value():
+            if name not in results.prints:
+                due[name] = min(at, latest)
         if not due:
             return 0
-        draft = _Draft(bus, partition, sorted(due, reverse=True))
+        draft = _Draft(bus, partition, due)
         try:
             if await draft.replace_results():
                 return draft.restored
@@ -74,13 +78,12 @@ async def put_back(bus: Bus, partition: Partition, lost: dict[str, int]) -> int:
 
 
 class _Draft:
-    def __init__(self, bus: Bus, partition: Partition, due: list[tuple[int, str]]) -> None:
+    def __init__(self, bus: Bus, partition: Partition, due: Ids) -> None:
         self.key = f"{partition.prefix}draft:{secrets.token_hex(8)}"
         self.restored = 0
         self._bus = bus
         self._partition = partition
         self._due = due
-        self._names = {name for _, name in due}
         self._copied, self._position = 0, b"0-0"
         self._outrun = False
 
@@ -100,27 +103,28 @@ class _Draft:
         return bool(await run(self._bus, _SWAP, keys, self._position, self._copied, length))
 
     async def _merged(self) -> AsyncIterator[tuple[str, dict[bytes, bytes]]]:
-        last = (0, 0)
+        last, waiting = (0, 0), self._due.by_value()
+        due = next(waiting, None)
         async for entries in pages(self._bus, self._partition.results):
             for entry in entries:
-                self._outrun |= match_of(entry) in self._names
+                self._outrun |= (match_of(entry) or "") in self._due
                 own = parse_id(entry[0])
                 # Those that are there keep their ids: consumers have saved them.
-                while self._due and (place := id_after(last, (self._due[-1][0], 0))) < own:
-                    if fields := await self._next_lost():
+                while due and (place := id_after(last, (due[0], 0))) < own:
+                    if fields := await self._result_of(due[1]):
                         last = place
                         yield format_id(place), fields
+                    due = next(waiting, None)
                 last, self._position, self._copied = own, entry[0], self._copied + 1
                 yield format_id(own), entry[1]
-        while self._due:
-            place = id_after(last, (self._due[-1][0], 0))
-            if fields := await self._next_lost():
-                last = place
-                yield format_id(place), fields
+        while due:
+            if fields := await self._result_of(due[1]):
+                last = id_after(last, (due[0], 0))
+                yield format_id(last), fields
+            due = next(waiting, None)
 
-    async def _next_lost(self) -> dict[bytes, bytes] | None:
+    async def _result_of(self, match_id: str) -> dict[bytes, bytes] | None:
         """None if its log was archived meanwhile."""
-        _, match_id = self._due.pop()
         found = await self._bus.redis.xrevrange(self._partition.log(match_id), count=1)
         self.restored += len(found)
         return {DATA: found[0][1][DATA]} if found else None

@@ -1,5 +1,6 @@
 """Warns about an outside Redis that could lose or evict data."""
 
+import asyncio
 import logging
 import os
 from contextlib import suppress
@@ -9,6 +10,7 @@ from redis.exceptions import ResponseError
 
 from turnlog.bus import BUS_ERRORS, Bus
 from turnlog.runtime import retry
+from turnlog_cli.adapters.key_check import watch_key
 
 SKIP = "TURNLOG_SKIP_REDIS_CHECK"
 """Set for the services of `up`, which has given the warnings once for all."""
@@ -32,7 +34,11 @@ async def cautions(bus: Bus) -> list[str]:
 
 
 async def log_cautions(bus: Bus) -> None:
-    """For a service's background: logs them as soon as Redis answers."""
+    """For a worker's background: logs them as soon as Redis answers, and watches its key."""
+    await asyncio.gather(_log_once(bus), watch_key(bus))
+
+
+async def _log_once(bus: Bus) -> None:
     if not os.environ.get(SKIP):
         for caution in await retry(lambda: cautions(bus), BUS_ERRORS, wait=1):
             logger.warning("%s", caution)

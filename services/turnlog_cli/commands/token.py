@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from msgspec.structs import asdict
 
+from turnlog.rules import BOT
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.settings import settings_from
 from turnlog_cli.adapters.terminal import say, say_json, say_lines, say_table, warn
@@ -30,7 +31,12 @@ def run(args: Namespace) -> None:
 
 
 def _show(issued: Issued, args: Namespace) -> None:
-
+    if issued.player and issued.player.startswith(BOT):
+        warn(
+            f"Warning: {issued.player} is a built-in bot's seat. This token sees that bot's hand, "
+            "and can move for it, in everyone's matches. For a program of your own, take a name "
+            f"without `{BOT}`, and run `turnlog token revoke {issued.id}`."
+        )
     # In the fragment, which a browser sends to no server and so to no log.
     link = None if issued.operator else f"{_gateway_url(args).rstrip('/')}/#token={issued.token}"
     if args.json:

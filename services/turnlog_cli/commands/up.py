@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from turnlog.bus import Address
 from turnlog.protocol import Unreadable
+from turnlog_cli.adapters.key_check import framed
 from turnlog_cli.adapters.settings import settings_from
 from turnlog_cli.adapters.terminal import say, warn
 from turnlog_cli.supervisor import Supervisor, stop_signals
@@ -33,6 +34,8 @@ def run(args: Namespace) -> None:
             }
             lines = [f"  {name:<12}{fact}" for name, fact in facts.items() if fact]
             say("\n".join(["turnlog is up. Ctrl-C stops it.", *lines]))
+            if supervisor.key_warning:
+                report(framed(supervisor.key_warning))
             while not stopping():
                 supervisor.tend()
                 time.sleep(0.1)

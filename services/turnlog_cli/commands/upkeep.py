@@ -5,8 +5,10 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from turnlog import Unreadable, counted, upkeep
+from turnlog.bus import Bus
 from turnlog.upkeep import Copied, Report
 from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.key_check import framed
 from turnlog_cli.adapters.progress import Progress
 from turnlog_cli.adapters.settings import settings_from
 from turnlog_cli.adapters.terminal import say, say_json, warn
@@ -37,7 +39,25 @@ def restore(args: Namespace) -> int:
     count = settings.partitions if "partitions" in settings.model_fields_set else None
     bar = Progress("Restoring", before_total="Checking")
     report = _job(args, bar, upkeep.restore, handlers(), args.file, count)
-    return say_report(args, report, f"Restored {_contents(report)}.")
+    code = say_report(args, report, f"Restored {_contents(report)}.")
+    if warning := with_client(args, lambda client: _key_warning(client.bus)):
+        warn(warning)
+    return code
+
+
+async def _key_warning(bus: Bus) -> str | None:
+    with bus.errors():
+        try:
+            warning = await upkeep.check_signer(bus, bus.settings.key_path)
+        except Unreadable:
+            own = [key for key, fits in (await upkeep.known_signers(bus)).items() if fits]
+            if not own:
+                return None
+            return (
+                f"A backup holds no signing key, and there is none at {bus.settings.key_path}. "
+                f"Give the workers the file whose public key is {' or '.join(sorted(own))}."
+            )
+    return warning and framed(warning)
 
 
 def rebuild(args: Namespace) -> int:

@@ -14,8 +14,9 @@ from turnlog.bus import Bus, EmbeddedRedis, workers_key
 from turnlog.log import Signer
 from turnlog.match import game_names, registered_names
 from turnlog.protocol import TOURNAMENTS, Unavailable, Unreadable
-from turnlog.runtime import Settings, whole_file
-from turnlog_cli.adapters import redis_check
+from turnlog.runtime import Settings, whole_file, write_fault, write_file
+from turnlog.upkeep import check_signer
+from turnlog_cli.adapters import key_check, redis_check
 from turnlog_cli.adapters.terminal import make_folder
 from turnlog_cli.parsers.common import USUAL_HTTP_PORT
 from turnlog_cli.supervisor import pid_files, ports
@@ -43,6 +44,7 @@ class Supervisor:
             raise Unreadable(f"No service is called {unknown[0]!r}. There are: {', '.join(known)}.")
         self.settings = settings.model_copy(update={"data": settings.data.absolute()})
         self.public_key = ""
+        self.key_warning: str | None = None
         self.http_url: str | None = None
         self.services: list[Child] = []
         self.redis: list[Child] = []
@@ -64,6 +66,14 @@ class Supervisor:
         self, host: str = "127.0.0.1", http_port: int | None = None, redis_port: int | None = None
     ) -> None:
         """Returns once all serve, and only then tells other commands where."""
+        try:
+            self._start(host, http_port, redis_port)
+        except OSError as error:
+            if fault := write_fault(self.settings.data):
+                raise Unavailable(fault) from error
+            raise
+
+    def _start(self, host: str, http_port: int | None, redis_port: int | None) -> None:
         self._claim_folder()
         self.public_key = self._key().public_key
         gateway = None
@@ -77,6 +87,7 @@ class Supervisor:
                 self._report(f"Warning: {caution}")
         else:
             self._start_redis(redis_port)
+        self.key_warning = asyncio.run(self._check_key())
         self._undo.callback(stop_all, self.services)
         self._start_services(gateway)
         asyncio.run(self._until_ready(gateway))
@@ -117,6 +128,15 @@ class Supervisor:
         finally:
             await bus.close()
 
+    async def _check_key(self) -> str | None:
+        bus = Bus(self.settings)
+        try:
+            with bus.errors():
+                now = time.time_ns() // 1_000_000
+                return await check_signer(bus, self.settings.key_path, since=now)
+        finally:
+            await bus.close()
+
     def _start_redis(self, asked: int | None) -> None:
         # The last port again if it is free, so that clients which outlive a restart reconnect.
         remembered, usual = self._pids / "redis.port", 0
@@ -134,9 +154,9 @@ class Supervisor:
             assert server.process is not None
             return server.process
 
-        self.redis.append(Child("redis", self._pids, launch))
+        self.redis.append(Child("redis", self._pids, launch, server.trouble))
         self.redis[0].start()
-        remembered.write_text(f"{port}\n")
+        write_file(remembered, b"%d\n" % port)
         self.settings.redis_url = server.url
 
     def _start_services(self, gateway: tuple[str, int] | None) -> None:
@@ -157,6 +177,7 @@ class Supervisor:
         given = self.settings.model_dump(exclude_unset=True, exclude_none=True)
         env = os.environ | {f"TURNLOG_{key.upper()}": str(value) for key, value in given.items()}
         env[redis_check.SKIP] = "1"
+        env[key_check.WARNED] = "1" if self.key_warning else ""
         env.pop("TURNLOG_HEALTH_PORT", None)  # They could not all listen on it.
 
         def launch(options: dict[str, Any]) -> Process:
@@ -183,7 +204,8 @@ class Supervisor:
             while late := await self._late(bus, gateway):
                 for child in (*self.redis, *self.services):
                     if ending := child.ending():
-                        raise Unavailable(f"{child.name} stopped as it started ({ending}).")
+                        news = f"{child.name} stopped as it started ({ending})."
+                        raise Unavailable(news + child.cause())
                 if time.monotonic() > deadline:
                     raise Unavailable(f"{late} was not ready after {_START_SECONDS} s.")
                 await asyncio.sleep(0.05)
