@@ -24,6 +24,10 @@ def partition_of(match_id: str, partitions: int) -> int:
     return crc32(match_id.encode()) % partitions
 
 
+def _quoted(player: str) -> str:
+    return quote(player, safe="", errors="replace")
+
+
 class Partition:
     """The keys of one partition of one game. docs/architecture.md says what each holds."""
 
@@ -66,7 +70,11 @@ class Partition:
     def matches(self, status: Status, player: str | None = None) -> str:
         """Sorted set: match id -> time of creation."""
         key = f"{self.prefix}matches:{status}"
-        return key if player is None else f"{key}:{quote(player, safe='', errors='replace')}"
+        return key if player is None else f"{key}:{_quoted(player)}"
+
+    def opened(self, player: str) -> str:
+        """Hash: the id of each open match that a player created -> its first record's bytes."""
+        return f"{self.prefix}opened:{_quoted(player)}"
 
     def lists(self, status: Status, players: tuple[str, ...]) -> list[str]:
         """All the lists that such a match belongs in."""

@@ -111,6 +111,7 @@ class Ledger:
         self.head: str | None = None
         self.at = 0
         self.created_at = 0
+        self.creator: str | None = None
         self.settled = 0
         """The last version that did more than give back time for an outage."""
         self.events: list[Event] = []
@@ -198,6 +199,6 @@ class Ledger:
         self.events, self.encoded_events = events, line.events
         self.accepted[command_key(line.player, line.command_id)] = version
         if version == 1:
-            self.created_at = line.at
+            self.created_at, self.creator = line.at, line.player
         if not outage:
             self.settled = version

@@ -5,10 +5,9 @@ with `HistoryNeeded`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from turnlog.log.aggregate import Handler, Span
 from turnlog.log.envelope import accepting, refusing
@@ -16,7 +15,7 @@ from turnlog.log.hashing import Secret, digest, new_secret
 from turnlog.log.ledger import Ledger, command_key, events_in, read_line
 from turnlog.log.projection import Listing, listing_of, public_view
 from turnlog.log.refusals import REFUSAL_MS, Refusals, Refused, fingerprint
-from turnlog.log.replies import with_extras
+from turnlog.log.replies import looking, with_extras
 from turnlog.log.signing import Signer
 from turnlog.protocol import (
     ENDED,
@@ -39,10 +38,9 @@ from turnlog.protocol import (
 )
 
 LONGEST_LOG = 50_000
-"""Players could go on for ever, and a worker must be able to load a log within its lease."""
+"""Players could go on for ever, and a worker that takes over must load the whole log."""
 
 _encode = msgspec.json.Encoder().encode
-_NO_EVENTS: Any = Raw(b"[]")
 _FINITE = (Join, Resign, Abort)
 
 
@@ -71,6 +69,7 @@ class Referee:
         self.handler = handler
         self.match_id = match_id
         self.secret: Secret | None = None
+        self.creator: str | None = None
         self.listing: Listing | None = None
         self.saved = 0
         """How many records the store holds."""
@@ -91,10 +90,21 @@ class Referee:
             self._ledger = self._replayed(self.version)
         return self._ledger
 
-    def load(self, records: Sequence[bytes], secret: Secret, refused: Iterable[Refused]) -> None:
-        """Takes up a stored match. Raises `Unreadable`."""
-        self._ledger = Ledger.load(self.handler, self.match_id, records, secret)
-        self.secret, self.saved, self.listing = secret, len(records), listing_of(self._ledger)
+    def at_hand(self, version: int) -> Ledger | None:
+        """The ledger at that version, if it needs no replay."""
+        return self._ledger if version == self.version else None
+
+    def knows(self, command: Command) -> bool:
+        """Whether its id has had an answer that is remembered."""
+        key = command_key(command.player, command.id)
+        return key in self._refusals or key in self.ledger.accepted
+
+    def load(self, ledger: Ledger, refused: Iterable[Refused] = ()) -> None:
+        """Takes up the ledger of all saved records. Raises `Unreadable`."""
+        self.secret, self.creator, self.saved = ledger.secret, ledger.creator, ledger.version
+        for record in self.unsaved.records:
+            ledger.read(record)
+        self._ledger, self.listing = ledger, listing_of(ledger)
         for refusal in refused:
             self._refusals.add(refusal)
 
@@ -114,13 +124,22 @@ class Referee:
         self.saved, self.unsaved = self.version, Unsaved()
         self._recalled.clear()
 
-    def answer(self, command: Command, at: int, outages: Sequence[Span] = ()) -> bytes:
-        """The encoded reply. A bug in the rules fails this command and changes nothing."""
+    def answer(
+        self,
+        command: Command,
+        at: int,
+        outages: Sequence[Span] = (),
+        instead: Refusal | None = None,
+    ) -> bytes:
+        """The encoded reply. A bug in the rules fails this command and changes nothing.
+
+        `instead` stands in for any refusal that would have to be remembered, and is not.
+        """
         unsaved = self.unsaved
         before = len(unsaved.records), unsaved.view, unsaved.seal, self.listing
         try:
             try:
-                return _encode(self._answer(command, at, outages))
+                return _encode(self._answer(command, at, outages, instead))
             except Refusal as refusal:
                 if len(unsaved.records) > before[0]:
                     raise
@@ -134,7 +153,9 @@ class Referee:
             self._ledger = None
             return _encode(refusing(self.handler.name, command, bug))
 
-    def _answer(self, command: Command, at: int, outages: Sequence[Span]) -> Reply:
+    def _answer(
+        self, command: Command, at: int, outages: Sequence[Span], instead: Refusal | None
+    ) -> Reply:
         action = command.command
         if type(action) is Help:
             return accepting(self.handler.name, command, help=self.handler.help)
@@ -153,6 +174,8 @@ class Referee:
         try:
             record = self._play(ledger, command, at)
         except Refusal as refusal:
+            if instead:
+                return refusing(self.handler.name, command, instead)
             return self._refused(command, refusal, key, at)
         return self._accepted(ledger, command, record)
 
@@ -163,7 +186,7 @@ class Referee:
             )
         _check_version(command, 0, 0)
         action, deal = self.handler.conceal(command.command)
-        self.secret = Secret(self._make_secret(), deal)
+        self.secret, self.creator = Secret(self._make_secret(), deal), command.player
         ledger = self._ledger = Ledger(self.handler, self.match_id, self.secret)
         record = ledger.append(command.id, command.player, action, at)
         return self._accepted(ledger, command, record)
@@ -211,9 +234,7 @@ class Referee:
         if version > self.version:
             raise Refusal("unknown_version", f"The match is only at version {self.version}.")
         ledger = self.ledger if version == self.version else self._replayed(version)
-        command.include = (*command.include, "view")
-        reply = accepting(self.handler.name, command, version, ledger.head, _NO_EVENTS)
-        return with_extras(reply, command, ledger, self._signer, ledger.events)
+        return looking(command, ledger, self._signer)
 
     def _accepted_again(self, command: Command, version: int) -> Reply:
         (record,) = self._records(version, version)

@@ -6,12 +6,15 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
+from turnlog.log.envelope import accepting
 from turnlog.log.ledger import Ledger
 from turnlog.log.projection import public_view
 from turnlog.log.signing import Signer
 from turnlog.protocol import Command, Event, Reply
 
 _encode = msgspec.json.Encoder().encode
+_read_reply = msgspec.json.Decoder(Reply).decode
+_NO_EVENTS: Any = Raw(b"[]")
 
 
 class _Private(Struct, omit_defaults=True):
@@ -43,6 +46,20 @@ def with_extras(
     if "receipt" in include and signer and reply.version and reply.head:
         reply.receipt = signer.receipt(reply.game, ledger.match_id, reply.version, reply.head)
     return reply
+
+
+def looking(command: Command, ledger: Ledger, signer: Signer | None) -> Reply:
+    """The reply to a `view` of the ledger's version."""
+    command.include = (*command.include, "view")
+    reply = accepting(ledger.handler.name, command, ledger.version, ledger.head, _NO_EVENTS)
+    return with_extras(reply, command, ledger, signer, ledger.events)
+
+
+def completed(bare: bytes, command: Command, ledger: Ledger, signer: Signer | None) -> Reply:
+    """`with_extras`, for a reply that was encoded without them."""
+    reply = _read_reply(bare)
+    events = ledger.handler.read_events(Raw(_encode(event)) for event in reply.events or ())
+    return with_extras(reply, command, ledger, signer, events)
 
 
 def _seat_view(public: bytes, seat: int | None, hand: Any) -> bytes:

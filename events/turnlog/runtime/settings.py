@@ -27,6 +27,11 @@ class Settings(BaseSettings):
     feed_length: int = Field(default=50_000, ge=1)
     lease_ms: int = Field(default=2000, ge=100, le=60_000)
     """How long a silent worker keeps a partition. All workers and a restore need the same."""
+    max_open_matches: int = Field(default=250, ge=1)
+    max_open_bytes: int = Field(default=2_000_000, ge=1)
+    max_daily_bytes: int = Field(default=32_000_000, ge=1)
+    max_waiting_reads: int = Field(default=256, ge=1)
+    memory_percent: int = Field(default=80, ge=1, le=100)
 
     @classmethod
     def read(cls, **flags: Any) -> Self:

@@ -26,6 +26,7 @@ class Commit:
         self.keys = [partition.commands, partition.lease, partition.state, partition.feed]
         self.referees: list[Referee] = []
         self.dead_letters = 0
+        self.reply_bytes = 0
         self._types: list[Any] = [1, "stream", 2, "string", 3, "hash", 4, "stream"]
         self._indexes: dict[str, int] = {}
         self._numbers: dict[str, int] = {}
@@ -33,6 +34,9 @@ class Commit:
         self._woken: set[str] = set()
         self._writes: list[tuple[Any, ...]] = []
         self._replies: dict[str, list[Any]] = {}
+
+    def __contains__(self, referee: Referee) -> bool:
+        return referee.match_id in self._numbers
 
     def enrol(self, referee: Referee) -> int:
         """Call before a referee answers anything. Gives its log's number in this commit."""
@@ -44,6 +48,7 @@ class Commit:
 
     def reply(self, reply_to: str | None, reply: bytes, number: int = _NO_MATCH) -> None:
         if reply_to is not None:
+            self.reply_bytes += len(reply)
             self._replies.setdefault(reply_to, []).extend((number, reply.decode()))
 
     def reschedule(self, match_id: str) -> None:
@@ -107,7 +112,7 @@ class Commit:
         self._write(number, "PEXPIRE", key, "stream", REFUSAL_MS)
 
     def _project(self, number: int, referee: Referee, before: Listing | None) -> None:
-        """The secret, the lists, the deadline and the result."""
+        """The secret, the lists, the deadline, the result and the creator's quota."""
         partition, match_id, now = self.partition, referee.match_id, referee.listing
         if now is None or now.deadline is None:
             if match_id in self._woken or (before and before.deadline is not None):
@@ -121,12 +126,18 @@ class Commit:
             self._write(number, "ZREM", key, "zset", match_id)
         for key in entered:
             self._write(number, "ZADD", key, "zset", str(now.created_at), match_id)
+        opened = referee.creator and partition.opened(referee.creator)
         if now.status in ENDED:
             self._append(number, partition.results, referee.unsaved.records[-1])
             self._write(number, "DEL", partition.secret(match_id), None)
+            if opened:
+                self._write(number, "HDEL", opened, "hash", match_id)
         elif before is None:
             secret = canonical(referee.secret).decode()
             self._write(number, "SET", partition.secret(match_id), None, secret)
+            if opened:
+                size = len(referee.unsaved.records[0])
+                self._write(number, "HSET", opened, "hash", match_id, size)
 
     def _append(self, number: int, key: str, data: bytes, kept: int | None = None) -> None:
         cap = () if kept is None else ("MAXLEN", kept)

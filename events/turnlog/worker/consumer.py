@@ -13,11 +13,15 @@ from turnlog.bus import BUS_ERRORS, RELEASE, Bus, Entry, Partition, Script
 from turnlog.log import Handler, Signer, Span
 from turnlog.protocol import log_bug
 from turnlog.runtime import Warnings, cancel
-from turnlog.worker.batch import AHEAD_MS, LogChanged, decide, fitting
+from turnlog.worker.batch import AHEAD_MS, Batch, Context, LogChanged
 from turnlog.worker.cache import Cache
 from turnlog.worker.commit import COMMIT
+from turnlog.worker.errands import Errands
+from turnlog.worker.loading import Loader
+from turnlog.worker.quotas import Quotas
 from turnlog.worker.stats import Stats
 from turnlog.worker.subscriber import BATCH, connected_broker, subscribe
+from turnlog.worker.turns import Turns
 
 _TICK = Script(files(__package__).joinpath("tick.lua").read_text())
 _SPAN = re.compile(rb"(\d{1,15}) (\d{1,15})")
@@ -38,15 +42,19 @@ class Consumer:
         partition: Partition,
         partitions: int,
         stats: Stats,
+        turns: Turns,
     ) -> None:
         self.partition = partition
         self.partitions = partitions
-        self.cache = Cache(bus, partition, handler, signer)
+        loader = Loader(bus, partition, handler, signer)
+        self.cache = cache = Cache(loader)
+        quotas = Quotas(bus, partition)
+        errands = Errands(bus, partition, signer, loader, cache, turns)
+        self._context = Context(handler, partition, partitions, loader, cache, quotas, errands)
         self.leased = False
         self.backlog = 0
         self._worker = worker
         self._bus, self._settings = bus, bus.settings
-        self._handler = handler
         self._stats = stats
         self._lock = asyncio.Lock()
         self._cursor: str | None = None
@@ -138,8 +146,7 @@ class Consumer:
         async with self._lock:
             try:
                 while entries and self.leased and self._cursor is not None and not self._stopping:
-                    count = fitting(entries)
-                    if await self._serve(entries[:count], self._cursor):
+                    if count := await self._serve(entries, self._cursor):
                         entries = entries[count:]
                         continue
                     self._stats.conflicts += 1
@@ -152,42 +159,37 @@ class Consumer:
                 self._cursor = None
                 self._report(error)
 
-    async def _serve(self, entries: list[Entry], cursor: str) -> bool:
-        """Decides and commits a batch. False if a guard refused it, and nothing was written."""
+    async def _serve(self, entries: list[Entry], cursor: str) -> int:
+        """Decides and commits the first so many. 0 if a guard refused, and nothing was written."""
         if time.time() - self._ticked > self._settings.outage_ms / 1000:
             await self._tick()  # An outage must be known before any clock is read.
             if not self.leased:
-                return False
+                return 0
         started = time.perf_counter()
+        batch = Batch(self._context, self._outages, self._now)
         try:
-            commit = await decide(
-                entries,
-                self._handler,
-                self.partition,
-                self.partitions,
-                self.cache,
-                self._outages,
-                self._now,
-            )
+            count = await batch.decide(entries)
         except LogChanged:
-            return False
-        first, last = entries[0][0], entries[-1][0]
-        batch = commit.encode(self._worker, cursor, first, last, self._settings.feed_length)
-        while (outcome := await self._bus.run(COMMIT, commit.keys, batch))[0] == b"misfits":
+            return 0
+        commit, first, last = batch.commit, entries[0][0], entries[count - 1][0]
+        packed = commit.encode(self._worker, cursor, first, last, self._settings.feed_length)
+        while (outcome := await self._bus.run(COMMIT, commit.keys, packed))[0] == b"misfits":
             await self._set_aside(outcome[1])
         if outcome[0] != b"ok":
             self.leased &= outcome[0] != b"lease"
-            return False
+            return 0
         self._cursor, self._served = last.decode(), True
         stats = self._stats
-        stats.commands += len(entries)
+        stats.commands += count
         stats.records += sum(len(referee.unsaved.records) for referee in commit.referees)
         stats.dead_letters += commit.dead_letters
         stats.batches += 1
         failed = outcome[1]
         self.cache.keep(each for n, each in enumerate(commit.referees, 1) if n not in failed)
+        self._context.quotas.settle()
+        self._context.errands.start(batch.errands)
         stats.batch_seconds += time.perf_counter() - started
-        return True
+        return count
 
     async def _set_aside(self, keys: list[bytes]) -> None:
         for key in map(bytes.decode, keys):

@@ -15,6 +15,7 @@ from turnlog.runtime import Warnings, pause
 from turnlog.worker.consumer import Consumer
 from turnlog.worker.stats import Stats
 from turnlog.worker.subscriber import connected_broker
+from turnlog.worker.turns import Turns
 
 _HEARTBEAT = Script("""#!lua
 local time = redis.call('TIME')
@@ -42,6 +43,7 @@ class Worker:
         """Whether Redis took the last heartbeat."""
         self._bus = bus
         self._signer = signer
+        self._turns = Turns()
         self._workers = workers_key(handler.name)
 
     async def run(self, stop: asyncio.Event) -> None:
@@ -62,6 +64,7 @@ class Worker:
             self.ready = False
             await asyncio.gather(*(consumer.stop() for consumer in self.consumers.values()))
             self.consumers.clear()
+            await self._turns.close()
             with suppress(*BUS_ERRORS):
                 await self._bus.redis.zrem(self._workers, self.id)
 
@@ -88,4 +91,5 @@ class Worker:
                     partitions[number],
                     count,
                     self.stats,
+                    self._turns,
                 )

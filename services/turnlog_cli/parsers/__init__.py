@@ -11,6 +11,7 @@ COMMANDS = {
     "up": ("services.up", "run Redis and all services"),
     "play": ("matches.play", "play in the terminal, against a bot or a person"),
     "send": ("matches.send", "send one command to a match"),
+    "abort": ("matches.abort", "abort all open matches of one player"),
     "show": ("matches.show", "show a match as it stands"),
     "list": ("matches.list_", "list matches, the newest first"),
     "watch": ("matches.watch", "follow a match, or all matches of a game"),

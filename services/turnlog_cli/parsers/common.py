@@ -17,6 +17,14 @@ _FLAGS = {
     "lease_ms": ("MS", "a worker's lease, the same for all and for a restore; default: 2000"),
 }
 
+_QUOTAS = {
+    "max_open_matches": "open matches that one player has created; default: 250",
+    "max_open_bytes": "bytes that creating those took; default: 2000000",
+    "max_daily_bytes": "bytes that one player may store in a day; default: 32000000",
+    "max_waiting_reads": "slow views that one player may wait for; default: 256",
+    "memory_percent": "players create no match past this share of maxmemory; default: 80",
+}
+
 
 def add_actions(parser: ArgumentParser, **options: Any) -> Any:
     """For a command whose first word is an action, with flags of its own."""
@@ -30,6 +38,13 @@ def add_settings(parser: ArgumentParser, *only: str) -> None:
     for name, (metavar, text) in _FLAGS.items():
         if name in only or not only:
             group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
+
+
+def add_quotas(parser: ArgumentParser) -> None:
+    """The settings that only workers read."""
+    group = parser.add_argument_group("quotas (also as TURNLOG_MAX_OPEN_MATCHES and so on)")
+    for name, text in _QUOTAS.items():
+        group.add_argument(f"--{name.replace('_', '-')}", metavar="N", help=text)
 
 
 def add_monitoring(parser: ArgumentParser) -> None:

@@ -64,6 +64,25 @@ def send(parser: ArgumentParser) -> None:
     )
 
 
+def abort(parser: ArgumentParser) -> None:
+    add_games(parser)
+    parser.add_argument(
+        "--player", required=True, help="whoever created them, or has or was offered a seat"
+    )
+    parser.add_argument("--reason", metavar="TEXT", help="goes into each log")
+    parser.add_argument(
+        "--with-tournaments", action="store_true", help="those too; each then needs a ruling"
+    )
+    parser.add_argument("--dry-run", action="store_true", help="only name them")
+    add_json(parser, '{"aborted": [...], "left": [...], "problems": [...]}')
+    add_settings(parser)
+    add_examples(
+        parser,
+        "turnlog abort --player mallory --dry-run",
+        "turnlog abort lost_cities --player mallory --reason spam",
+    )
+
+
 def show(parser: ArgumentParser) -> None:
     parser.add_argument("match", metavar="GAME/ID")
     add_position(parser)

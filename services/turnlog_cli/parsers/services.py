@@ -10,6 +10,7 @@ from turnlog_cli.parsers.common import (
     add_games,
     add_monitoring,
     add_player,
+    add_quotas,
     add_repeated,
     add_settings,
     whole,
@@ -44,12 +45,14 @@ def up(parser: ArgumentParser) -> None:
     )
     add_repeated(parser, "--without", "NAME", "leave out a game, tournaments, bots or gateway")
     add_settings(parser)
+    add_quotas(parser)
     add_examples(parser, "turnlog up", "turnlog up --data ./club --redis-port 6400 --without bots")
 
 
 def worker(parser: ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help="a game, or `tournaments`")
     add_settings(parser)
+    add_quotas(parser)
     add_monitoring(parser)
     add_examples(
         parser, "turnlog worker thebes --redis-url redis://HOST:6379 --key-file signing.key"

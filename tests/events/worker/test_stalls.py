@@ -88,9 +88,8 @@ async def test_the_lease_is_renewed_during_a_slow_batch(server, wire):
         return ""
 
     view = {"type": "view"}
-    wire.post(
-        wire.command("0", CREATE), *(wire.command("v", view, include=["text"]) for _ in range(300))
-    )
+    views = (wire.command("v", view, player=f"p{n}", include=["text"]) for n in range(300))
+    wire.post(wire.command("0", CREATE), *views)
     async with serving(server, MatchHandler(dataclasses.replace(game, board=board))):
         await eventually(lambda: not wire.redis.xlen(wire.keys().commands))
     assert len(beats) > 1

@@ -47,6 +47,8 @@ def _match(terminal):
     pin("show", "(ended)", MATCH)
     pin("list", "(ended)", "lost_cities --status finished")
     pin("watch", words=MATCH)
+    assert terminal.ask("send lost_cities/spam create --as mallory")
+    pin("abort", words="lost_cities --player mallory")
 
     assert terminal.run(f"export {MATCH} -o m.jsonl")[0] == 0
     (folder / "receipt.json").write_text(json.dumps(ended["receipt"]))
