@@ -35,6 +35,11 @@ x-worker: &worker
     TURNLOG_REDIS_URL: redis://worker:${WORKER_PASSWORD}@redis:6379
     # This user may not read the configuration, and redis.conf is known to be safe.
     TURNLOG_SKIP_REDIS_CHECK: "1"
+    TURNLOG_MAX_OPEN_MATCHES: ${TURNLOG_MAX_OPEN_MATCHES:-}
+    TURNLOG_MAX_OPEN_BYTES: ${TURNLOG_MAX_OPEN_BYTES:-}
+    TURNLOG_MAX_DAILY_BYTES: ${TURNLOG_MAX_DAILY_BYTES:-}
+    TURNLOG_MAX_WAITING_READS: ${TURNLOG_MAX_WAITING_READS:-}
+    TURNLOG_MEMORY_PERCENT: ${TURNLOG_MEMORY_PERCENT:-}
   volumes: ["keys:/keys:ro"]
 
 services:
