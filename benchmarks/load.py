@@ -30,7 +30,7 @@ Script = list[bytes]
 
 
 @cache
-def _played(seed: int, rounds: int) -> list[dict[str, Any]]:
+def played(seed: int, rounds: int) -> list[dict[str, Any]]:
     decks = [random.Random(f"{seed}/{n}").sample(_DECK, len(_DECK)) for n in range(rounds)]
     create = {
         "type": "create",
@@ -49,7 +49,7 @@ def _played(seed: int, rounds: int) -> list[dict[str, Any]]:
 
 
 def scripts(prefix: str, matches: int, rounds: int) -> list[Script]:
-    return [queued(f"{prefix}{n}", n, _played(n % 25, rounds)) for n in range(matches)]
+    return [queued(f"{prefix}{n}", n, played(n % 25, rounds)) for n in range(matches)]
 
 
 def queued(match_id: str, ref: int, commands: Sequence[dict[str, Any]]) -> Script:
@@ -105,11 +105,11 @@ class Cost:
 
     @contextmanager
     def counting(self, worker: int, redis: int) -> Iterator[None]:
-        began, before = time.perf_counter(), (_cpu(worker), _cpu(redis))
+        began, before = time.perf_counter(), (cpu_seconds(worker), cpu_seconds(redis))
         yield
         self.seconds += time.perf_counter() - began
-        self.worker_seconds += _cpu(worker) - before[0]
-        self.redis_seconds += _cpu(redis) - before[1]
+        self.worker_seconds += cpu_seconds(worker) - before[0]
+        self.redis_seconds += cpu_seconds(redis) - before[1]
 
     def play(self, stack: Any, worker: Any, matches: Sequence[Script]) -> None:
         """Creates the matches untimed, then counts their moves."""
@@ -119,7 +119,7 @@ class Cost:
             self.moves += drive(stack.server.port, moves)
 
 
-def _cpu(pid: int) -> float:
+def cpu_seconds(pid: int) -> float:
     """User and system time, with that of children, such as a rewrite of the append-only file."""
     return float(sum(psutil.Process(pid).cpu_times()[:4]))
 

@@ -19,11 +19,11 @@ def unique(stem):
 
 
 class Site:
-    """A running gateway. With no flags, no limit gets in a test's way."""
+    """A running gateway. If it is `roomy`, no limit but those in `flags` gets in the way."""
 
-    def __init__(self, stack, *flags, port=0):
+    def __init__(self, stack, *flags, port=0, roomy=True):
         self.stack = stack
-        self.process = stack.spawn("gateway", "--http-port", port, *ROOMY, *flags)
+        self.process = stack.spawn("gateway", "--http-port", port, *ROOMY * roomy, *flags)
         deadline = time.monotonic() + 120
         while not (found := re.search(r"on (http://\S+)", self.output)):
             assert self.process.poll() is None and time.monotonic() < deadline, self.output
