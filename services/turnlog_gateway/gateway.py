@@ -2,15 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
-from turnlog import Client, TurnlogError, Unavailable, game_names
+from turnlog import Client, TurnlogError, Unavailable, Unreadable, game_names
 from turnlog.protocol import TOURNAMENTS
-from turnlog.runtime import Settings, Warnings, cancel
+from turnlog.runtime import Settings, Warnings, cancel, retry
+from turnlog_gateway.access.batcher import Batcher
+from turnlog_gateway.access.costs import Queues
+from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.access.limits import Limits, RateLimit, StreamLimit
-from turnlog_gateway.access.tokens import Tokens
+from turnlog_gateway.access.tokens import Grant, Tokens
+from turnlog_gateway.access.turns import Turns
 from turnlog_gateway.metrics import Metrics
 from turnlog_gateway.streams.notices import Notifier
 from turnlog_gateway.views import jobs
@@ -20,7 +25,8 @@ from turnlog_gateway.views.job_queue import JobQueue
 T = TypeVar("T")
 
 Bundler = Callable[[Settings, str], bytes]
-"""(settings, a tournament's id) -> its bundle. It runs in another process, so it must pickle."""
+"""(settings, a tournament's id) -> the logs of its bundle, as JSON: for each its game, its id and
+its last version or null. It runs in another process, so it must pickle."""
 
 REVOCATION_SECONDS = 0.5
 ROUTE_NAMES = frozenset({"feed", "games", "matches", "me", "tokens", "turns"})
@@ -36,20 +42,31 @@ class Gateway:
         self.games = _served_games()
         self.client = Client(settings, patient=False, timeout=limits.reply_seconds)
         self.tokens = Tokens(self.client.bus)
+        self.grants: Batcher[str, Grant | None] = Batcher(
+            lambda tokens: self.read(self.tokens.grants_of(tokens))
+        )
+        self.pings: Batcher[None, None] = Batcher(lambda asked: self.read(self._ping(asked)))
+        self.queues = Queues(limits)
+        self.backlog = Turns()
+        """All of a caller's streams and downloads read from Redis one at a time."""
         self.rate = RateLimit(limits)
         self.streams = StreamLimit(limits)
         self.notifier = Notifier(self.client, [*self.games, TOURNAMENTS])
         self.cache = Cache()
         # Apart, so that PNGs, audits and bundles do not hold up the replays that pages need.
         self.quick_jobs, self.slow_jobs = JobQueue(), JobQueue()
+        self._making = {queue: Turns() for queue in (self.quick_jobs, self.slow_jobs, None)}
         self.metrics = Metrics(lambda: self.streams.open)
         self.warnings = Warnings(logger, "The gateway")
         self.endings: dict[asyncio.Future[None], str | None] = {}
         """For each open stream: the future that ends it, and its token's id."""
         self._tasks: list[asyncio.Task[None]] = []
 
-    def start(self) -> None:
-        self._tasks = [asyncio.create_task(job) for job in (self._watch_tokens(), self._warm_up())]
+    async def start(self) -> None:
+        chores = (self._fix_partitions(), self._watch_tokens(), self._warm_up())
+        self._tasks = [asyncio.create_task(chore) for chore in chores]
+        # A gateway starts without Redis too, and `/readyz` then says so.
+        await asyncio.wait(self._tasks[:1], timeout=1)
 
     def end_streams(self) -> None:
         for ending in self.endings:
@@ -57,6 +74,8 @@ class Gateway:
 
     async def close(self) -> None:
         await cancel(*self._tasks)
+        await self.grants.close()
+        await self.pings.close()
         await self.notifier.close()
         await self.client.close()
         self.quick_jobs.close()
@@ -73,6 +92,37 @@ class Gateway:
             error = unavailable
         self.warnings.warn(error)
         raise error
+
+    async def made(
+        self,
+        caller: Caller,
+        key: Hashable,
+        queue: JobQueue | None,
+        job: Callable[..., bytes],
+        *args: Any,
+    ) -> bytes:
+        """A job's result, which is cached. Each caller has one job at a time in each queue. With
+        no queue it runs on the event loop, and so must not grow with a log."""
+
+        async def make() -> bytes:
+            return await queue.run(job, *args) if queue else job(*args)
+
+        try:
+            return await self.cache.get(key, make, self._making[queue].turn(caller.account))
+        except Unavailable as error:
+            self.warnings.warn(error)
+            raise
+
+    async def _ping(self, asked: Sequence[None]) -> Sequence[None]:
+        with self.client.bus.errors():
+            await self.client.bus.redis.ping()
+        return asked
+
+    async def _fix_partitions(self) -> None:
+        """As a worker does. Then a stream or a view can wait for a game's first worker."""
+        for game in self.notifier.games:
+            with suppress(Unreadable):  # Whoever asks for that game is told.
+                await retry(partial(self.client.bus.partitions, game), Unavailable)
 
     async def _warm_up(self) -> None:
         with suppress(TurnlogError):

@@ -1,6 +1,7 @@
 """Figures for Prometheus. Labels hold route templates, never ids or names."""
 
 from collections.abc import Callable
+from functools import cache
 
 from prometheus_client import (
     CollectorRegistry,
@@ -27,10 +28,13 @@ class Metrics:
         )
         streams = Gauge("turnlog_gateway_open_streams", "Event streams open", registry=registry)
         streams.set_function(open_streams)
+        # Finding a series by its labels takes longer than counting.
+        self._requests_of = cache(self._requests.labels)
+        self._seconds_of = cache(self._seconds.labels)
 
     def count(self, route: str, status: int, seconds: float) -> None:
-        self._requests.labels(route, status).inc()
-        self._seconds.labels(route).observe(seconds)
+        self._requests_of(route, status).inc()
+        self._seconds_of(route).observe(seconds)
 
     def page(self) -> bytes:
         return generate_latest(self._registry)

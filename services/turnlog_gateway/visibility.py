@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog import Game, Log, NoReply, Refusal, Unavailable
+from turnlog import Game, NoReply, Refusal, Unavailable
 from turnlog.log import digest
 from turnlog.protocol import ENDED, AnyView, Look
 from turnlog_gateway.access.identity import Caller
@@ -44,18 +44,11 @@ class VisibleMatch:
         encoded = await self.from_log(self._gateway.quick_jobs, jobs.view, version, player)
         return msgspec.json.decode(encoded, type=AnyView), []
 
-    async def log(self) -> Log:
-        gateway = self._gateway
-        return await gateway.read(gateway.client.export(self.game.name, self.public.match_id))
-
     async def from_log(self, queue: JobQueue, job: Callable[..., bytes], *args: Any) -> bytes:
         """Runs a job on the public log, which holds a secret only once the match has ended."""
-
-        async def make() -> bytes:
-            async with queue.turn(self._caller.account):
-                return await queue.run(job, await self.log(), *args)
-
-        return await self._gateway.cache.get((fingerprint(self.public), job, *args), make)
+        gateway, key = self._gateway, (fingerprint(self.public), job, *args)
+        log = gateway.client.bus.settings, self.game.name, self.public.match_id
+        return await gateway.made(self._caller, key, queue, jobs.on_log, job, *log, *args)
 
     async def _ask_worker(
         self, player: str, version: int | None, legal: bool

@@ -26,16 +26,27 @@ if ARGV[2] ~= '' then redis.pcall('XTRIM', KEYS[2], 'MINID', ARGV[2]) end
 return count
 """)
 
+
+class _Encoded(Reply):
+    """A reply whose bulk stays JSON, to be passed on."""
+
+    events: msgspec.Raw = None  # type: ignore[assignment]
+    view: msgspec.Raw = None  # type: ignore[assignment]
+    legal: msgspec.Raw = None  # type: ignore[assignment]
+
+
+_read_encoded = msgspec.json.Decoder(_Encoded).decode
 _read_reply = msgspec.json.Decoder(Reply).decode
 
 
 class Waiter:
     """One command in flight."""
 
-    __slots__ = ("command", "error", "maybe_queued", "raw", "reply", "woken")
+    __slots__ = ("command", "encoded", "error", "maybe_queued", "raw", "reply", "woken")
 
-    def __init__(self, command: Command, raw: bytes) -> None:
+    def __init__(self, command: Command, raw: bytes, encoded: bool = False) -> None:
         self.command = command
+        self.encoded = encoded
         self.raw = raw
         self.reply: Reply | None = None
         self.error: Exception | None = None
@@ -125,10 +136,12 @@ class Channel:
 
     def _deliver(self, raw: bytes) -> None:
         try:
-            reply = _read_reply(raw)
+            reply: Reply = _read_encoded(raw)
+            if (waiter := self.waiters.get(reply.ref)) is None:
+                return
+            if not waiter.encoded:
+                reply = _read_reply(raw)
         except JSON_ERRORS:
-            return
-        if (waiter := self.waiters.get(reply.ref)) is None:
             return
         sent = waiter.command
         if (reply.id, reply.match_id, reply.player) == (sent.id, sent.match_id, sent.player):

@@ -71,11 +71,13 @@ class Client(Follower):
         expect_version: int | None = None,
         include: Iterable[Include] = (),
         timeout: float | None = None,
+        encoded: bool = False,
     ) -> Reply:
         """Sends a command, again under the same id while no reply comes, and gives the reply.
 
         A refusal is a reply; `unwrap()` turns it into an exception. Raises `NoReply` if the
         outcome is unknown, and `Unavailable` if the command was certainly not queued.
+        `encoded` leaves `events`, `view` and `legal` as JSON, for a service that passes them on.
         """
         id = str(uuid.uuid4()) if id is None else id
         envelope = Command(
@@ -93,7 +95,7 @@ class Client(Follower):
         except Refusal as refusal:
             envelope.ref = None
             return refusing(game, envelope, refusal)
-        return await self._exchange(game, Waiter(envelope, raw), timeout or self._timeout)
+        return await self._exchange(game, Waiter(envelope, raw, encoded), timeout or self._timeout)
 
     async def move(
         self,

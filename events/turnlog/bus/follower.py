@@ -3,23 +3,23 @@ raises `Unavailable` if Redis refuses its password or a command, or if its clien
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, nullcontext, suppress
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 from msgspec import Struct
 
 from turnlog.bus.connection import BUS_ERRORS, Bus, is_permanent, sequence
-from turnlog.bus.keys import DATA, Partition
-from turnlog.bus.reader import Reader, read_record
+from turnlog.bus.keys import DATA, Entry, Partition
+from turnlog.bus.portion import Portion, Turn
+from turnlog.bus.reader import Reader, read_record, records_in
 from turnlog.bus.tail import CHUNK, FeedEntry, Inbox, Tail, feed_end, feed_entries
 from turnlog.protocol import ENDED, JSON_ERRORS, NoReply, Record
 from turnlog.runtime import retry
 
 T = TypeVar("T")
 
-_RECORDS_AT_ONCE = 64
 _RESULTS_POLL_SECONDS = 2
 _JUNK = "Entry %s of %s is not a record, and is passed over. Run `turnlog rebuild`."
 
@@ -46,9 +46,12 @@ class Follower(Reader):
         await asyncio.gather(*(tail.close() for tail in self._tails.values()))
         await self.bus.close()
 
-    async def follow(self, game: str, match_id: str, after: int = 0) -> AsyncGenerator[Record]:
+    async def follow(
+        self, game: str, match_id: str, after: int = 0, *, turn: Turn = nullcontext
+    ) -> AsyncGenerator[Record]:
         """Each record past a version, once and in order, until the match ends."""
-        inbox, version = self._inbox(16), max(0, after)
+        inbox, portion, version = self._inbox(16, turn), Portion(), max(0, after)
+        records: Iterable[Record]
         partition = await self._patiently(inbox, self._partition, game, match_id)
         with self._tail(partition).listening(match_id, inbox):
             while True:
@@ -56,12 +59,12 @@ class Follower(Reader):
                 if inbox.stale:
                     inbox.stale = False
                     # From the record already seen, to learn whether that one ended the match.
-                    records = await self._patiently(
-                        inbox, self.records, game, match_id, version - 1, _RECORDS_AT_ONCE
-                    )
-                    inbox.stale |= len(records) == _RECORDS_AT_ONCE
-                    if not records and await self._patiently(inbox, self._over, game, match_id):
+                    read = self._entries, game, match_id, version - 1, portion.count
+                    found = portion.keep(await self._patiently(inbox, *read))
+                    inbox.stale |= portion.more
+                    if not found and await self._patiently(inbox, self._over, game, match_id):
                         return
+                    records = records_in(game, match_id, found)
                 else:
                     records = [inbox.entries.popleft().record]
                 for record in records:
@@ -81,11 +84,11 @@ class Follower(Reader):
             return {each.number: await feed_end(self.bus, each) for each in partitions} or {0: 0}
 
     async def feed(
-        self, game: str, after: Mapping[int, int] | None = None
+        self, game: str, after: Mapping[int, int] | None = None, *, turn: Turn = nullcontext
     ) -> AsyncGenerator[FeedEntry]:
         """Every record of a game, for ever. `after` maps a partition to the last sequence seen:
         `{}` starts at the oldest entry kept, and None at the next one."""
-        inbox = self._inbox(2 * CHUNK)
+        inbox, portion = self._inbox(2 * CHUNK, turn), Portion()
         if after is None:
             after = await self._patiently(inbox, self.feed_position, game)
         partitions = await self._patiently(inbox, self._served_partitions, game)
@@ -97,9 +100,10 @@ class Follower(Reader):
                     inbox.stale = False
                     inbox.entries.clear()
                     for partition in partitions:
-                        for entry in await self._patiently(
-                            inbox, self._catch_up, partition, position, inbox
-                        ):
+                        read = self._catch_up, partition, position, portion
+                        entries = await self._patiently(inbox, *read)
+                        inbox.stale |= portion.more
+                        for entry in entries:
                             yield entry
                     continue
                 entry = inbox.entries.popleft()
@@ -133,25 +137,21 @@ class Follower(Reader):
                 await _next_ending(inbox)
 
     async def _catch_up(
-        self, partition: Partition, position: dict[int, int], inbox: Inbox
-    ) -> list[FeedEntry]:
+        self, partition: Partition, position: dict[int, int], portion: Portion
+    ) -> Iterator[FeedEntry]:
         seen = position[partition.number]
-        found = await self.bus.entries(partition, partition.feed, f"{seen}-0", _RECORDS_AT_ONCE)
+        found = await self.bus.entries(partition, partition.feed, f"{seen}-0", portion.count)
         rewound = not found and await feed_end(self.bus, partition) < seen
         if rewound:
-            found = await self.bus.entries(partition, partition.feed, "0-0", _RECORDS_AT_ONCE)
-        entries = list(feed_entries(partition, found))
-        for entry in entries:
-            entry.missed, seen = entry.sequence != seen + 1, entry.sequence
-        if found:
+            found = await self.bus.entries(partition, partition.feed, "0-0", portion.count)
+        if found := portion.keep(found):
             position[partition.number] = sequence(found[-1][0])
         elif rewound:
             position[partition.number] = 0
-        inbox.stale |= len(found) == _RECORDS_AT_ONCE
-        return entries
+        return _marking_gaps(partition, found, seen)
 
     async def _over(self, game: str, match_id: str) -> bool:
-        return (await self.public_view(game, match_id)).status in ENDED
+        return (await self.public_view(game, match_id, encoded=True)).status in ENDED
 
     async def _served_partitions(self, game: str) -> list[Partition]:
         if partitions := await self.bus.known_partitions(game):
@@ -162,15 +162,16 @@ class Follower(Reader):
         async def attempt() -> T:
             if inbox.failure:
                 raise inbox.failure
-            return await read(*args)
+            async with inbox.turn():
+                return await read(*args)
 
         with self.bus.errors():
             return await retry(
                 attempt, BUS_ERRORS, unless=lambda e: e is inbox.failure or is_permanent(e)
             )
 
-    def _inbox(self, size: int) -> Inbox:
-        self._inboxes.add(inbox := Inbox(size))
+    def _inbox(self, size: int, turn: Turn = nullcontext) -> Inbox:
+        self._inboxes.add(inbox := Inbox(size, turn))
         return inbox
 
     def _tail(self, partition: Partition) -> Tail:
@@ -183,6 +184,12 @@ class Follower(Reader):
         for partition in partitions:
             stack.enter_context(self._tail(partition).listening(None, inbox))
         return stack
+
+
+def _marking_gaps(partition: Partition, found: list[Entry], seen: int) -> Iterator[FeedEntry]:
+    for entry in feed_entries(partition, found):
+        entry.missed, seen = entry.sequence != seen + 1, entry.sequence
+        yield entry
 
 
 async def _next_ending(inbox: Inbox) -> None:

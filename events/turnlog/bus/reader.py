@@ -1,15 +1,16 @@
 """Reads what the workers have stored: views, logs and lists. All of it is public."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from redis.exceptions import ResponseError
 
-from turnlog.bus.connection import Bus
+from turnlog.bus.connection import Bus, sequence
 from turnlog.bus.keys import DATA, SEAL, Entry, Partition
+from turnlog.bus.portion import Portion
 from turnlog.log import Log
 from turnlog.protocol import (
     JSON_ERRORS,
@@ -20,14 +21,21 @@ from turnlog.protocol import (
     Refusal,
     Seal,
     Status,
+    View,
     check_slug,
     is_slug,
 )
 
 MAX_PAGE = 1000
+_VIEWS_AT_ONCE = 50
+_RECORDS_AT_ONCE = 2000
+
+_Place = tuple[int, str, str]
+"""In a list: when a match was created, its game and its id."""
 
 read_record = msgspec.json.Decoder(Record).decode
 _read_view = msgspec.json.Decoder(AnyView).decode
+_read_encoded_view = msgspec.json.Decoder(View[msgspec.Raw, Any]).decode
 
 
 class Summary(Struct):
@@ -62,15 +70,16 @@ class Reader:
     def __init__(self, bus: Bus) -> None:
         self.bus = bus
 
-    async def public_view(self, game: str, match_id: str) -> AnyView:
+    async def public_view(self, game: str, match_id: str, *, encoded: bool = False) -> AnyView:
+        """`encoded` leaves `table` as JSON, for a service that passes it on or needs none."""
         partition = await self._partition(game, match_id)
         stored = await self._read(partition, match_id, "GET", partition.view(match_id))
         if stored is None:
             if await self._moved(partition, match_id):
-                return await self.public_view(game, match_id)
+                return await self.public_view(game, match_id, encoded=encoded)
             raise await self._missing(partition, match_id)
         try:
-            view: AnyView = _read_view(stored)
+            view: AnyView = (_read_encoded_view if encoded else _read_view)(stored)
         except JSON_ERRORS:
             raise damaged(game, match_id, "its view is unreadable; `rebuild` remakes it") from None
         return view
@@ -79,14 +88,26 @@ class Reader:
         self, game: str, match_id: str, after: int = 0, limit: int | None = None
     ) -> list[Record]:
         """The records past a version."""
-        entries = await self._entries(game, match_id, after, limit)
-        try:
-            return [read_record(fields.get(DATA, b"")) for _, fields in entries]
-        except JSON_ERRORS:
-            raise damaged(game, match_id, "a record cannot be read") from None
+        return list(records_in(game, match_id, await self._entries(game, match_id, after, limit)))
 
     async def export(self, game: str, match_id: str) -> Log:
-        return log_of(await self._entries(game, match_id, 0, None))
+        # Not in one read, for which all of Redis would wait.
+        entries = found = await self._entries(game, match_id, 0, _RECORDS_AT_ONCE)
+        while len(found) == _RECORDS_AT_ONCE:
+            found = await self._entries(game, match_id, sequence(found[-1][0]), _RECORDS_AT_ONCE)
+            entries = entries + found
+        return log_of(entries)
+
+    async def export_in_chunks(
+        self, game: str, match_id: str, until: int | None = None
+    ) -> AsyncGenerator[bytes]:
+        """The export's bytes, up to a version. Each chunk takes one short read."""
+        portion, after = Portion(), 0
+        while portion.more and after != until:
+            count = portion.count if until is None else min(portion.count, until - after)
+            if entries := portion.keep(await self._entries(game, match_id, after, count)):
+                after = sequence(entries[-1][0])
+                yield log_of(entries).dump()
 
     async def matches(
         self,
@@ -100,7 +121,7 @@ class Reader:
         """Matches, the newest first."""
         if not 1 <= limit <= MAX_PAGE:
             raise Malformed(f"`limit` must be from 1 to {MAX_PAGE}.")
-        statuses = [status] if isinstance(status, str) else list(status or STATUSES)
+        statuses = [status] if isinstance(status, str) else list(dict.fromkeys(status or STATUSES))
         if not set(statuses) <= set(STATUSES):
             raise Malformed(f"`status` must be one of {', '.join(STATUSES)}.")
         start = _read_cursor(after)
@@ -119,22 +140,30 @@ class Reader:
                 for place in places
             }
             places = sorted(homes, reverse=True)[: limit + 1]
-            pipeline = self.bus.redis.pipeline()
-            for place in places[:limit]:
-                pipeline.get(homes[place].view(place[2]))
-            views = await pipeline.execute(raise_on_error=False)
-        summaries = [_summary(view, place[0]) for place, view in zip(places, views, strict=False)]
+            shown, summaries = places[:limit], []
+            for at in range(0, len(shown), _VIEWS_AT_ONCE):
+                summaries += await self._summaries(homes, shown[at : at + _VIEWS_AT_ONCE])
         following = ":".join(map(str, places[limit - 1])) if len(places) > limit else None
-        return Page([summary for summary in summaries if summary], following)
+        return Page(summaries, following)
+
+    async def _summaries(
+        self, homes: dict[_Place, Partition], places: list[_Place]
+    ) -> list[Summary]:
+        pipeline = self.bus.redis.pipeline()
+        for place in places:
+            pipeline.get(homes[place].view(place[2]))
+        views = await pipeline.execute(raise_on_error=False)
+        found = (_summary(view, place[0]) for place, view in zip(places, views, strict=True))
+        return [summary for summary in found if summary]
 
     async def _listed(
         self,
         partition: Partition,
         statuses: list[Any],
         player: str | None,
-        start: tuple[int, str, str] | None,
+        start: _Place | None,
         count: int,
-    ) -> list[tuple[int, str, str]]:
+    ) -> list[_Place]:
         pipeline = self.bus.redis.pipeline()
         for status in statuses:
             key = partition.matches(status, player)
@@ -190,6 +219,14 @@ class Reader:
         return missing(partition.game, match_id, archived)
 
 
+def records_in(game: str, match_id: str, entries: list[Entry]) -> Iterator[Record]:
+    try:
+        for _, fields in entries:
+            yield read_record(fields.get(DATA, b""))
+    except JSON_ERRORS:
+        raise damaged(game, match_id, "a record cannot be read") from None
+
+
 def log_of(entries: list[Entry]) -> Log:
     """A log from its stream's entries. A seal that cannot be read counts as none."""
     try:
@@ -216,7 +253,7 @@ def damaged(game: str, match_id: str, why: str) -> Refusal:
     return Refusal("damaged", f"The stored match {game}/{match_id} is damaged: {why}.")
 
 
-def _read_cursor(after: str | None) -> tuple[int, str, str] | None:
+def _read_cursor(after: str | None) -> _Place | None:
     if after is None:
         return None
     at, _, rest = after.partition(":")

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from turnlog.bus.connection import BUS_ERRORS, Bus, is_permanent, sequence
 from turnlog.bus.keys import DATA, Entry, Partition
+from turnlog.bus.portion import Turn
 from turnlog.bus.reader import read_record
 from turnlog.protocol import JSON_ERRORS, Record, Unavailable
 from turnlog.runtime import cancel, retry
@@ -29,7 +30,8 @@ class Inbox:
     """A follower's recent entries. It overflows rather than grow or hold up the others; the
     follower then reads what it lacks from Redis."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, turn: Turn) -> None:
+        self.turn = turn
         self.entries: deque[FeedEntry] = deque(maxlen=size)
         self.stale = True
         self.woken = asyncio.Event()

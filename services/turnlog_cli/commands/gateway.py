@@ -1,7 +1,7 @@
 from argparse import Namespace
 
 from turnlog_cli.adapters.settings import settings_from
-from turnlog_cli.commands.tournament.export import bundle_bytes
+from turnlog_cli.commands.tournament.export import bundle_contents
 from turnlog_cli.parsers.services import GATEWAY_LIMITS
 from turnlog_cli.service import run_service
 from turnlog_gateway.access.limits import Limits
@@ -14,7 +14,7 @@ def run(args: Namespace) -> None:
     limits = Limits(**{name: value for name in GATEWAY_LIMITS if (value := getattr(args, name))})
     run_service(
         lambda stop: serve(
-            Gateway(settings, limits, bundle_bytes), args.host, args.http_port, stop
+            Gateway(settings, limits, bundle_contents), args.host, args.http_port, stop
         ),
         "gateway",
         args,

@@ -1,28 +1,25 @@
 """Who is calling, and whom they may speak for."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from ipaddress import IPv6Address, IPv6Network
 
 from turnlog.protocol import Refusal, check_name
 from turnlog_gateway.access.tokens import Grant
 
 
-@dataclass(frozen=True, slots=True)
 class Caller:
-    address: str
-    grant: Grant | None = None
+    __slots__ = ("account", "grant", "is_operator", "player")
 
-    @property
-    def player(self) -> str | None:
-        return self.grant.player if self.grant else None
-
-    @property
-    def is_operator(self) -> bool:
-        return self.grant is not None and self.grant.operator and self.grant.player is None
-
-    @property
-    def account(self) -> str:
+    def __init__(self, address: str, grant: Grant | None = None) -> None:
+        self.grant = grant
+        self.player = grant.player if grant else None
+        self.is_operator = grant is not None and grant.operator and grant.player is None
+        self.account = "operator"
         """What limits are counted against."""
-        return f"address {self.address}" if self.player is None else f"player {self.player}"
+        if self.player is not None:
+            self.account = f"player {self.player}"
+        elif not self.is_operator:
+            self.account = f"address {_subscriber(address)}"
 
     def require_token(self) -> Grant:
         if self.grant is None:
@@ -44,3 +41,12 @@ class Caller:
         if self.player is None or named not in (None, self.player):
             raise Refusal("forbidden", f"This token speaks for {self.player} alone.")
         return self.player
+
+
+def _subscriber(address: str) -> str:
+    """Whoever has one IPv6 address has its whole /64."""
+    if ":" in address:
+        with suppress(ValueError):
+            parsed = IPv6Address(address)
+            return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+    return address

@@ -64,11 +64,19 @@ class Tokens:
         return Issued(id, player, operator, label, grant.created_at, token)
 
     async def grant_of(self, token: str) -> Grant | None:
-        if not (parts := _TOKEN.fullmatch(token)):
-            return None
+        return (await self.grants_of([token]))[0]
+
+    async def grants_of(self, tokens: Sequence[str]) -> list[Grant | None]:
+        """In one call to Redis. None stands for a token that is wrong or revoked."""
+        ids = {token: parts[1] for token in tokens if (parts := _TOKEN.fullmatch(token))}
         with self._bus.errors():
-            stored = _read(await self._bus.redis.hget(KEY, parts[1]))
-        return stored.grant if stored and hmac.compare_digest(stored.sha256, _hash(token)) else None
+            found = await self._bus.redis.hmget(KEY, list(ids.values())) if ids else []
+        grants = {
+            token: stored.grant
+            for token, stored in zip(ids, map(_read, found), strict=True)
+            if stored and hmac.compare_digest(stored.sha256, _hash(token))
+        }
+        return [grants.get(token) for token in tokens]
 
     async def grants(self) -> list[Grant]:
         """The oldest first."""

@@ -3,12 +3,12 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import aclosing, contextmanager, suppress
+from contextlib import aclosing, contextmanager, nullcontext, suppress
 from typing import Literal
 
 from msgspec import Struct
 
-from turnlog.bus import Client, open_matches, reserved_in
+from turnlog.bus import Client, Turn, open_matches, reserved_in
 from turnlog.protocol import TOURNAMENTS, Record, Refusal, Unavailable
 from turnlog.runtime import cancel, race, retry
 from turnlog_gateway.streams.position import Position, position_now
@@ -73,7 +73,9 @@ class Notifier:
     async def close(self) -> None:
         await cancel(self._task)
 
-    async def notices_in(self, record: Record) -> list[tuple[str, Notice]]:
+    async def notices_in(
+        self, record: Record, turn: Turn = nullcontext
+    ) -> list[tuple[str, Notice]]:
         """Whom a record concerns, and how."""
         kind: Literal["turn", "check_in", "ended"] = "check_in"
         players: Sequence[str] = ()
@@ -85,8 +87,9 @@ class Notifier:
             kind, players = "turn", [record.to_move]
         elif record.event("match_created"):
             players = reserved_in(record)
-        elif (left := record.event("player_left")) and await self._reserved(record, left["player"]):
-            players = [left["player"]]
+        elif left := record.event("player_left"):
+            async with turn():
+                players = [left["player"]] if await self._reserved(record, left["player"]) else []
         notice = Notice(kind, record.game, record.match_id, record.version)
         return [(player, notice) for player in players]
 

@@ -9,6 +9,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from copy import deepcopy
 
+from turnlog.bus import Turn
 from turnlog.protocol import Unavailable
 from turnlog.runtime import RETRY_SECONDS
 from turnlog_gateway.streams.notices import Mailbox, Notice, Notifier
@@ -21,7 +22,10 @@ class _Gap(Exception):
 
 
 class TurnStream:
-    def __init__(self, notifier: Notifier, player: str, now: Position, last_id: str | None) -> None:
+    def __init__(
+        self, notifier: Notifier, player: str, now: Position, last_id: str | None, turn: Turn
+    ) -> None:
+        self._turn = turn
         self._notifier = notifier
         self._player = player
         self._mailbox = Mailbox()
@@ -81,31 +85,36 @@ class TurnStream:
                     yield event(notice, self.id, notice.type)
             yield bookmark(self.id)
         except _Gap:
-            self._position = await position_now(self._notifier.client, self._notifier.games)
+            self._position = await self._now()
             self._told, self._mailbox.stale = "", True
             yield event({"type": "gap"}, self.id, "gap")
 
+    async def _now(self) -> Position:
+        async with self._turn():
+            return await position_now(self._notifier.client, self._notifier.games)
+
     async def _due_after(self, told: str) -> list[Notice]:
         """Leaves out matches that the feed will bring, so that none is told twice."""
-        due = await self._notifier.due(self._player)
+        async with self._turn():
+            due = await self._notifier.due(self._player)
         coming = {notice.match async for notice in self._since(deepcopy(self._position))}
         return [notice for notice in due if notice.match > told and notice.match not in coming]
 
     async def _since(self, position: Position) -> AsyncGenerator[Notice]:
         """Moves `position` to the feeds' present ends."""
         client = self._notifier.client
-        for game, ends in (await position_now(client, self._notifier.games)).items():
+        for game, ends in (await self._now()).items():
             seen = position[game]
             if any(seen.get(number, 0) > end for number, end in ends.items()):
                 raise _Gap
             behind = {number for number, end in ends.items() if seen.get(number, 0) < end}
             if not behind:
                 continue
-            async with aclosing(client.feed(game, seen)) as feed:
+            async with aclosing(client.feed(game, seen, turn=self._turn)) as feed:
                 async for entry in feed:
                     if entry.missed:
                         raise _Gap
-                    concerned = await self._notifier.notices_in(entry.record)
+                    concerned = await self._notifier.notices_in(entry.record, self._turn)
                     seen[entry.partition] = entry.sequence
                     for player, notice in concerned:
                         if player == self._player:

@@ -1,16 +1,21 @@
 """Work that would stall the event loop. It runs in a `JobQueue`'s process, and gives bytes."""
 
+import asyncio
 from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
 
 import msgspec
 
-from turnlog import Log, Replay, Verdict, load_game, verify
+from turnlog import Client, Log, Replay, Verdict, load_game, verify
 from turnlog.drawing import png_of, svg_of
 from turnlog.log import digest
 from turnlog.protocol import AnyView
+from turnlog.runtime import Settings
 from turnlog_gateway.views.story import story_of
 
 _REPLAYS_KEPT = 16
+_RECORDS_KEPT = 50_000
 _replays: OrderedDict[str, Replay] = OrderedDict()
 
 
@@ -25,6 +30,18 @@ def warm_up(games: list[str]) -> bytes:
     for name in games:
         load_game(name)
     return b""
+
+
+def on_log(
+    job: Callable[..., bytes], settings: Settings, game: str, match_id: str, *args: Any
+) -> bytes:
+    """Fetches the log here, since even passing a long one along would stall the event loop."""
+
+    async def export() -> Log:
+        async with Client(settings) as client:
+            return await client.export(game, match_id)
+
+    return job(asyncio.run(export()), *args)
 
 
 def view(log: Log, version: int | None, player: str | None) -> bytes:
@@ -48,6 +65,8 @@ def png(encoded_view: bytes, picked: list[str], width: int | None) -> bytes:
 def _replay(log: Log) -> Replay:
     head = digest(log.records[-1])
     _replays[head] = replay = _replays.pop(head, None) or Replay(log)
-    if len(_replays) > _REPLAYS_KEPT:
+    while len(_replays) > 1 and (
+        len(_replays) > _REPLAYS_KEPT or sum(map(len, _replays.values())) > _RECORDS_KEPT
+    ):
         _replays.popitem(last=False)
     return replay

@@ -1,31 +1,33 @@
 """The Litestar application."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from litestar import Litestar, Response
-from litestar.config.compression import CompressionConfig
 from litestar.exceptions import HTTPException, ValidationException
 
 from turnlog.protocol import Malformed, Refusal, plain
 from turnlog_gateway.errors import error_of
 from turnlog_gateway.web import pages
+from turnlog_gateway.web.admission import Admission
 from turnlog_gateway.web.failures import Failure, headers_of, status_of
 from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import api
 
 
-def make_app() -> Litestar:
-    return Litestar(
-        [*api.ROUTES, *pages.ROUTES],
+def make_app(routes: Sequence[Any] = (*api.ROUTES, *pages.ROUTES)) -> Litestar:
+    admission = Admission()
+    app = Litestar(
+        routes,
         request_class=Request,
         exception_handlers={Exception: _answer},
-        compression_config=CompressionConfig(
-            "gzip", minimum_size=2048, gzip_compress_level=2, exclude_opt_key="uncompressed"
-        ),
+        middleware=[admission.around],
         logging_config=None,
         # Litestar's own pages load scripts from elsewhere.
         openapi_config=None,
     )
+    admission.learn(app)
+    return app
 
 
 def _answer(_: Any, failure: Exception) -> Response[Failure]:

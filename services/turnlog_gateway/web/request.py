@@ -1,12 +1,14 @@
 """A request as the routes see it."""
 
 import asyncio
+from functools import partial
 from typing import Any, TypeVar
 
 import litestar
 import msgspec
 
 from turnlog import Refusal, load_game
+from turnlog.bus import Turn
 from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, malformed
 from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.gateway import Gateway
@@ -27,6 +29,11 @@ class Request(litestar.Request[Any, Any, Any]):
     def caller(self) -> Caller:
         caller: Caller = self.scope["state"]["caller"]
         return caller
+
+    @property
+    def turn(self) -> Turn:
+        """The caller's turn to read a backlog."""
+        return partial(self.gateway.backlog.turn, self.caller.account)
 
     async def match(self, game_name: str, match_id: str) -> VisibleMatch:
         game, gateway = load_game(game_name), self.gateway

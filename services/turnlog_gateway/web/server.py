@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import uvicorn
+from uvicorn.server import ServerState
 
 from turnlog.protocol import Unavailable
 from turnlog_gateway.gateway import Gateway, logger
 from turnlog_gateway.web.app import make_app
+from turnlog_gateway.web.connection import Connection
 from turnlog_gateway.web.middleware import Middleware
 
 STALL_SECONDS = 60
+GRACE_SECONDS = 2
 
 
 class _Server(uvicorn.Server):
@@ -29,7 +32,7 @@ async def serve(gateway: Gateway, host: str, port: int, stop: asyncio.Event) -> 
     _allow_files(gateway.limits.streams + 4096)
     config = uvicorn.Config(
         Middleware(make_app(), gateway),
-        http="h11",
+        http=Connection,
         ws="none",
         lifespan="off",
         log_config=None,
@@ -37,27 +40,43 @@ async def serve(gateway: Gateway, host: str, port: int, stop: asyncio.Event) -> 
         access_log=False,
         server_header=False,
         timeout_keep_alive=30,
-        timeout_graceful_shutdown=3,
+        timeout_graceful_shutdown=GRACE_SECONDS + 2,
     )
     server = _Server(config)
 
     async def stop_when_asked() -> None:
         await stop.wait()
         server.should_exit = True
-        while True:
+        for _ in range(10 * GRACE_SECONDS):
             gateway.end_streams()
             await asyncio.sleep(0.1)
+        await _cut_short(server.server_state)
 
     with _listen(host, port) as listener:
         shown = f"[{host}]" if ":" in host else host
+        await gateway.start()
         logger.info("gateway on http://%s:%d", shown, listener.getsockname()[1])
-        gateway.start()
         stopping = asyncio.create_task(stop_when_asked())
         try:
             await server.serve([listener])
         finally:
             stopping.cancel()
             await gateway.close()
+
+
+async def _cut_short(state: ServerState) -> None:
+    """A request that still waits answers 503 or 504 when it is cancelled. One that is being
+    answered loses its connection."""
+    connections = [each for each in state.connections if isinstance(each, Connection)]
+    for connection in connections:
+        if connection.answering:
+            connection.transport.abort()
+    await asyncio.sleep(0.05)
+    for task in state.tasks:
+        task.cancel()
+    await asyncio.sleep(0.5)
+    for connection in connections:
+        connection.transport.abort()
 
 
 def _listen(host: str, port: int) -> socket.socket:

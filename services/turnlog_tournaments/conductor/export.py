@@ -37,6 +37,18 @@ async def export(
     return Bundle(log, matches)
 
 
+async def contents(reader: Reader, id: str) -> list[tuple[str, str, int | None]]:
+    """The logs that `export` would gather from the bus, each of which is there: its game, its id
+    and, if it may still grow, its last version."""
+    log = await reader.export(TOURNAMENTS, id)
+    tournament = tournament_in(Replay(log, HANDLER).view())
+    game = tournament.settings.game
+    ended = [outcome.match_id for order in orders(tournament) if (outcome := order.attempt.outcome)]
+    for match_id in ended:
+        await reader.records(game, match_id, limit=1)
+    return [(TOURNAMENTS, id, len(log.records)), *((game, match_id, None) for match_id in ended)]
+
+
 class _Source:
     """One game's logs. An archive may hold several under one id, as `ID.jsonl`, `ID~2.jsonl` and
     so on, so the hash of the last record tells which is meant."""

@@ -55,7 +55,7 @@ async def test_no_route_shows_a_hand_to_anyone_but_its_player_and_the_operator(h
     }
     paths = (await http.get("/openapi.json")).json()["paths"]
     routes = [(method, path) for path in paths for method in paths[path] if path.startswith("/v1")]
-    telling = {caller: set() for caller in callers}
+    revealing = {caller: set() for caller in callers}
     for (method, path), caller, named in product(routes, callers, ({}, {"player": ann})):
         leaf = path.rpartition("/")[2]
         body = (
@@ -73,9 +73,12 @@ async def test_no_route_shows_a_hand_to_anyone_but_its_player_and_the_operator(h
             assert status < 500
             seen.append(marks(leaf, status, text, twin))
         if seen[0] != seen[1]:
-            telling[caller].add(leaf)
+            revealing[caller].add(leaf)
     private = {"{match_id}", "legal", "scene", "picture.svg", "picture.png", *bodies}
-    assert telling == {caller: set() for caller in callers} | {"own": private, "operator": private}
+    assert revealing == {caller: set() for caller in callers} | {
+        "own": private,
+        "operator": private,
+    }
 
 
 def marks(leaf, status, text, match_id):

@@ -51,7 +51,7 @@ async def test_turns_begin_with_what_is_due_and_resume_exactly_wherever_they_are
             told.append((notice["match_id"], name, notice["version"]))
 
     await hear_one()
-    # It falls due in the midst of the first telling.
+    # It falls due while the due ones are still going out.
     await play(client, waiting)
     for _ in due:
         await hear_one()

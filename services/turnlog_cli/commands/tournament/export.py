@@ -1,14 +1,16 @@
-"""`turnlog tournament export`, and the same bundle for the gateway."""
+"""`turnlog tournament export`, and what is in the same bundle for the gateway."""
 
 import asyncio
 from argparse import Namespace
+
+import msgspec
 
 from turnlog.bus import Client
 from turnlog.runtime import Settings
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.progress import Progress
 from turnlog_cli.adapters.terminal import warn, write
-from turnlog_tournaments.conductor.export import export
+from turnlog_tournaments.conductor.export import contents, export
 
 
 def run(args: Namespace) -> None:
@@ -19,9 +21,9 @@ def run(args: Namespace) -> None:
         warn(f"{args.id} is not closed: its bundle can be shown, but not yet verified.")
 
 
-def bundle_bytes(settings: Settings, tournament: str) -> bytes:
+def bundle_contents(settings: Settings, tournament: str) -> bytes:
     async def gather() -> bytes:
         async with Client(settings) as client:
-            return (await export(client, tournament)).dump()
+            return msgspec.json.encode(await contents(client, tournament))
 
     return asyncio.run(gather())

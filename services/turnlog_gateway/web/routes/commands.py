@@ -1,5 +1,6 @@
 """Sending commands. The gateway names the player and the reply stream itself."""
 
+import asyncio
 import uuid
 from typing import Any
 
@@ -10,11 +11,13 @@ from msgspec import Struct
 from turnlog import Malformed, NoReply, Reply, Unavailable, load_game
 from turnlog.log import digest
 from turnlog.protocol import Error, Include, Join, Name, Slug, TimeControl, Version, check_name
+from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.errors import error_of
 from turnlog_gateway.web.failures import headers_of, status_of
 from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.parameters import MATCH
+from turnlog_gateway.web.routes.responses import Json
 
 
 class Sending(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -62,14 +65,27 @@ class Moving(Sending):
     expect_version: Version | None = None
 
 
-@post(MATCH + "/commands", summary="Send any command", takes=Envelope, needs="any", status_code=200)
+@post(
+    MATCH + "/commands",
+    summary="Send any command",
+    takes=Envelope,
+    needs="any",
+    status_code=200,
+    cost=Cost.COMMAND,
+)
 async def send_command(
     request: Request, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
     return await relay_envelope(request, load_game(game).name, match_id, key)
 
 
-@post("/v1/{game:str}/matches", summary="Create a match", takes=NewMatch, needs="any")
+@post(
+    "/v1/{game:str}/matches",
+    summary="Create a match",
+    takes=NewMatch,
+    needs="any",
+    cost=Cost.COMMAND,
+)
 async def create_match(
     request: Request, game: p.GameName, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
@@ -89,7 +105,14 @@ async def create_match(
     return response
 
 
-@post(MATCH + "/join", summary="Join or check in", takes=Joining, needs="player", status_code=200)
+@post(
+    MATCH + "/join",
+    summary="Join or check in",
+    takes=Joining,
+    needs="player",
+    status_code=200,
+    cost=Cost.COMMAND,
+)
 async def join_match(
     request: Request, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
@@ -98,7 +121,14 @@ async def join_match(
     return await _relay(request, name, match_id, Join(body.entropy, body.commitment), body, key)
 
 
-@post(MATCH + "/moves", summary="Make a move", takes=Moving, needs="player", status_code=200)
+@post(
+    MATCH + "/moves",
+    summary="Make a move",
+    takes=Moving,
+    needs="player",
+    status_code=200,
+    cost=Cost.COMMAND,
+)
 async def make_move(
     request: Request, game: p.GameName, match_id: p.MatchId, key: p.IdempotencyKey = None
 ) -> Response[Reply]:
@@ -139,8 +169,9 @@ async def _relay(
             id=id,
             expect_version=expect_version,
             include=body.include,
+            encoded=True,
         )
-    except NoReply:
+    except (NoReply, asyncio.CancelledError):  # The gateway cancels it when it stops.
         unknown = (
             "No reply came, so the outcome is unknown: the command may still be played. "
             f"To find out, send it again with the id {id}."
@@ -150,7 +181,7 @@ async def _relay(
         request.gateway.warnings.warn(error)
         reply = Reply(id, game, match_id, player, False, error=error_of(error))
     status = status_of(reply.error.code) if reply.error else 200
-    return Response(reply, status_code=status, headers=headers_of(status))
+    return Json(reply, status_code=status, headers=headers_of(status))
 
 
 def _command_id(body: Sending, key: str | None) -> str:

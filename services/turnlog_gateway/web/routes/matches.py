@@ -6,19 +6,22 @@ from typing import Annotated, Any
 import msgspec
 from litestar import Response, get
 from litestar.params import QueryParameter
+from litestar.types import ASGIApp
 from msgspec import Struct
 
 from turnlog import Malformed, load_game
 from turnlog.bus import Page
 from turnlog.drawing import svg_of
 from turnlog.protocol import AnyView
+from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.views import jobs
 from turnlog_gateway.views.story import Scene, Story, notation_of, scene_of
 from turnlog_gateway.visibility import fingerprint
+from turnlog_gateway.web.download import LINES, download
 from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.parameters import MATCH
-from turnlog_gateway.web.routes.responses import LINES, PNG, SVG, encoded, log_file
+from turnlog_gateway.web.routes.responses import PNG, SVG, encoded
 
 Picked = Annotated[
     list[str] | None,
@@ -46,7 +49,7 @@ class Legal(Struct):
     notation: list[str]
 
 
-@get("/v1/games", summary="List the games")
+@get("/v1/games", summary="List the games", cost=Cost.LIST)
 async def list_games(request: Request) -> list[GameInfo]:
     games = map(load_game, request.gateway.games)
     return [
@@ -62,7 +65,7 @@ async def list_games(request: Request) -> list[GameInfo]:
     ]
 
 
-@get("/v1/matches", summary="List matches, the newest first")
+@get("/v1/matches", summary="List matches, the newest first", cost=Cost.LIST)
 async def list_matches(
     request: Request,
     game: p.Games = None,
@@ -78,7 +81,7 @@ async def list_matches(
     )
 
 
-@get("/v1/{game:str}/matches", summary="List one game's matches, the newest first")
+@get("/v1/{game:str}/matches", summary="List one game's matches, the newest first", cost=Cost.LIST)
 async def list_matches_of_game(
     request: Request,
     game: p.GameName,
@@ -93,7 +96,9 @@ async def list_matches_of_game(
     )
 
 
-@get(MATCH, summary="View a match: the public view, or with a token the player's own")
+@get(
+    MATCH, summary="View a match: the public view, or with a token the player's own", cost=Cost.READ
+)
 async def view_match(
     request: Request,
     game: p.GameName,
@@ -105,7 +110,7 @@ async def view_match(
     return view
 
 
-@get(MATCH + "/legal", summary="List the player's legal moves", needs="player")
+@get(MATCH + "/legal", summary="List the player's legal moves", needs="player", cost=Cost.READ)
 async def legal_moves(
     request: Request, game: p.GameName, match_id: p.MatchId, player: p.Viewer = None
 ) -> Legal:
@@ -116,7 +121,11 @@ async def legal_moves(
     return Legal(view.version, legal, notation_of(match.game, view, legal))
 
 
-@get(MATCH + "/scene", summary="Get a view with its picture, and the legal moves as clicks")
+@get(
+    MATCH + "/scene",
+    summary="Get a view with its picture, and the legal moves as clicks",
+    cost=Cost.READ,
+)
 async def scene(
     request: Request,
     game: p.GameName,
@@ -127,16 +136,17 @@ async def scene(
     match = await request.match(game, match_id)
     view, legal = await match.look(player, version, legal=version is None)
 
-    async def make() -> bytes:
+    def draw() -> bytes:
         return msgspec.json.encode(scene_of(match.game, view, legal))
 
-    kept = await request.gateway.cache.get((fingerprint(view), Scene, bool(legal)), make)
+    key = fingerprint(view), Scene, bool(legal)
+    kept = await request.gateway.made(request.caller, key, None, draw)
     found = msgspec.json.decode(kept, type=Scene)
     found.now = time.time_ns() // 1_000_000
     return found
 
 
-@get(MATCH + "/story", summary="Get each version's sentences and scores")
+@get(MATCH + "/story", summary="Get each version's sentences and scores", cost=Cost.JOB)
 async def story(
     request: Request, game: p.GameName, match_id: p.MatchId, after: p.AfterVersion = 0
 ) -> Response[Story]:
@@ -144,19 +154,24 @@ async def story(
     return encoded(await match.from_log(request.gateway.quick_jobs, jobs.story, after))
 
 
-@get(MATCH + "/verdict", summary="Verify the log")
+@get(MATCH + "/verdict", summary="Verify the log", cost=Cost.JOB)
 async def verdict(request: Request, game: p.GameName, match_id: p.MatchId) -> Response[jobs.Audit]:
     match = await request.match(game, match_id)
     return encoded(await match.from_log(request.gateway.slow_jobs, jobs.audit))
 
 
-@get(MATCH + "/log", summary="Download the log, as `turnlog export` writes it", media=LINES)
-async def match_log(request: Request, game: p.GameName, match_id: p.MatchId) -> Response[bytes]:
-    gateway = request.gateway
-    return log_file(await gateway.read(gateway.client.export(load_game(game).name, match_id)))
+@get(
+    MATCH + "/log",
+    summary="Download the log, as `turnlog export` writes it",
+    media=LINES,
+    cost=Cost.DOWNLOAD,
+)
+async def match_log(request: Request, game: p.GameName, match_id: p.MatchId) -> ASGIApp:
+    name = load_game(game).name
+    return await download(request, f"{name}-{match_id}.jsonl", [(name, match_id, None)])
 
 
-@get(MATCH + "/picture.svg", summary="Draw a view as SVG", media=SVG)
+@get(MATCH + "/picture.svg", summary="Draw a view as SVG", media=SVG, cost=Cost.READ)
 async def picture_svg(
     request: Request,
     game: p.GameName,
@@ -168,13 +183,20 @@ async def picture_svg(
     match, picks = await request.match(game, match_id), _checked(picked)
     view, _ = await match.look(player, version)
 
-    async def make() -> bytes:
+    def draw() -> bytes:
         return svg_of(match.game, view, picks).encode()
 
-    return encoded(await request.gateway.cache.get((fingerprint(view), SVG, *picks), make), SVG)
+    key = fingerprint(view), SVG, *picks
+    return encoded(await request.gateway.made(request.caller, key, None, draw), SVG)
 
 
-@get(MATCH + "/picture.png", summary="Draw a view as PNG", media=PNG, uncompressed=True)
+@get(
+    MATCH + "/picture.png",
+    summary="Draw a view as PNG",
+    media=PNG,
+    uncompressed=True,
+    cost=Cost.JOB,
+)
 async def picture_png(
     request: Request,
     game: p.GameName,
@@ -186,12 +208,9 @@ async def picture_png(
 ) -> Response[bytes]:
     gateway, picks = request.gateway, _checked(picked)
     view, _ = await (await request.match(game, match_id)).look(player, version)
-
-    async def make() -> bytes:
-        async with gateway.slow_jobs.turn(request.caller.account):
-            return await gateway.slow_jobs.run(jobs.png, msgspec.json.encode(view), picks, width)
-
-    return encoded(await gateway.cache.get((fingerprint(view), PNG, width, *picks), make), PNG)
+    key = fingerprint(view), PNG, width, *picks
+    job = gateway.slow_jobs, jobs.png, msgspec.json.encode(view), picks, width
+    return encoded(await gateway.made(request.caller, key, *job), PNG)
 
 
 def _checked(picked: list[str] | None) -> list[str]:

@@ -1,23 +1,26 @@
-"""Responses whose body is bytes already: pictures, files and kept JSON."""
+"""Responses that need none of Litestar's encoding: pictures, kept JSON and replies."""
 
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 from litestar import Response
 
-from turnlog.log import Log
+from turnlog_gateway.web.outgoing import send_json
 
-JSON, LINES, SVG, PNG = "application/json", "application/x-ndjson", "image/svg+xml", "image/png"
+T = TypeVar("T")
+
+JSON, SVG, PNG = "application/json", "image/svg+xml", "image/png"
 
 
 def encoded(content: bytes, media: str = JSON) -> Response[Any]:
     return Response(content, media_type=media)
 
 
-def download(content: bytes, name: str, media: str = LINES) -> Response[bytes]:
-    """`name` is made of slugs, so it needs no quoting."""
-    headers = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(content, media_type=media, headers=headers)
+class Json(Response[T]):
+    """Only a status, headers and JSON. Litestar's general way takes an eighth of a move's CPU."""
 
-
-def log_file(log: Log) -> Response[bytes]:
-    return download(log.dump(), f"{log.game}-{log.match_id}.jsonl")
+    def to_asgi_response(self, *_: Any, **__: Any) -> Any:
+        body = msgspec.json.encode(self.content)
+        return lambda scope, receive, send: send_json(
+            send, self.status_code or 200, self.headers, body
+        )

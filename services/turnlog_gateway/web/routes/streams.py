@@ -6,8 +6,9 @@ from litestar import get
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
-from turnlog import Client, Malformed, Refusal, load_game
+from turnlog import Malformed, Refusal, load_game
 from turnlog.protocol import ENDED, TOURNAMENTS, is_slug
+from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.streams.position import Position, position_now, read_position, write_position
 from turnlog_gateway.streams.sse import Source, bookmark, event
 from turnlog_gateway.streams.turn_stream import TurnStream
@@ -16,7 +17,7 @@ from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.parameters import MATCH
 
-EVENTS = {"media": "text/event-stream", "uncompressed": True}
+EVENTS = {"media": "text/event-stream", "uncompressed": True, "cost": Cost.STREAM}
 
 
 @get(
@@ -43,7 +44,7 @@ async def feed(
     position = await gateway.read(position_now(gateway.client, list(dict.fromkeys(games))))
     if resumed := last_id or after:
         position = read_position(resumed, position)
-    sources = (_feed(gateway.client, name, position) for name in position)
+    sources = (_feed(request, name, position) for name in position)
     return EventStream(request, *sources, first=bookmark(write_position(position)))
 
 
@@ -61,7 +62,7 @@ async def turns(
     if not all(is_slug(part) for part in (resumed or "").partition("@")[2].split("/") if part):
         raise Malformed("`Last-Event-ID` or `after` must be an id from this stream.")
     now = await gateway.read(position_now(gateway.client, gateway.notifier.games))
-    stream = TurnStream(gateway.notifier, player, now, resumed)
+    stream = TurnStream(gateway.notifier, player, now, resumed, request.turn)
     return EventStream(request, stream.events(), heartbeat=stream.heartbeat)
 
 
@@ -69,23 +70,25 @@ async def follow(request: Request, game: str, match_id: str, last_id: str | None
     if last_id and not (last_id.isascii() and last_id.isdigit() and len(last_id) < 17):
         raise Malformed("`Last-Event-ID` or `after` must be a version.")
     gateway, after = request.gateway, int(last_id or 0)
-    view = await gateway.read(gateway.client.public_view(game, match_id))
+    view = await gateway.read(gateway.client.public_view(game, match_id, encoded=True))
     if after > view.version:
         raise Refusal("unknown_version", f"The match is only at version {view.version}.")
     if after == view.version and view.status in ENDED:
         # This is how a browser is told not to connect again.
         return ASGIResponse(status_code=204)
-    return EventStream(request, _records(gateway.client, game, match_id, after))
+    return EventStream(request, _records(request, game, match_id, after))
 
 
-async def _records(client: Client, game: str, match_id: str, after: int) -> Source:
-    async with aclosing(client.follow(game, match_id, after)) as records:
+async def _records(request: Request, game: str, match_id: str, after: int) -> Source:
+    records = request.gateway.client.follow(game, match_id, after, turn=request.turn)
+    async with aclosing(records):
         async for record in records:
             yield event(record, record.version)
 
 
-async def _feed(client: Client, game: str, position: Position) -> Source:
-    async with aclosing(client.feed(game, position[game])) as entries:
+async def _feed(request: Request, game: str, position: Position) -> Source:
+    entries = request.gateway.client.feed(game, position[game], turn=request.turn)
+    async with aclosing(entries):
         async for entry in entries:
             gap = {"type": "gap", "game": game, "partition": entry.partition}
             position[game][entry.partition] = entry.sequence

@@ -5,6 +5,7 @@ from litestar.params import FromPath
 from msgspec import Struct
 
 from turnlog.protocol import Name
+from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.access.tokens import Grant, Issued
 from turnlog_gateway.web.request import Request
 
@@ -17,12 +18,12 @@ class NewToken(Struct, forbid_unknown_fields=True):
     label: str = ""
 
 
-@get("/v1/me", summary="Say whom the token speaks for", needs="any")
+@get("/v1/me", summary="Say whom the token speaks for", needs="any", cost=Cost.READ)
 async def who_am_i(request: Request) -> Grant:
     return request.caller.require_token()
 
 
-@post("/v1/tokens", summary="Issue a token", takes=NewToken, needs="operator")
+@post("/v1/tokens", summary="Issue a token", takes=NewToken, needs="operator", cost=Cost.READ)
 async def issue_token(request: Request) -> Issued:
     request.caller.require_operator()
     gateway, body = request.gateway, await request.read(NewToken)
@@ -31,7 +32,7 @@ async def issue_token(request: Request) -> Issued:
     )
 
 
-@get("/v1/tokens", summary="List the tokens' ids and owners", needs="operator")
+@get("/v1/tokens", summary="List the tokens' ids and owners", needs="operator", cost=Cost.LIST)
 async def list_tokens(request: Request) -> list[Grant]:
     request.caller.require_operator()
     return await request.gateway.read(request.gateway.tokens.grants())
@@ -42,6 +43,7 @@ async def list_tokens(request: Request) -> list[Grant]:
     summary="Revoke a token, and end its streams",
     needs="operator",
     status_code=200,
+    cost=Cost.READ,
 )
 async def revoke_token(request: Request, token_id: FromPath[str]) -> Grant:
     request.caller.require_operator()

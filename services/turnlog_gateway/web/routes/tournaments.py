@@ -1,15 +1,17 @@
 """Reading and running tournaments."""
 
+import msgspec
 from litestar import Response, get, post
 from litestar.types import ASGIApp
 
 from turnlog.bus import Page
 from turnlog.protocol import TOURNAMENTS, AnyView, Refusal, Reply
+from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.visibility import fingerprint
+from turnlog_gateway.web.download import LINES, Part, download
 from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.commands import Envelope, relay_envelope
-from turnlog_gateway.web.routes.responses import LINES, download, log_file
 from turnlog_gateway.web.routes.streams import EVENTS, follow
 
 TOURNAMENT = "/v1/tournaments/{match_id:str}"
@@ -19,7 +21,7 @@ class TournamentEnvelope(Envelope):
     """The bus's command, for a tournament."""
 
 
-@get("/v1/tournaments", summary="List tournaments, the newest first")
+@get("/v1/tournaments", summary="List tournaments, the newest first", cost=Cost.LIST)
 async def list_tournaments(
     request: Request,
     status: p.Statuses = None,
@@ -33,9 +35,11 @@ async def list_tournaments(
     )
 
 
-@get(TOURNAMENT, summary="View a tournament: entrants, rounds, standings and rulings")
+@get(
+    TOURNAMENT, summary="View a tournament: entrants, rounds, standings and rulings", cost=Cost.READ
+)
 async def view_tournament(request: Request, match_id: p.MatchId) -> AnyView:
-    return await request.gateway.read(request.gateway.client.public_view(TOURNAMENTS, match_id))
+    return await _view(request, match_id)
 
 
 @post(
@@ -44,6 +48,7 @@ async def view_tournament(request: Request, match_id: p.MatchId) -> AnyView:
     takes=TournamentEnvelope,
     needs="any",
     status_code=200,
+    cost=Cost.COMMAND,
 )
 async def send_tournament_command(
     request: Request, match_id: p.MatchId, key: p.IdempotencyKey = None
@@ -58,25 +63,38 @@ async def tournament_events(
     return await follow(request, TOURNAMENTS, match_id, last_id or after)
 
 
-@get(TOURNAMENT + "/log", summary="Download the tournament's own log", media=LINES)
-async def tournament_log(request: Request, match_id: p.MatchId) -> Response[bytes]:
-    gateway = request.gateway
-    return log_file(await gateway.read(gateway.client.export(TOURNAMENTS, match_id)))
+@get(
+    TOURNAMENT + "/log",
+    summary="Download the tournament's own log",
+    media=LINES,
+    cost=Cost.DOWNLOAD,
+)
+async def tournament_log(request: Request, match_id: p.MatchId) -> ASGIApp:
+    name = f"{TOURNAMENTS}-{match_id}.jsonl"
+    return await download(request, name, [(TOURNAMENTS, match_id, None)])
 
 
-@get(TOURNAMENT + "/bundle", summary="Download the tournament with all its matches", media=LINES)
-async def tournament_bundle(request: Request, match_id: p.MatchId) -> Response[bytes]:
+@get(
+    TOURNAMENT + "/bundle",
+    summary="Download the tournament with all its matches",
+    media=LINES,
+    cost=Cost.DOWNLOAD,
+)
+async def tournament_bundle(request: Request, match_id: p.MatchId) -> ASGIApp:
     gateway = request.gateway
     if (bundler := gateway.bundler) is None:
         raise Refusal("not_found", "This gateway offers no bundles.")
-    view = await gateway.read(gateway.client.public_view(TOURNAMENTS, match_id))
+    async with request.turn():
+        key = fingerprint(await _view(request, match_id)), bundler
+    job = gateway.slow_jobs, bundler, gateway.client.bus.settings, match_id
+    parts = msgspec.json.decode(await gateway.made(request.caller, key, *job), type=list[Part])
+    return await download(request, f"{match_id}.bundle.jsonl", parts)
 
-    async def make() -> bytes:
-        async with gateway.slow_jobs.turn(request.caller.account):
-            return await gateway.slow_jobs.run(bundler, gateway.client.bus.settings, match_id)
 
-    bundle = await gateway.cache.get((fingerprint(view), bundler), make)
-    return download(bundle, f"{match_id}.bundle.jsonl")
+async def _view(request: Request, match_id: str) -> AnyView:
+    """Its table grows with the field, so it stays JSON."""
+    gateway = request.gateway
+    return await gateway.read(gateway.client.public_view(TOURNAMENTS, match_id, encoded=True))
 
 
 ROUTES = [
