@@ -47,10 +47,10 @@ class Follower(Reader):
         await self.bus.close()
 
     async def follow(
-        self, game: str, match_id: str, after: int = 0, *, turn: Turn = nullcontext
+        self, game: str, match_id: str, after: int = 0, *, each_read: Turn = nullcontext
     ) -> AsyncGenerator[Record]:
         """Each record past a version, once and in order, until the match ends."""
-        inbox, portion, version = self._inbox(16, turn), Portion(), max(0, after)
+        inbox, portion, version = self._inbox(16, each_read), Portion(), max(0, after)
         records: Iterable[Record]
         partition = await self._patiently(inbox, self._partition, game, match_id)
         with self._tail(partition).listening(match_id, inbox):
@@ -84,11 +84,11 @@ class Follower(Reader):
             return {each.number: await feed_end(self.bus, each) for each in partitions} or {0: 0}
 
     async def feed(
-        self, game: str, after: Mapping[int, int] | None = None, *, turn: Turn = nullcontext
+        self, game: str, after: Mapping[int, int] | None = None, *, each_read: Turn = nullcontext
     ) -> AsyncGenerator[FeedEntry]:
         """Every record of a game, for ever. `after` maps a partition to the last sequence seen:
         `{}` starts at the oldest entry kept, and None at the next one."""
-        inbox, portion = self._inbox(2 * CHUNK, turn), Portion()
+        inbox, portion = self._inbox(2 * CHUNK, each_read), Portion()
         if after is None:
             after = await self._patiently(inbox, self.feed_position, game)
         partitions = await self._patiently(inbox, self._served_partitions, game)

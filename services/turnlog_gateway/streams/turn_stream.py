@@ -110,7 +110,7 @@ class TurnStream:
             behind = {number for number, end in ends.items() if seen.get(number, 0) < end}
             if not behind:
                 continue
-            async with aclosing(client.feed(game, seen, turn=self._turn)) as feed:
+            async with aclosing(client.feed(game, seen, each_read=self._turn)) as feed:
                 async for entry in feed:
                     if entry.missed:
                         raise _Gap

@@ -36,6 +36,9 @@ class Middleware:
             if not outgoing.started:
                 stopping = Refusal("unavailable", "The gateway is stopping. Try again soon.")
                 await refuse(outgoing.send, stopping)
+        finally:
+            # It refers back to the scope, and collecting such cycles took a tenth of the CPU.
+            scope["state"].clear()
 
     async def _identify(self, scope: Any) -> Caller:
         gateway = self._gateway

@@ -19,7 +19,7 @@ PUBLIC = [
 ]
 # These take or give the library's inner types, and serve its own services.
 INNER_MEMBERS = {"bus", "first_line", "from_lines"}
-INNER_ARGUMENTS = {"handler", "signer", "outages", "progress", "encoded", "turn"}
+INNER_ARGUMENTS = {"handler", "signer", "outages", "progress", "encoded", "each_read"}
 
 _BY_PLACE = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 _BY_NAME = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)

@@ -177,7 +177,7 @@ async def test_a_callers_streams_catch_up_one_read_at_a_time(stack):
                     return
 
         client.bus.entries = counted
-        await asyncio.gather(*(catch_up(turn=lambda: turns.turn("ann")) for _ in range(10)))
+        await asyncio.gather(*(catch_up(each_read=lambda: turns.turn("ann")) for _ in range(10)))
         assert most == 1
         await asyncio.gather(*(catch_up() for _ in range(10)))
         assert most > 1

@@ -80,14 +80,14 @@ async def follow(request: Request, game: str, match_id: str, last_id: str | None
 
 
 async def _records(request: Request, game: str, match_id: str, after: int) -> Source:
-    records = request.gateway.client.follow(game, match_id, after, turn=request.turn)
+    records = request.gateway.client.follow(game, match_id, after, each_read=request.turn)
     async with aclosing(records):
         async for record in records:
             yield event(record, record.version)
 
 
 async def _feed(request: Request, game: str, position: Position) -> Source:
-    entries = request.gateway.client.feed(game, position[game], turn=request.turn)
+    entries = request.gateway.client.feed(game, position[game], each_read=request.turn)
     async with aclosing(entries):
         async for entry in entries:
             gap = {"type": "gap", "game": game, "partition": entry.partition}
