@@ -7,7 +7,7 @@ import sys
 
 NAMES = (
     *("peers", "throughput", "latency", "rules", "offline"),
-    *("scale", "pairing", "gateway", "pictures", "bot_strength"),
+    *("scale", "pairing", "gateway", "fairness", "pictures", "bot_strength"),
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -24,14 +24,14 @@ from turnlog.bus import Partition
 
 GAME = "lost_cities"
 KEYS = Partition(GAME, 0)
-_DECK = [colour + rank for colour in "YBWGR" for rank in [*"III23456789", "10"]]
+DECK = [colour + rank for colour in "YBWGR" for rank in [*"III23456789", "10"]]
 
 Script = list[bytes]
 
 
 @cache
 def played(seed: int, rounds: int) -> list[dict[str, Any]]:
-    decks = [random.Random(f"{seed}/{n}").sample(_DECK, len(_DECK)) for n in range(rounds)]
+    decks = [random.Random(f"{seed}/{n}").sample(DECK, len(DECK)) for n in range(rounds)]
     create = {
         "type": "create",
         "players": ["ann", "bob"],
