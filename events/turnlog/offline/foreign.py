@@ -1,5 +1,6 @@
 """Turns a match played in another program into a log of ours, by playing it through the rules."""
 
+import unicodedata
 from typing import Any
 
 import msgspec
@@ -53,6 +54,8 @@ def _recognises(importer: Importer, document: Any) -> bool:
 
 def _play(game: Game, importer: Importer, document: Any, match_id: str | None) -> Imported:
     foreign = importer.read(document)
+    # One name has one spelling, however the file's program or file system encodes its accents.
+    foreign.players = [unicodedata.normalize("NFC", player) for player in foreign.players]
     fingerprint = digest(canonical(foreign))
     ledger = Ledger(
         MatchHandler(game),
