@@ -12,11 +12,23 @@ Source = Literal["deck", Colour]
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    """How a match is set up. `turn_limit` ends a round after that many turns of both players."""
+    """How a match is set up."""
 
-    rounds: Annotated[int, Meta(ge=1, le=50)] = 3
-    sixth_colour: bool = False
-    turn_limit: Annotated[int, Meta(ge=1, le=10_000)] | None = None
+    rounds: Annotated[
+        int,
+        Meta(ge=1, le=50, title="Rounds", description="The highest total over all rounds wins."),
+    ] = 3
+    sixth_colour: Annotated[
+        bool, Meta(title="Sixth colour", description="Adds purple: 72 cards in place of 60.")
+    ] = False
+    turn_limit: Annotated[
+        Annotated[int, Meta(ge=1, le=10_000)] | None,
+        Meta(
+            title="Turn limit",
+            description="A house rule: a round is scored after this many turns, both players' "
+            "counted together. Without it, a round need never end.",
+        ),
+    ] = None
 
     @property
     def colours(self) -> tuple[Colour, ...]:

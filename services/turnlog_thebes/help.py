@@ -24,4 +24,7 @@ Two assistants add 1 knowledge and three add 2. Shovels add tokens in the same w
 adds 1 if you spend it.
 
 Points: artifacts and exhibitions as marked; 1, 3, 6, 10, 15, 21 or 28 for 1 to 7 congress cards; \
-5 for the most books about a site, or 3 each if tied."""
+5 for the most books about a site, or 3 each if tied.
+
+Two players hardly ever see a large exhibition, unless the match is started with the option \
+early_exhibitions_for_two."""

@@ -21,14 +21,23 @@ DigWeeks = Annotated[int, Meta(extra_json_schema={"minimum": 1, "maximum": 12})]
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    """Two ways of the published rulebook.
+    """Two steps towards the published rulebook."""
 
-    `early_exhibitions_for_two`: with two players, all ten exhibitions go into the second pile.
-    `may_stop`: in the last year, a player may stop although an action is open to them.
-    """
-
-    early_exhibitions_for_two: bool = False
-    may_stop: bool = False
+    early_exhibitions_for_two: Annotated[
+        bool,
+        Meta(
+            title="Early exhibitions for two",
+            description="With two players, all ten exhibitions go into the second pile. "
+            "Without this, two players will hardly ever see a large exhibition.",
+        ),
+    ] = False
+    may_stop: Annotated[
+        bool,
+        Meta(
+            title="May stop",
+            description="In the last year, a player may stop although an action is open to them.",
+        ),
+    ] = False
 
 
 class Deal(Struct, frozen=True, forbid_unknown_fields=True):
