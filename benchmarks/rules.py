@@ -15,6 +15,7 @@ CASES = [
     ("lost_cities", 2, {}),
     ("carcassonne", 2, {}),
     ("carcassonne", 5, {"surveyors": "2"}),
+    ("carcassonne", 2, {"expansions": ("river", "abbot", "inns_and_cathedrals")}),
     ("thebes", 2, {}),
     ("thebes", 4, {}),
 ]

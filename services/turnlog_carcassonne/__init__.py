@@ -1,14 +1,16 @@
-"""Carcassonne, with The Land Surveyors and The Land Surveyors 2."""
+"""Carcassonne, with the River, the Abbot, Inns & Cathedrals and both Land Surveyors."""
 
 from turnlog import Game, random_bot
 from turnlog_carcassonne import notation
 from turnlog_carcassonne.greedy import greedy_bot
 from turnlog_carcassonne.help import HELP
 from turnlog_carcassonne.importers import IMPORTERS
-from turnlog_carcassonne.messages import EVENTS, Deal, Options, Turn
+from turnlog_carcassonne.messages import EVENTS, Deal, Turn
+from turnlog_carcassonne.options import Options
 from turnlog_carcassonne.picture import picture
 from turnlog_carcassonne.rules import RULES
 from turnlog_carcassonne.sentences import sentence
+from turnlog_carcassonne.steps import steps
 from turnlog_carcassonne.text_board import board
 from turnlog_carcassonne.view import TableView
 
@@ -17,7 +19,7 @@ __all__ = ["GAME", "Turn"]
 GAME = Game(
     name="carcassonne",
     title="Carcassonne",
-    seats=range(2, 6),
+    seats=range(2, 7),
     rules={1: RULES},
     options=Options,
     deal=Deal,
@@ -30,7 +32,7 @@ GAME = Game(
     board=board,
     help=HELP,
     bots={"random": random_bot, "sensible": greedy_bot, "greedy": greedy_bot},
-    steps=notation.steps,
+    steps=steps,
     picture=picture,
     importers=IMPORTERS,
 )

@@ -6,10 +6,9 @@ second half. Fields own halves; roads and cities own middles. A set of ports is 
 """
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
 from typing import NamedTuple
 
-from turnlog_carcassonne.tiles import FACES, STEPS, Face, Segment, Spot
+from turnlog_carcassonne.tiles import FACES, GARDEN_FACES, STEPS, Face, Segment, Spot
 
 NO_NEIGHBOURS = "...."
 """What an empty square needs on each edge: a terrain's letter, or a dot for anything."""
@@ -49,7 +48,7 @@ def _border(face: Face, edge: int) -> Border:
     return Border(*STEPS[edge], edge ^ 2, face.edges[edge], contacts)
 
 
-_ALL_FACES = [face for faces in FACES.values() for face in faces]
+_ALL_FACES = [face for faces in (*FACES.values(), *GARDEN_FACES.values()) for face in faces]
 PORTS = {face: tuple(_mask(_ports(s)) for s in face.segments) for face in _ALL_FACES}
 BORDERS = {face: tuple(_border(face, edge) for edge in range(4)) for face in _ALL_FACES}
 
@@ -59,12 +58,19 @@ def mismatch(face: Face, needs: str) -> int | None:
     return next((edge for edge in range(4) if needs[edge] not in (".", face.edges[edge])), None)
 
 
-@cache
-def fitting_rotations(letter: str, needs: str) -> tuple[int, ...]:
-    """Each different rotation of a kind that matches its neighbours."""
-    faces = FACES[letter]
-    different = faces[: faces[0].kind.orientations]
-    return tuple(face.rotation for face in different if mismatch(face, needs) is None)
+class _Fits(dict[str, tuple[int, ...]]):
+    """For what a square needs: each different rotation of one kind that matches."""
+
+    def __init__(self, faces: tuple[Face, ...]) -> None:
+        self._different = faces[: faces[0].kind.orientations]
+
+    def __missing__(self, needs: str) -> tuple[int, ...]:
+        self[needs] = tuple(f.rotation for f in self._different if mismatch(f, needs) is None)
+        return self[needs]
+
+
+FITS = {letter: _Fits(faces) for letter, faces in FACES.items()}
+"""Each draw asks this of every open square, and a lookup is much quicker than a cached call."""
 
 
 def reach(face: Face, ports: int, bridges: Iterable[int]) -> int:
@@ -83,7 +89,6 @@ def reach(face: Face, ports: int, bridges: Iterable[int]) -> int:
             return ports
 
 
-@lru_cache(maxsize=8192)
 def free_spots(face: Face, held: int, bridges: tuple[int, ...]) -> tuple[Spot, ...]:
     """The spots whose whole feature would hold no meeple, given the ports that lead to one."""
     held = reach(face, held, bridges)

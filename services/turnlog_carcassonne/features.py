@@ -1,22 +1,40 @@
-"""Cities, roads, monasteries and fields, each kept whole as tiles join it."""
+"""Cities, roads, monasteries, gardens and fields, each kept whole as tiles join it."""
 
-from turnlog_carcassonne.tiles import FeatureType, Square
+from turnlog_carcassonne import inns_and_cathedrals
+from turnlog_carcassonne.tiles import Building, FeatureType, Square
 from turnlog_carcassonne.view import Meeple
+
+
+def points_a_tile(feature: FeatureType, building: Building | None) -> int:
+    """What a completed feature pays for each tile, and a city for each pennant."""
+    if building:
+        return inns_and_cathedrals.POINTS_A_TILE[building]
+    return 2 if feature == "city" else 1
 
 
 class Feature:
     """`squares` hold its tiles and `gaps` are the empty squares that it runs into.
 
-    For a monastery, the two together are its block of nine.
+    For a monastery or a garden, the two together are its block of nine.
     """
 
-    __slots__ = ("cities", "gaps", "meeples", "merged_into", "pennants", "squares", "type")
+    __slots__ = (
+        "building",
+        "cities",
+        "gaps",
+        "meeples",
+        "merged_into",
+        "pennants",
+        "squares",
+        "type",
+    )
 
     def __init__(self, feature_type: FeatureType) -> None:
         self.type = feature_type
         self.squares: set[Square] = set()
         self.gaps: set[Square] = set()
         self.pennants = 0
+        self.building: Building | None = None
         self.meeples: list[Meeple] = []
         self.cities: list[Feature] = []
         self.merged_into: Feature | None = None
@@ -32,6 +50,7 @@ class Feature:
         self.squares |= other.squares
         self.gaps |= other.gaps
         self.pennants += other.pennants
+        self.building = self.building or other.building
         self.meeples += other.meeples
         self.cities += other.cities
         other.merged_into = self

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from turnlog_carcassonne import borders
+from turnlog_carcassonne import borders, river
 from turnlog_carcassonne.features import Feature
-from turnlog_carcassonne.tiles import FACES, Face, Spot, Square
-from turnlog_carcassonne.view import Meeple, OpenSquare, TableView
+from turnlog_carcassonne.tiles import FACES, GARDEN_FACES, MONASTIC, Face, Spot, Square
+from turnlog_carcassonne.view import LaidTile, Meeple, OpenSquare, TableView, Tile
 
 AROUND = tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy)
 
@@ -40,29 +40,43 @@ class Placed(NamedTuple):
 
 
 class Landscape:
-    __slots__ = ("gaps", "monasteries", "tiles")
+    __slots__ = ("gaps", "gardens", "monasteries", "river_end", "tiles")
 
-    def __init__(self) -> None:
+    def __init__(self, gardens: bool = False) -> None:
+        self.gardens = gardens
         self.tiles: dict[Square, Placed] = {}
         self.gaps: dict[Square, Gap] = {}
         self.monasteries: list[Feature] = []
+        """With the gardens, if they are in play."""
+        self.river_end: river.End | None = None
 
     @classmethod
     def seen_in(cls, view: TableView) -> "Landscape":
         """The map built again from a view, for those who have nothing else."""
-        landscape = cls()
+        landscape = cls(view.gardens)
         for laid in view.tiles:
-            landscape.lay((laid.x, laid.y), FACES[laid.tile][laid.rotation], laid.illustration)
+            landscape.lay((laid.x, laid.y), landscape.faces(laid)[laid.rotation], laid.illustration)
         for meeple in view.meeples:
             landscape.stand(meeple)
         return landscape
 
+    def faces(self, tile: Tile | LaidTile) -> tuple[Face, ...]:
+        """By rotation."""
+        return (GARDEN_FACES if self.gardens and tile.illustration == "garden" else FACES)[
+            tile.tile
+        ]
+
     def open_squares(self, letter: str) -> list[OpenSquare]:
         """Where a kind of tile fits, oldest gap first."""
+        fits = borders.FITS[letter]
+        if (end := self.river_end) and "W" in FACES[letter][0].edges:
+            fitting = fits[self.gaps[end.square].needs]
+            allowed = [r for r in fitting if not river.objection(end, end.square, FACES[letter][r])]
+            return [OpenSquare(*end.square, tuple(allowed))] if allowed else []
         return [
             OpenSquare(square[0], square[1], rotations)
             for square, gap in self.gaps.items()
-            if (rotations := borders.fitting_rotations(letter, gap.needs))
+            if (rotations := fits[gap.needs])
         ]
 
     def free_spots(self, square: Square, face: Face) -> tuple[Spot, ...]:
@@ -98,8 +112,10 @@ class Landscape:
             if square in monastery.gaps:
                 monastery.gaps.remove(square)
                 monastery.squares.add(square)
-        if face.kind.monastery:
-            self._found_monastery(square)
+        if face.kind.monastery or face.garden:
+            self._surround(square, next(each for each in features if each.type in MONASTIC))
+        if "W" in face.edges:
+            self.river_end = river.extended(self.river_end, square, face)
 
     def _extend_features(self, square: Square, face: Face) -> list[Feature]:
         """The feature of each segment: all those that it touches made one, or a new one."""
@@ -112,6 +128,8 @@ class Landscape:
                 feature = self._merge(feature, other)
             feature.squares.add(square)
             feature.pennants += segment.pennants
+            if segment.building:
+                feature.building = segment.building
             for city in segment.cities:
                 feature.cities.append(features[city])
             features.append(feature)
@@ -143,8 +161,7 @@ class Landscape:
                 feature.gaps.add(beyond)
                 gap.contacts[feature] = gap.contacts.get(feature, 0) | ports
 
-    def _found_monastery(self, square: Square) -> None:
-        monastery = self.feature_at(square, ("monastery", 0))
+    def _surround(self, square: Square, monastery: Feature) -> None:
         for dx, dy in AROUND:
             near = (square[0] + dx, square[1] + dy)
             (monastery.squares if near in self.tiles else monastery.gaps).add(near)

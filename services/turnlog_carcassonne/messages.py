@@ -1,30 +1,30 @@
-"""The move, the options and the deal that come in, and the events that go out."""
+"""The move and the deal that come in, and the events that go out."""
 
-from typing import Annotated, Literal
+from types import NoneType
+from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from turnlog import Action, Event
-from turnlog_carcassonne.tiles import FeatureType, Spot, Square
+from turnlog_carcassonne.tiles import Building, FeatureType, Figure, Spot, Square
 from turnlog_carcassonne.view import Meeple
 
 
-class Turn(Action, tag="turn", frozen=True, omit_defaults=False):
-    """Lay the tile in hand at x, y, and put a meeple on one of its segments or on none."""
+class Turn(Action, tag="turn", frozen=True, gc=False):
+    """Lay the tile in hand at x, y, and put a meeple on one of its segments or on none.
+
+    With expansions, the meeple may be another `figure`, or the player may `recall` their abbot.
+    """
 
     x: int
     y: int
     rotation: Annotated[int, Meta(ge=0, le=3, description="Clockwise quarter turns.")]
-    meeple: Spot | None = None
-
-
-class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    """`open_piles` shows all scoring tiles, and `leave_out` lists ids of ones not to use."""
-
-    surveyors: Literal["off", "original", "2", "2-543"] = "off"
-    open_piles: bool = False
-    leave_out: tuple[str, ...] = ()
-    two_tile_city: Literal[2, 4] = 4
+    # A default from a factory is written out, as logs have always had it. The other two are not.
+    meeple: Annotated[Spot | None, Meta(extra_json_schema={"default": None})] = field(
+        default_factory=NoneType
+    )
+    figure: Figure | None = None
+    recall: bool = False
 
 
 class Rings(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -36,7 +36,7 @@ class Rings(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 
 
 class Deal(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The 71 tiles in the order drawn, each a letter or a letter and its copy ("D2")."""
+    """All tiles but the start tile, as drawn: each a letter, or a letter and its copy ("D2")."""
 
     tiles: list[str]
     rings: Rings | None = None
@@ -76,19 +76,21 @@ class TilePlaced(Event, tag="tile_placed", frozen=True):
     rotation: int
 
 
-class MeeplePlaced(Event, tag="meeple_placed", frozen=True):
+class MeeplePlaced(Event, tag="meeple_placed", frozen=True, omit_defaults=True):
     seat: int
     x: int
     y: int
     feature: FeatureType
     segment: int
+    figure: Figure | None = None
 
 
-class FeatureScored(Event, tag="feature_scored", frozen=True):
+class FeatureScored(Event, tag="feature_scored", frozen=True, omit_defaults=True):
     """Each of `seats` gains `points`: the ordinary `value`, as changed by `scoring_tile`.
 
     `cities` counts the completed cities that a field touches, and `scores` are the new totals.
-    The meeples go back to their owners, unless this is `final` scoring.
+    The meeples go back to their owners, unless this is `final` scoring. `value` already
+    reflects a `building`. `recall` means that an abbot was taken back from an unfinished feature.
     """
 
     feature: FeatureType
@@ -103,6 +105,8 @@ class FeatureScored(Event, tag="feature_scored", frozen=True):
     points: int
     seats: list[int]
     scores: list[int]
+    building: Building | None = None
+    recall: bool = False
 
 
 class ScoringPileShown(Struct, frozen=True):
@@ -113,11 +117,15 @@ class ScoringPileShown(Struct, frozen=True):
     tiles: list[str]
 
 
-class ScoringTilesTurned(Event, tag="scoring_tiles_turned", frozen=True):
-    """The scoring tiles as they lie after this many advances. At set-up that is 0."""
+class ScoringTilesTurned(Event, tag="scoring_tiles_turned", frozen=True, omit_defaults=True):
+    """The scoring tiles as they lie after this many advances. At set-up that is 0.
+
+    `buildings` says that inns and cathedrals are in play, which two of the tiles take into account.
+    """
 
     advances: int
     piles: list[ScoringPileShown]
+    buildings: bool = False
 
 
 class TilesRanOut(Event, tag="tiles_ran_out", frozen=True):

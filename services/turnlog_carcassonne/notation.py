@@ -3,13 +3,13 @@
 import re
 import unicodedata
 
-from turnlog import Ambiguous, IllegalMove, Malformed, Step
+from turnlog import Ambiguous, IllegalMove, Malformed
+from turnlog_carcassonne.checks import check_placement, check_square
 from turnlog_carcassonne.landscape import Landscape
 from turnlog_carcassonne.messages import Turn
-from turnlog_carcassonne.rules import check_placement, check_square
 from turnlog_carcassonne.spots import CORNERS, spot_name, spots_toward
-from turnlog_carcassonne.tiles import FACES, SIDES, Face, FeatureType, Spot, Square
-from turnlog_carcassonne.view import CarcassonneView, TableView
+from turnlog_carcassonne.tiles import KINDS, SIDES, Face, FeatureType, Figure, Spot, Square, face_of
+from turnlog_carcassonne.view import CarcassonneView, TableView, Tile
 
 EXAMPLE = "Type a square, a rotation and, for a meeple, a spot: 1,0 r1 or 0,-1 r2 city south."
 
@@ -18,7 +18,10 @@ _FEATURES: dict[str, FeatureType] = {
     **dict.fromkeys(("road", "r", "thief", "highwayman"), "road"),
     **dict.fromkeys(("monastery", "m", "cloister", "abbey", "monk"), "monastery"),
     **dict.fromkeys(("field", "f", "farm", "farmer", "meadow"), "field"),
+    **dict.fromkeys(("garden", "g"), "garden"),
 }
+_FIGURES: dict[str, Figure] = {"large": "large", "big": "large", "abbot": "abbot"}
+_RECALL = {"recall", "return", "back", "remove"}
 _DIRECTIONS = {
     **{name: name for name in SIDES + CORNERS},
     **dict(zip(("n", "e", "s", "w", "ne", "se", "sw", "nw"), SIDES + CORNERS, strict=True)),
@@ -27,9 +30,9 @@ _DIRECTIONS = {
 }
 _ROTATIONS = {0: 0, 1: 1, 2: 2, 3: 3, 90: 1, 180: 2, 270: 3}
 _NO_MEEPLE: tuple[list[str], ...] = ([], ["none"], ["no"], ["without"], ["pass"])
-_FILLER = {"meeple", "with", "on", "in", "the", "a", "and"}
+_FILLER = {"meeple", "with", "on", "in", "the", "a", "and", "my"}
 _MOVE = re.compile(
-    r"(?:(?:place|play|lay|turn|tile|at) )*(?:(?P<tile>[a-x]) at )?"
+    r"(?:(?:place|play|lay|turn|tile|at) )*(?:(?P<tile>[ri]?[a-x]) at )?"
     r"(?:x ?)?(?P<x>[-+]?\d{1,6}) (?:y ?)?(?P<y>[-+]?\d{1,6})(?!\d)"
     r"(?:(?: ?(?:r|rot|rotated?|rotation) ?| )(?P<rotation>-?\d{1,6})(?!\d))?"
     r"(?P<spot>(?:[- a-z].*?)?)"
@@ -46,16 +49,17 @@ def parse(text: str, view: CarcassonneView) -> Turn:
     if found is None:
         raise Malformed(f"That is not a move. {EXAMPLE}")
     table: TableView = view.table
-    letter = _letter_in_hand(table)
-    if found["tile"] not in (None, letter.lower()):
-        raise IllegalMove(f"The tile in hand is {letter}, not {found['tile'].upper()}.")
+    tile = _in_hand(table)
+    if found["tile"] not in (None, tile.tile.lower()):
+        raise IllegalMove(f"The tile in hand is {tile.tile}, not {found['tile'].upper()}.")
     if found["rotation"] and found["late_rotation"]:
         raise Malformed(f"That gives two rotations. {EXAMPLE}")
     square, turned = (int(found["x"]), int(found["y"])), found["rotation"] or found["late_rotation"]
     words = [word for word in _WORD.findall(found["spot"]) if word not in _FILLER]
     if not words and "meeple" in found["spot"]:
         raise Ambiguous(f"Where does the meeple go? {EXAMPLE}")
-    wanted = None if words in _NO_MEEPLE else _read_spot(words)
+    recall = _is_recall(words)
+    wanted = None if recall or words in _NO_MEEPLE else _read_claim(words, tile)
     if turned is None:
         rotation = _only_rotation(table, square)
     elif int(turned) in _ROTATIONS:
@@ -63,40 +67,26 @@ def parse(text: str, view: CarcassonneView) -> Turn:
     else:
         raise Malformed(f"A rotation is r0, r1, r2 or r3 (clockwise), not {turned}.")
     if wanted is None:
-        return Turn(*square, rotation)
+        return Turn(*square, rotation, recall=recall)
     # A tile that does not fit is the first thing to mend, whatever is wrong with the spot.
-    face = check_placement(Landscape.seen_in(table), letter, square, rotation)
-    return Turn(*square, rotation, _find_spot(face, *wanted))
+    face = check_placement(Landscape.seen_in(table), tile, square, rotation)
+    figure, feature, where = wanted
+    return Turn(*square, rotation, _find_spot(face, feature, where), figure)
 
 
 def notate(turn: Turn, view: CarcassonneView) -> str:
     placement = f"{turn.x},{turn.y} r{turn.rotation}"
     if turn.meeple is None:
-        return placement
-    return f"{placement} {spot_name(_face(turn, view), turn.meeple)}"
+        return f"{placement} recall" if turn.recall else placement
+    face = face_of(_in_hand(view.table).tile, turn.rotation, garden=turn.meeple[0] == "garden")
+    claim = f"{placement} {spot_name(face, turn.meeple)}"
+    return f"{claim} {turn.figure}" if turn.figure else claim
 
 
-def steps(turn: Turn, view: CarcassonneView) -> tuple[Step, Step, Step]:
-    square = f"{turn.x},{turn.y}"
-    turned = ("not turned", "a quarter turn right", "a half turn", "a quarter turn left")
-    key, label = "none", "no meeple"
-    if turn.meeple is not None:
-        key, label = "{}{}".format(*turn.meeple), spot_name(_face(turn, view), turn.meeple)
-    return (
-        Step("Which square?", square, square),
-        Step("Which way round?", f"r{turn.rotation}", f"r{turn.rotation}: {turned[turn.rotation]}"),
-        Step("Place a meeple?", key, label),
-    )
-
-
-def _letter_in_hand(table: TableView) -> str:
+def _in_hand(table: TableView) -> Tile:
     if table.in_hand is None:
         raise IllegalMove("There is no tile to lay.")
-    return table.in_hand.tile
-
-
-def _face(turn: Turn, view: CarcassonneView) -> Face:
-    return FACES[_letter_in_hand(view.table)][turn.rotation]
+    return table.in_hand
 
 
 def _only_rotation(table: TableView, square: Square) -> int:
@@ -107,8 +97,39 @@ def _only_rotation(table: TableView, square: Square) -> int:
         raise Ambiguous(f"The tile fits at {x},{y} in more than one way: add {choices}.")
     if not fits:
         check_square(Landscape.seen_in(table), square)
-        raise IllegalMove(f"Tile {_letter_in_hand(table)} fits at {x},{y} in no rotation.")
+        raise IllegalMove(f"Tile {_in_hand(table).tile} fits at {x},{y} in no rotation.")
     return fits[0]
+
+
+def _is_recall(words: list[str]) -> bool:
+    """Such as "recall" or "take my abbot back"."""
+    if _RECALL.isdisjoint(words):
+        return False
+    if not _RECALL.issuperset(set(words) - {"take", "abbot"}):
+        raise Malformed("To take your abbot back, name no spot: 1,0 r1 recall.")
+    return True
+
+
+def _read_claim(
+    words: list[str], tile: Tile
+) -> tuple[Figure | None, FeatureType, str | int | None]:
+    """A garden needs no word for the abbot, and the abbot none for its spot."""
+    figures = {_FIGURES[word] for word in words if word in _FIGURES}
+    if len(figures) > 1:
+        raise Malformed("Place the large meeple or the abbot, not both.")
+    figure, words = next(iter(figures), None), [word for word in words if word not in _FIGURES]
+    if not words and figure == "abbot":
+        garden = tile.illustration == "garden"
+        if not garden and not KINDS[tile.tile].monastery:
+            raise IllegalMove(
+                f"This {tile.tile} has no monastery or garden for the abbot. "
+                "To take the abbot back, say recall."
+            )
+        return figure, "garden" if garden else "monastery", 0
+    if not words:
+        raise Ambiguous("Where does the large meeple go? Name a spot, as in 1,0 r1 road large.")
+    feature, where = _read_spot(words)
+    return (figure or "abbot", feature, 0) if feature == "garden" else (figure, feature, where)
 
 
 def _read_spot(words: list[str]) -> tuple[FeatureType, str | int | None]:

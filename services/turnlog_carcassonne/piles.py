@@ -1,16 +1,18 @@
-"""The hidden part of a match: the order of the land tiles and of the scoring tiles."""
+"""The hidden part of a match: the order of the tiles and of the scoring tiles."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
 
 from turnlog import Chance, Dice, Malformed
-from turnlog_carcassonne.messages import Deal, Options, Rings
-from turnlog_carcassonne.surveyors import SCORING_TILES, SURVEYED, candidates, ring_size
+from turnlog_carcassonne import river
+from turnlog_carcassonne.messages import Deal, Rings
+from turnlog_carcassonne.options import Options
+from turnlog_carcassonne.surveyors import SURVEYED, candidates, ring_size
 from turnlog_carcassonne.table import Table
-from turnlog_carcassonne.tiles import KINDS, STACK, START_TILE, FeatureType
+from turnlog_carcassonne.tiles import KINDS, START_TILE, FeatureType
 
-_TILE_NAME = re.compile("([A-X])([0-9])?")
+_TILE_NAME = re.compile("([A-Z]+)([0-9])?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,26 +27,8 @@ class Piles:
         return Deal([f"{letter}{copy}" for letter, copy in self.tiles], rings)
 
 
-def check_options(options: Options) -> None:
-    if options.surveyors == "off":
-        if options.open_piles or options.leave_out:
-            raise Malformed("open_piles and leave_out need surveyors, which is off.")
-        return
-    for name in options.leave_out:
-        if name not in SCORING_TILES:
-            raise Malformed(
-                f"leave_out names {name[:40]!r}, which is no scoring tile. "
-                f"They are: {', '.join(SCORING_TILES)}."
-            )
-        if options.leave_out.count(name) > 1:
-            raise Malformed(f"leave_out names {name} more than once.")
-    for feature in SURVEYED:
-        if not candidates(options.surveyors, feature, options.leave_out):
-            raise Malformed(f"leave_out must keep at least one {feature} scoring tile.")
-
-
 def hide(options: Options, seats: int, chance: Chance, deal: Deal | None) -> Piles:
-    tiles = chance.shuffle("tiles", STACK) if deal is None else _fixed_tiles(deal.tiles)
+    tiles = _shuffled(options, chance) if deal is None else _fixed_tiles(options, deal.tiles)
     fixed = Rings() if deal is None or deal.rings is None else deal.rings
     if options.surveyors == "off":
         if fixed != Rings():
@@ -53,25 +37,29 @@ def hide(options: Options, seats: int, chance: Chance, deal: Deal | None) -> Pil
     return Piles(tiles, {f: _ring(options, f, chance, getattr(fixed, f)) for f in SURVEYED})
 
 
-def _fixed_tiles(names: list[str]) -> list[tuple[str, int]]:
-    """A bare letter is the lowest copy that is not yet drawn and not named elsewhere."""
-    if len(names) != len(STACK):
+def _shuffled(options: Options, chance: Chance) -> list[tuple[str, int]]:
+    land = chance.shuffle("tiles", options.land_tiles)
+    return river.shuffled(chance) + land if options.has("river") else land
+
+
+def _fixed_tiles(options: Options, names: list[str]) -> list[tuple[str, int]]:
+    """A bare letter is the lowest copy that is not yet drawn and not named elsewhere.
+
+    Where gardens count, it is the copy with a garden only when no other is left.
+    """
+    stack = options.river_tiles + options.land_tiles
+    if len(names) != len(stack):
         raise Malformed(
-            f"A deal lists the {len(STACK)} tiles after the start tile, not {len(names)}."
+            f"A deal lists the {len(stack)} tiles after the start tile, not {len(names)}."
         )
     named = [_read_tile_name(name) for name in names]
-    dealt = Counter(letter for letter, _ in named)
-    stock = Counter(letter for letter, _ in STACK)
-    if dealt != stock:
-        over, under = min(dealt - stock), min(stock - dealt)
-        raise Malformed(
-            f"The deal has {dealt[over]} of tile {over} and {dealt[under]} of {under}, but the "
-            f"stack holds {stock[over]} and {stock[under]}."
-        )
+    _check_letters([letter for letter, _ in named], options)
     for (letter, copy), times in Counter(named).items():
         if copy is not None and times > 1:
             raise Malformed(f"The deal names {letter}{copy} more than once.")
-    spare = [tile for tile in STACK if tile not in named]
+    spare = [tile for tile in stack if tile not in named]
+    if options.has("abbot"):
+        spare.sort(key=lambda tile: KINDS[tile[0]].copies[tile[1]] == "garden")
     tiles = []
     for letter, copy in named:
         if copy is None:
@@ -81,11 +69,29 @@ def _fixed_tiles(names: list[str]) -> list[tuple[str, int]]:
     return tiles
 
 
+def _check_letters(letters: list[str], options: Options) -> None:
+    first = [letter for letter, _ in options.river_tiles]
+    dealt, stock = Counter(letters), Counter(first + [letter for letter, _ in options.land_tiles])
+    if dealt != stock:
+        over, under = min(dealt - stock), min(stock - dealt)
+        raise Malformed(
+            f"The deal has {dealt[over]} of tile {over} and {dealt[under]} of {under}, but the "
+            f"stack holds {stock[over]} and {stock[under]}."
+        )
+    if first and (
+        letters.index(first[-1]) != len(first) - 1 or {*letters[: len(first)]} != {*first}
+    ):
+        raise Malformed(
+            f"The deal must start with the {len(first)} river tiles, the lake {first[-1]} last."
+        )
+
+
 def _read_tile_name(name: str) -> tuple[str, int | None]:
     found = _TILE_NAME.fullmatch(name)
-    if found is None:
+    if found is None or found[1] not in KINDS:
         raise Malformed(
-            f"{name[:20]!r} is no tile: give a letter from A to X, alone or with its copy (D2)."
+            f"{name[:20]!r} is no tile: give a letter from A to X, or for an expansion RB to RL "
+            "or IA to IQ, alone or with its copy (D2)."
         )
     if found[2] is None:
         return found[1], None
@@ -117,7 +123,10 @@ def _ring(
 
 def twin(table: Table, piles: Piles, seat: int | None, dice: Dice) -> tuple[Deal, Deal] | None:
     """This deal, and one that differs only in what nobody has seen yet."""
-    unseen = range(len(STACK) - table.tiles_left, len(STACK))
+    drawn, land = len(piles.tiles) - table.tiles_left, len(table.options.river_tiles)
+    unseen = range(drawn, land - 1)  # The river is shuffled apart, and its lake not at all.
+    if len(unseen) < 2:
+        unseen = range(max(drawn, land), len(piles.tiles))
     if len({piles.tiles[index][0] for index in unseen}) < 2:
         return None
     tiles = list(piles.tiles)

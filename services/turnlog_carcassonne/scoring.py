@@ -1,29 +1,41 @@
 """What a feature is worth, and to whom."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from turnlog_carcassonne.features import Feature
+from turnlog_carcassonne.features import Feature, points_a_tile
+from turnlog_carcassonne.inns_and_cathedrals import POINTS_IF_UNFINISHED, strength
 from turnlog_carcassonne.landscape import Landscape, Placed
 from turnlog_carcassonne.messages import FeatureScored
 from turnlog_carcassonne.surveyors import SCORING_TILES, Counted, ScoringTile
 from turnlog_carcassonne.table import Table
-from turnlog_carcassonne.tiles import SHEDS, FeatureType
+from turnlog_carcassonne.tiles import SHEDS, Building, FeatureType
 from turnlog_carcassonne.view import Meeple, ScoringPile
 
 POINTS_FOR_A_CITY_BESIDE_A_FIELD = 3
-FINAL_ORDER = ("road", "city", "monastery", "field")
+FINAL_ORDER = ("road", "city", "monastery", "garden", "field")
 
 
-def completed_value(feature: FeatureType, tiles: int, pennants: int, two_tile_city: int = 4) -> int:
-    """A monastery's tiles are its block of nine."""
-    if feature != "city":
-        return tiles
-    return (two_tile_city if tiles == 2 else 2 * tiles) + 2 * pennants
+def completed_value(
+    feature: FeatureType,
+    tiles: int,
+    pennants: int,
+    building: Building | None,
+    two_tile_city: int = 4,
+) -> int:
+    """The tiles of a monastery or a garden are its block of nine."""
+    if feature == "city" and tiles == 2:
+        return two_tile_city
+    return points_a_tile(feature, building) * (tiles + pennants)
+
+
+def unfinished_value(tiles: int, pennants: int, building: Building | None) -> int:
+    return POINTS_IF_UNFINISHED if building else tiles + pennants
 
 
 def majority(meeples: Iterable[Meeple]) -> list[int]:
-    counts = Counter(meeple.seat for meeple in meeples)
+    counts: dict[int, int] = {}
+    for meeple in meeples:
+        counts[meeple.seat] = counts.get(meeple.seat, 0) + strength(meeple.figure)
     most = max(counts.values())
     return sorted(seat for seat, count in counts.items() if count == most)
 
@@ -34,10 +46,19 @@ def active_tile(piles: Iterable[ScoringPile], feature: FeatureType) -> ScoringTi
 
 def score_completed(table: Table, feature: Feature) -> FeatureScored:
     value = completed_value(
-        feature.type, len(feature.squares), feature.pennants, table.options.two_tile_city
+        feature.type,
+        len(feature.squares),
+        feature.pennants,
+        feature.building,
+        table.options.two_tile_city,
     )
     tile = active_tile(table.scoring_tiles, feature.type)
-    return _scored(table, feature, value, tile, final=False)
+    return _scored(table, feature, value, tile)
+
+
+def score_recall(table: Table, feature: Feature) -> FeatureScored:
+    """An abbot that is taken back scores as at the end. Scoring tiles have no say."""
+    return _scored(table, feature, len(feature.squares), None, recall=True)
 
 
 def final_scoring(table: Table) -> Iterator[FeatureScored]:
@@ -50,16 +71,24 @@ def final_scoring(table: Table) -> Iterator[FeatureScored]:
         if feature.type == "field":
             value = POINTS_FOR_A_CITY_BESIDE_A_FIELD * _completed_cities(feature)
         else:
-            value = len(feature.squares) + feature.pennants
+            value = unfinished_value(len(feature.squares), feature.pennants, feature.building)
         yield _scored(table, feature, value, None, final=True)
 
 
 def _scored(
-    table: Table, feature: Feature, value: int, tile: ScoringTile | None, *, final: bool
+    table: Table,
+    feature: Feature,
+    value: int,
+    tile: ScoringTile | None,
+    *,
+    final: bool = False,
+    recall: bool = False,
 ) -> FeatureScored:
     points, seats = value, majority(feature.meeples)
     if tile is not None:
-        points = tile.applied_to(value, _count(tile.per, feature, table.landscape))
+        points = tile.applied_to(
+            value, _count(tile.per, feature, table.landscape), feature.building
+        )
         if tile.per == "cap_only_tile":
             # Caps go uncounted, so they never cost more than they paid, even in a 2-point city.
             points = max(points, 0)
@@ -79,6 +108,8 @@ def _scored(
         points=points,
         seats=seats,
         scores=[score + points * (seat in seats) for seat, score in enumerate(table.scores)],
+        building=feature.building,
+        recall=recall,
     )
 
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from turnlog import Event, counted, listed
 from turnlog_carcassonne import messages
 from turnlog_carcassonne.surveyors import SCORING_TILES, ScoringTile
-from turnlog_carcassonne.tiles import KINDS
+from turnlog_carcassonne.tiles import BUILDING_IN_WORDS, FIGURE_IN_WORDS, KINDS, MONASTIC
 
 _PLACES = {
     "city": "in the city",
     "road": "on the road",
     "monastery": "in the monastery",
     "field": "in the field",
+    "garden": "in the garden",
 }
 
 
@@ -27,12 +28,15 @@ def sentence(event: Event, names: Sequence[str]) -> str:
             where = f"{event.x},{event.y} r{event.rotation}"
             return f"{names[event.seat]} lays {event.tile} at {where}."
         case messages.MeeplePlaced():
-            return f"{names[event.seat]} puts a meeple {_PLACES[event.feature]}."
+            figure = f"the {FIGURE_IN_WORDS[event.figure]}" if event.figure else "a meeple"
+            return f"{names[event.seat]} puts {figure} {_PLACES[event.feature]}."
         case messages.FeatureScored():
             return _scoring(event, names)
         case messages.ScoringTilesTurned():
             active = (SCORING_TILES[pile.tiles[0]] for pile in event.piles)
-            effects = "; ".join(f"{tile.feature}, {tile.name} ({tile.effect})" for tile in active)
+            effects = "; ".join(
+                f"{tile.feature}, {tile.name} ({tile.effect(event.buildings)})" for tile in active
+            )
             return f"Scoring tiles{' now' if event.advances else ''}: {effects}."
         case messages.TilesRanOut():
             return "No tiles are left: final scoring."
@@ -58,17 +62,29 @@ def _scoring(event: messages.FeatureScored, names: Sequence[str]) -> str:
     text = f"{_feature(event)}: {worth}{each} for {listed(names[seat] for seat in event.seats)}"
     if beaten := sorted({meeple.seat for meeple in event.meeples} - set(event.seats)):
         text += f", outnumbering {listed(names[seat] for seat in beaten)}"
+    if len({meeple.seat for meeple in event.meeples}) > 1 and _large_meeple_counts(event):
+        text += " (a large meeple counts as two)"
+    if event.recall:
+        text = f"{names[event.seats[0]]} takes the abbot back. {text}"
     return f"{text}."
+
+
+def _large_meeple_counts(event: messages.FeatureScored) -> bool:
+    open_to_all = event.scoring_tile and SCORING_TILES[event.scoring_tile].op == "no_majority"
+    return not open_to_all and any(meeple.figure == "large" for meeple in event.meeples)
 
 
 def _feature(event: messages.FeatureScored) -> str:
     if event.feature == "field":
         return f"Field beside {counted(event.cities, 'completed city', 'completed cities')}"
-    name = f"Unfinished {event.feature}" if event.final else event.feature.capitalize()
-    if event.feature == "monastery":
+    name = (
+        f"Unfinished {event.feature}" if event.final or event.recall else event.feature.capitalize()
+    )
+    if event.feature in MONASTIC:
         return f"{name} with {counted(len(event.tiles) - 1, 'neighbour')}"
     pennants = f" and {counted(event.pennants, 'pennant')}" if event.pennants else ""
-    return f"{name} of {counted(len(event.tiles), 'tile')}{pennants}"
+    building = f", with {BUILDING_IN_WORDS[event.building]}" if event.building else ""
+    return f"{name} of {counted(len(event.tiles), 'tile')}{pennants}{building}"
 
 
 def _change(tile: ScoringTile, event: messages.FeatureScored) -> str:

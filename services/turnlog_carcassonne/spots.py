@@ -5,6 +5,11 @@ from turnlog_carcassonne.tiles import SIDES, Face, FeatureType, Segment, Spot
 CORNERS = ("northeast", "southeast", "southwest", "northwest")
 
 
+def _is_inland(segment: Segment) -> bool:
+    """A monastery, a garden, or a field that cities enclose."""
+    return not segment.edges and not segment.halves
+
+
 def _lies(segment: Segment, direction: str) -> bool:
     if direction in SIDES:
         edge = SIDES.index(direction)
@@ -22,14 +27,19 @@ def spots_toward(face: Face, feature: FeatureType, direction: str | None) -> lis
         segment.spot
         for segment in face.segments
         if segment.spot[0] == feature
-        and (direction is None or feature == "monastery" or _lies(segment, direction))
+        and (direction is None or _is_inland(segment) or _lies(segment, direction))
     ]
+
+
+def spot_key(spot: Spot) -> str:
+    """For a step."""
+    return f"{spot[0]}{spot[1]}"
 
 
 def spot_name(face: Face, spot: Spot) -> str:
     """Such as "city north": words that fit this spot and no other."""
     feature = spot[0]
-    if feature == "monastery":
+    if _is_inland(face.segment(spot)):
         return feature
     return next(
         f"{feature} {direction}"

@@ -2,38 +2,47 @@
 
 from collections import Counter
 
+from msgspec import UNSET
+
 from turnlog import Event
 from turnlog_carcassonne import messages, view
 from turnlog_carcassonne.landscape import Landscape
-from turnlog_carcassonne.surveyors import SHOWN
-from turnlog_carcassonne.tiles import FACES, KINDS, STACK
-
-MEEPLES_EACH = 7
-_FULL_STACK = dict(Counter(letter for letter, _ in STACK))
+from turnlog_carcassonne.options import Options
+from turnlog_carcassonne.surveyors import shown
+from turnlog_carcassonne.tiles import KINDS
 
 
 class Table:
     """The lists that a view shows are kept up to date here, since every move asks for one."""
 
-    def __init__(self, options: messages.Options, seats: int) -> None:
+    def __init__(self, options: Options, seats: int) -> None:
+        stack = options.river_tiles + options.land_tiles
         self.options = options
         self.to_move: int | None = 0
         self.withdrawn: set[int] = set()
-        self.landscape = Landscape()
+        self.landscape = Landscape(gardens=options.has("abbot"))
         self.laid: list[view.LaidTile] = []
         self.meeples: list[view.Meeple] = []
-        self.supply = [MEEPLES_EACH] * seats
+        self.supplies = {figure: [each] * seats for figure, each in options.figures.items()}
         self.in_hand: view.Tile | None = None
         self.open_squares: list[view.OpenSquare] = []
         self.last_move: view.LastMove | None = None
-        self.tiles_left = len(STACK)
-        self.unseen = dict(_FULL_STACK)
+        self.tiles_left = len(stack)
+        self.unseen = dict(Counter(letter for letter, _ in stack))
         self.discarded: list[view.Tile] = []
         self.scoring_tiles: list[view.ScoringPile] = []
         self.advances = 0
         self.scores = [0] * seats
-        self.points = [view.Points() for _ in range(seats)]
+        self.points = self._no_points()
         self.final_points: list[view.Points] | None = None
+
+    @property
+    def supply(self) -> list[int]:
+        """Of ordinary meeples."""
+        return self.supplies[None]
+
+    def _no_points(self) -> list[view.Points]:
+        return [view.Points(garden=0 if self.landscape.gardens else UNSET) for _ in self.scores]
 
     def seat_after(self, seat: int) -> int:
         while (seat := (seat + 1) % len(self.scores)) in self.withdrawn:
@@ -54,6 +63,8 @@ class Table:
             self.scoring_tiles,
             self.points,
             self.final_points,
+            self.supplies.get("large"),
+            self.supplies.get("abbot"),
         )
 
     def evolve(self, event: Event) -> None:
@@ -71,7 +82,7 @@ class Table:
                 self._score(event)
             case messages.ScoringTilesTurned():
                 self.advances = event.advances
-                self.scoring_tiles = [_pile(shown) for shown in event.piles]
+                self.scoring_tiles = [_pile(pile, event.buildings) for pile in event.piles]
             case messages.TileDiscarded():
                 self.discarded.append(_tile(event.tile, event.copy))
                 self.in_hand = None
@@ -79,7 +90,7 @@ class Table:
                 self._lay(event)
             case messages.TilesRanOut():
                 self.to_move = None
-                self.final_points = [view.Points() for _ in self.scores]
+                self.final_points = self._no_points()
             case messages.SeatWithdrew():
                 self.withdrawn.add(event.seat)
             case messages.TilePassed():
@@ -95,22 +106,24 @@ class Table:
             del self.unseen[event.tile]
 
     def _lay(self, event: messages.TilePlaced | messages.StartTileLaid) -> None:
-        face = FACES[event.tile][event.rotation]
-        illustration = face.kind.copies[event.copy]
+        illustration = KINDS[event.tile].copies[event.copy]
+        laid = view.LaidTile(event.tile, event.copy, event.x, event.y, event.rotation, illustration)
+        face = self.landscape.faces(laid)[event.rotation]
         self.landscape.lay((event.x, event.y), face, illustration)
-        self.laid.append(
-            view.LaidTile(event.tile, event.copy, event.x, event.y, event.rotation, illustration)
-        )
+        self.laid.append(laid)
         self.in_hand = None
         self.open_squares = []
 
     def _stand(self, event: messages.MeeplePlaced) -> None:
-        meeple = view.Meeple(event.seat, event.x, event.y, event.feature, event.segment)
+        meeple = view.Meeple(
+            event.seat, event.x, event.y, event.feature, event.segment, event.figure
+        )
         self.landscape.stand(meeple)
         self.meeples.append(meeple)
-        self.supply[event.seat] -= 1
+        self.supplies[event.figure][event.seat] -= 1
         assert self.last_move is not None
         self.last_move.meeple = (event.feature, event.segment)
+        self.last_move.figure = event.figure
 
     def _score(self, event: messages.FeatureScored) -> None:
         self.scores = list(event.scores)
@@ -121,19 +134,20 @@ class Table:
             return
         assert self.last_move is not None
         self.last_move.scored = sorted({*self.last_move.scored, *event.tiles})
+        self.last_move.recall |= event.recall
         first = event.meeples[0]
         self.landscape.feature_at((first.x, first.y), (first.feature, first.segment)).meeples = []
         for meeple in event.meeples:
             self.meeples.remove(meeple)
-            self.supply[meeple.seat] += 1
+            self.supplies[meeple.figure][meeple.seat] += 1
 
 
 def _tile(letter: str, copy: int) -> view.Tile:
     return view.Tile(letter, copy, KINDS[letter].copies[copy])
 
 
-def _pile(shown: messages.ScoringPileShown) -> view.ScoringPile:
-    active, *under = (SHOWN[tile] for tile in shown.tiles)
+def _pile(pile: messages.ScoringPileShown, buildings: bool) -> view.ScoringPile:
+    active, *under = (shown(tile, buildings) for tile in pile.tiles)
     return view.ScoringPile(
-        shown.feature, shown.size, active, under[0] if under else None, tuple(under[1:])
+        pile.feature, pile.size, active, under[0] if under else None, tuple(under[1:])
     )

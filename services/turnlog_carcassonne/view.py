@@ -1,9 +1,9 @@
 """What everyone at the table sees. No seat sees more."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnlog import View
-from turnlog_carcassonne.tiles import FeatureType, Spot, Square
+from turnlog_carcassonne.tiles import FeatureType, Figure, Spot, Square
 
 
 class Tile(Struct, frozen=True, omit_defaults=True):
@@ -23,7 +23,7 @@ class LaidTile(Struct, frozen=True, omit_defaults=True):
     illustration: str | None = None
 
 
-class Meeple(Struct, frozen=True):
+class Meeple(Struct, frozen=True, omit_defaults=True):
     """A meeple on the tile at x, y: on that tile's `segment`-th segment of type `feature`."""
 
     seat: int
@@ -31,6 +31,7 @@ class Meeple(Struct, frozen=True):
     y: int
     feature: FeatureType
     segment: int
+    figure: Figure | None = None
 
 
 class OpenSquare(Struct, frozen=True):
@@ -41,7 +42,7 @@ class OpenSquare(Struct, frozen=True):
     rotations: tuple[int, ...]
 
 
-class LastMove(Struct):
+class LastMove(Struct, omit_defaults=True):
     """The latest turn. `scored` holds the squares of the features that it scored."""
 
     seat: int
@@ -50,15 +51,18 @@ class LastMove(Struct):
     rotation: int
     meeple: Spot | None
     scored: list[Square]
+    figure: Figure | None = None
+    recall: bool = False
 
 
 class Points(Struct):
-    """One seat's points by where they came from."""
+    """One seat's points by where they came from. `garden` is there with the Abbot."""
 
     city: int = 0
     road: int = 0
     monastery: int = 0
     field: int = 0
+    garden: int | UnsetType = UNSET
 
 
 class ScoringTileView(Struct, frozen=True):
@@ -80,11 +84,12 @@ class ScoringPile(Struct, frozen=True, omit_defaults=True):
     rest: tuple[ScoringTileView, ...] = ()
 
 
-class TableView(Struct):
+class TableView(Struct, omit_defaults=True):
     """`tiles` are in the order laid. Lists of numbers and of `Points` are in seat order.
 
     Meeples stay on the map through final scoring, whose points are in `final_points` (null until
-    then) and not in `points`. `unseen` counts the face-down tiles by letter.
+    then) and not in `points`. `unseen` counts the face-down tiles by letter. `supply` counts
+    ordinary meeples; the other two supplies are there when their expansions are in play.
     """
 
     tiles: list[LaidTile]
@@ -99,6 +104,19 @@ class TableView(Struct):
     scoring_tiles: list[ScoringPile]
     points: list[Points]
     final_points: list[Points] | None
+    supply_large: list[int] | None = None
+    supply_abbot: list[int] | None = None
+
+    @property
+    def gardens(self) -> bool:
+        """Without the Abbot, a garden is only a picture."""
+        return self.supply_abbot is not None
+
+    def figures(self, seat: int) -> list[Figure | None]:
+        """The kinds of figure that a seat has in supply. None is an ordinary meeple."""
+        supplies: dict[Figure | None, list[int] | None]
+        supplies = {None: self.supply, "large": self.supply_large, "abbot": self.supply_abbot}
+        return [figure for figure, supply in supplies.items() if supply and supply[seat]]
 
 
 CarcassonneView = View[TableView, None]

@@ -43,10 +43,13 @@ class Load:
             match_id = f"table-{number}-{serial}"
             dice = random.Random(f"{self.seed}/{game}/{match_id}")
             players = [f"p{seat}" for seat in range(dice.choice(load_game(game).seats))]
+            options = {"rounds": 1} if game == GAME else {}
+            if game == "carcassonne" and len(players) == 6:
+                options = {"expansions": ["river", "abbot", "inns_and_cathedrals"]}
             create = {
                 "type": "create",
                 "players": players,
-                "options": {"rounds": 1} if game == GAME else {},
+                "options": options,
                 "clock": dice.choice([None, {"seconds": 86_400}]),
             }
             reply = await self.send(game, match_id, create, dice, id="create")

@@ -15,6 +15,7 @@ from turnlog_carcassonne.importers.bga_tiles import (
 from turnlog_carcassonne.importers.deal import Discard, Played, infer_deal
 from turnlog_carcassonne.importers.reading import lacking, quoted, seated, typed
 from turnlog_carcassonne.messages import Turn
+from turnlog_carcassonne.options import Options
 from turnlog_carcassonne.tiles import STACK
 
 LAYING_TILE, PLACING_MEEPLE, GAME_OVER = 2, 3, 99
@@ -34,6 +35,7 @@ _EXPANSION_BY_EXTRA_TILES = {
     24: _TRADERS,
     42: f"{_INNS} with {_TRADERS}",
 }
+_CANNOT_READ = "cannot read from Board Game Arena"
 _TARGETS = {"city": "city", "road": "road", "field": "field", "abbey": "monastery"}
 
 
@@ -74,7 +76,7 @@ def _refuse_expansions(notifications: list[tuple[str, Any]]) -> None:
                     named.append(_EXPANSION_BY_EXTRA_TILES[extra])
         named += [name for word, name in _EXPANSION_BY_WORD.items() if word in words]
     if named or strange_tiles:
-        raise lacking(named or strange_tiles[:1])
+        raise lacking(named or strange_tiles[:1], _CANNOT_READ)
 
 
 class _Game:
@@ -104,7 +106,7 @@ class _Game:
             case "cantPlay":
                 tile_id = typed(args, log.CantPlay, what).tile_id
                 if tile_id not in LETTER_OF_ID:
-                    raise lacking([f"the one with tile number {tile_id}"])
+                    raise lacking([f"the one with tile number {tile_id}"], _CANNOT_READ)
                 self.discards.append(Discard(LETTER_OF_ID[tile_id], len(self.played)))
                 self.in_hand = None
             case "winPoints":
@@ -128,7 +130,7 @@ class _Game:
     def _play_meeple(self, meeple: log.PlayPartisan) -> None:
         if not self.played:
             raise Unreadable("The log has a meeple before any tile: its start is missing.")
-        (letter, turn), move = self.played[-1], f"The meeple of move {len(self.played)}"
+        (letter, turn, _), move = self.played[-1], f"The meeple of move {len(self.played)}"
         if meeple.x not in (None, turn.x) or meeple.y not in (None, turn.y):
             raise Unreadable(f"{move} is not on the tile just laid: a move may be missing.")
         spot = SPOT_OF_POS.get((letter, meeple.pos))
@@ -175,6 +177,7 @@ class _Game:
         seating = self._seating()
         deal, finished = infer_deal(
             self.played,
+            Options(),
             discards=self.discards,
             in_hand=self.in_hand,
             may_be_over=self.result is not None and self.in_hand is None,

@@ -8,47 +8,27 @@ from msgspec.structs import replace
 
 from turnlog import ForeignMatch, Unreadable
 from turnlog_carcassonne.importers.deal import Played, infer_deal
-from turnlog_carcassonne.importers.jcloisterzone_setup import SetUp, options_of
+from turnlog_carcassonne.importers.jcloisterzone_scoring import check_scoring
+from turnlog_carcassonne.importers.jcloisterzone_setup import (
+    SetUp,
+    map_turns,
+    options_of,
+    quarter_turns,
+)
+from turnlog_carcassonne.importers.jcloisterzone_tiles import (
+    DRAWN_TURNED,
+    LETTER_OF_ID,
+    SECOND_OF_A_PAIR,
+    Pointer,
+    spots_at,
+)
 from turnlog_carcassonne.importers.reading import lacking, quoted, seated, typed
 from turnlog_carcassonne.messages import Turn
-from turnlog_carcassonne.tiles import FACES, Face, Spot
+from turnlog_carcassonne.options import Options
+from turnlog_carcassonne.tiles import KINDS, START_TILE, Figure, face_of
 
-# A second id is the copy with a garden, in the second edition.
-_IDS = {
-    "A": "LR",
-    "B": "L",
-    "C": "Cccc+",
-    "D": "RCr",
-    "E": "C CG",
-    "F": "CFc+",
-    "G": "CFc.1",
-    "H": "CFC.2 CFCG",
-    "I": "CC.2 CCG",
-    "J": "CRr",
-    "K": "RrC",
-    "L": "CRRR",
-    "M": "Cc+ Cc+G",
-    "N": "Cc.1 CcG",
-    "O": "CcRr+",
-    "P": "CcRr",
-    "Q": "Ccc+",
-    "R": "Ccc CccG",
-    "S": "CccR+",
-    "T": "CccR",
-    "U": "RFr RFrG",
-    "V": "Rr RrG",
-    "W": "RRR",
-    "X": "RRRR",
-}
-LETTER_OF_ID = {f"BA/{name}": letter for letter, names in _IDS.items() for name in names.split()}
-DRAWN_TURNED = {"M": 3, "N": 3, "U": 1}
-"""The quarter turns from our drawing of a kind to theirs."""
-
+_FIGURES: dict[str, Figure | None] = {"small": None, "big": "large", "abbot": "abbot"}
 _WHAT = "This JCloisterZone save"
-_QUARTER_TURNS = {"0": 0, "90": 1, "180": 2, "270": 3}
-_EDGES = "NESW"
-_HALVES = ("NL", "NR", "EL", "ER", "SL", "SR", "WL", "WR")
-_OLD_FEATURES = {"farm": "field", "cloister": "monastery"}
 
 
 class _Player(Struct):
@@ -72,14 +52,8 @@ class _PlaceTile(Struct, rename="camel"):
     rotation: int | str
 
 
-class _Pointer(Struct):
-    position: tuple[int, int] | None = None
-    location: str | None = None
-    feature: str | None = None
-
-
 class _DeployMeeple(Struct, rename="camel"):
-    pointer: _Pointer
+    pointer: Pointer
     meeple_id: str = ""
 
 
@@ -94,18 +68,48 @@ def recognises(document: Any) -> bool:
 def read(document: Any) -> ForeignMatch:
     _check_kind(document)
     save = typed(document, _Save, _WHAT)
-    options = options_of(save.setup)
-    players = seated((player.name for player in save.players), _WHAT)
-    played, turn_is_open = _moves(save.replay)
+    chosen = options_of(save.setup)
+    options = typed(chosen, Options, "The set-up")
+    players = seated((player.name for player in save.players), _WHAT, options.most_seats)
+    played, turn_is_open = _moves(save.replay, options)
+    played = [_turned(move, map_turns(save.setup)) for move in played]
+    _check_start_tile(played, options)
     # A turn counts, and scores, only once its player has confirmed it.
-    in_hand = played.pop().letter if turn_is_open else None
-    deal, finished = infer_deal(played, in_hand=in_hand, may_be_over=not turn_is_open)
+    in_hand = played.pop() if turn_is_open else None
+    deal, finished = infer_deal(
+        played,
+        options,
+        in_hand=in_hand.letter if in_hand else None,
+        garden_in_hand=bool(in_hand and in_hand.garden),
+        may_be_over=not turn_is_open,
+    )
+    moves = [move.turn for move in played]
+    if options.has("inns_and_cathedrals"):
+        switched_on = [name for name, on in save.setup.elements.items() if on]
+        check_scoring(options, len(players), deal, moves, switched_on)
     return ForeignMatch(
-        players=players,
-        options=options,
-        deal=deal,
-        moves=[move.turn for move in played],
-        finished=finished,
+        players=players, options=chosen, deal=deal, moves=[*moves], finished=finished
+    )
+
+
+def _check_start_tile(played: list[Played], options: Options) -> None:
+    letter = START_TILE[0]
+    drawn = [number for number, move in enumerate(played, 1) if move.letter == letter]
+    if options.has("river") and len(drawn) == len(KINDS[letter].copies):
+        raise Unreadable(
+            "With the River, JCloisterZone shuffles the ordinary start tile in, and turnlog puts "
+            f"it away. Move {drawn[-1]} lays a fourth {letter} ({KINDS[letter].name}), "
+            "which turnlog's stack does not hold."
+        )
+
+
+def _turned(move: Played, turns: int) -> Played:
+    """The move on a map that is turned clockwise about 0,0."""
+    x, y = move.turn.x, move.turn.y
+    for _ in range(turns):
+        x, y = -y, x
+    return move._replace(
+        turn=replace(move.turn, x=x, y=y, rotation=(move.turn.rotation + turns) % 4)
     )
 
 
@@ -124,19 +128,25 @@ def _check_kind(document: dict[str, Any]) -> None:
         raise Unreadable("This JCloisterZone file names no players: it is not a whole save.")
 
 
-def _moves(replay: list[_Message]) -> tuple[list[Played], bool]:
+def _moves(replay: list[_Message], options: Options) -> tuple[list[Played], bool]:
     played: list[Played] = []
     turn_is_open = False
     for message in _without_undone(replay):
         if message.type == "PLACE_TILE":
             move = f"Move {len(played) + 1}"
-            played.append(_placement(typed(message.payload, _PlaceTile, move), move))
+            played.append(
+                _placement(typed(message.payload, _PlaceTile, move), move, played, options)
+            )
             turn_is_open = True
         elif message.type == "DEPLOY_MEEPLE":
             move = f"The meeple of move {len(played)}"
             if not turn_is_open or played[-1].turn.meeple is not None:
                 raise Unreadable(f"A meeple after move {len(played)} comes with no tile.")
             played[-1] = _with_meeple(played[-1], typed(message.payload, _DeployMeeple, move), move)
+        elif message.type == "RETURN_MEEPLE" and options.has("abbot"):
+            if not turn_is_open:
+                raise Unreadable(f"The abbot comes back after move {len(played)} with no tile.")
+            played[-1] = played[-1]._replace(turn=replace(played[-1].turn, recall=True))
         elif message.type == "COMMIT":
             turn_is_open = False
         elif message.type not in ("PASS", "GAME_FINISHED"):
@@ -154,42 +164,26 @@ def _without_undone(replay: list[_Message]) -> list[_Message]:
     return kept
 
 
-def _placement(tile: _PlaceTile, move: str) -> Played:
+def _placement(tile: _PlaceTile, move: str, earlier: list[Played], options: Options) -> Played:
     letter = LETTER_OF_ID.get(tile.tile_id)
     if letter is None:
         raise lacking([f"the one with the tile {quoted(tile.tile_id)}"])
-    turns = _QUARTER_TURNS.get(str(tile.rotation).removeprefix("R"))
-    if turns is None:
-        rotation = quoted(str(tile.rotation))
-        raise Unreadable(f"{move} has the rotation {rotation}, not R0, R90, R180 or R270.")
-    return Played(letter, Turn(*tile.position, (turns + DRAWN_TURNED.get(letter, 0)) % 4))
+    if letter in SECOND_OF_A_PAIR and any(other.letter == letter for other in earlier):
+        letter = SECOND_OF_A_PAIR[letter]
+    rotation = (quarter_turns(tile.rotation, move) + DRAWN_TURNED.get(letter, 0)) % 4
+    garden = options.has("abbot") and tile.tile_id.endswith("G")
+    return Played(letter, Turn(*tile.position, rotation), garden)
 
 
 def _with_meeple(played: Played, meeple: _DeployMeeple, move: str) -> Played:
-    (letter, turn), pointer = played, meeple.pointer
-    if meeple.meeple_id and "small" not in meeple.meeple_id:
+    (letter, turn, garden), pointer = played, meeple.pointer
+    piece = next((name for name in _FIGURES if name in (meeple.meeple_id or "small")), None)
+    if piece is None:
         raise lacking([f"the one with the piece {quoted(meeple.meeple_id)}"])
     if pointer.position not in (None, (turn.x, turn.y)):
         raise Unreadable(f"{move} is not on the tile just laid.")
-    spots = _spots(FACES[letter][turn.rotation], pointer)
+    spots = spots_at(face_of(letter, turn.rotation, garden), pointer)
     if len(spots) != 1:
         where = quoted(f"{pointer.feature or ''} {pointer.location or ''}".strip())
         raise Unreadable(f"{move} is at {where}, which is not one spot of tile {letter}.")
-    return Played(letter, replace(turn, meeple=spots[0]))
-
-
-def _spots(face: Face, pointer: _Pointer) -> list[Spot]:
-    """The spots that a pointer fits. Older saves give no feature, only the location."""
-    location, feature = pointer.location or "", (pointer.feature or "").lower()
-    feature = _OLD_FEATURES.get(feature, feature)
-    if feature == "monastery" or location in ("CLOISTER", "MONASTERY"):
-        return [spot for spot in face.spots if spot[0] == "monastery"]
-    segments = [segment for segment in face.segments if feature in ("", segment.spot[0])]
-    if all(part in _HALVES for part in location.split(".")):
-        halves = {_HALVES.index(part) for part in location.split(".")}
-        return [segment.spot for segment in segments if halves <= set(segment.halves)]
-    if not re.fullmatch(r"_[NESW]|[NESW]+", location):
-        return []
-    all_but = location.startswith("_")
-    edges = {edge for edge, name in enumerate(_EDGES) if (name in location) != all_but}
-    return [segment.spot for segment in segments if edges <= set(segment.edges)]
+    return played._replace(turn=replace(turn, meeple=spots[0], figure=_FIGURES[piece]))

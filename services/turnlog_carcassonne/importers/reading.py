@@ -1,5 +1,6 @@
 """What both readers need: loosely typed JSON, players' names and a word on expansions."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -35,14 +36,16 @@ def seated(names: Iterable[str | None], what: str, most: int = 5) -> list[str]:
         )
     players: list[str] = []
     for number, name in enumerate(names, 1):
-        player = plain(" ".join((name or "").split()))[:_LONGEST_NAME] or f"Player {number}"
+        # Composed first, so that two spellings of one name are cut and told apart alike.
+        composed = unicodedata.normalize("NFC", name or "")
+        player = plain(" ".join(composed.split()))[:_LONGEST_NAME] or f"Player {number}"
         while player in players:
             player += f" ({number})"
         players.append(player)
     return players
 
 
-def lacking(expansions: Iterable[str]) -> Unreadable:
+def lacking(expansions: Iterable[str], how: str = "lacks") -> Unreadable:
     names = list(dict.fromkeys(expansions))
     kind = "expansions" if len(names) > 1 else "an expansion"
-    return Unreadable(f"This game uses {kind} that turnlog lacks: {listed(names[:12])}.")
+    return Unreadable(f"This game uses {kind} that turnlog {how}: {listed(names[:12])}.")

@@ -14,10 +14,15 @@ _SHAPES = land.SHAPES | countryside.SHAPES
 _GAP = 5
 
 
+def _supply(table: TableView, seat: int) -> str:
+    left, others = table.supply[seat], [figure for figure in table.figures(seat) if figure]
+    return "+".join([str(left), *others]) if others else counted(left, "meeple")
+
+
 def picture(view: CarcassonneView, picked: Sequence[str]) -> str:
     table: TableView = view.table
     playing, move = view.status == "playing", preview(view, picked)
-    supplies = [counted(left, "meeple") for left in table.supply] if playing else []
+    supplies = [_supply(table, seat) for seat in range(len(table.supply))] if playing else []
     stage = f"{counted(table.tiles_left, 'tile')} left"
     if table.discarded:
         stage += f", {len(table.discarded)} discarded"

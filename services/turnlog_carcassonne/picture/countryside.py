@@ -6,7 +6,7 @@ from turnlog.drawing import FAINT, LAST, LINE, PICKED, box, group, pickable, rin
 from turnlog_carcassonne.picture.figures import meeple
 from turnlog_carcassonne.picture.land import anchor, tile
 from turnlog_carcassonne.picture.preview import Preview
-from turnlog_carcassonne.tiles import STEPS, Spot, Square
+from turnlog_carcassonne.tiles import STEPS, Figure, Spot, Square
 from turnlog_carcassonne.view import TableView
 
 _WIDTH, _EDGE = 384, 18
@@ -97,7 +97,10 @@ def countryside(table: TableView, move: Preview, playing: bool) -> tuple[str, fl
     frame = _frame([*laid, *beside] or [(0, 0)])
     scale = frame.size / 100
     parts = [_open_squares(table, move, scale)] if playing else []
-    parts += [tile(t.tile, t.rotation, t.illustration, 100 * t.x, 100 * t.y) for t in table.tiles]
+    parts += [
+        tile(t.tile, t.rotation, t.illustration, 100 * t.x, 100 * t.y, table.gardens)
+        for t in table.tiles
+    ]
 
     if last := table.last_move:
         if last.scored:
@@ -108,22 +111,24 @@ def countryside(table: TableView, move: Preview, playing: bool) -> tuple[str, fl
             )
         parts.append(_ring(last.x, last.y, LAST, scale))
 
-    standing = [(m.seat, m.x, m.y, (m.feature, m.segment)) for m in table.meeples]
+    standing = [(m.seat, m.x, m.y, (m.feature, m.segment), m.figure) for m in table.meeples]
     if (at := move.square) and (held := table.in_hand):
         rotation = move.shown
         laid[at.x, at.y] = held.tile, rotation
-        drawn = tile(held.tile, rotation, held.illustration, 100 * at.x, 100 * at.y)
+        drawn = tile(held.tile, rotation, held.illustration, 100 * at.x, 100 * at.y, table.gardens)
         if move.rotation is None:
             drawn = pickable(f"r{rotation}", tag("g", drawn, opacity=0.7))
         parts += [drawn, _ring(at.x, at.y, PICKED, scale)]
         if move.meeple:
-            standing.append((move.seat, at.x, at.y, move.meeple))
+            standing.append((move.seat, at.x, at.y, move.meeple, move.figure))
 
-    def stand(seat: int, x: int, y: int, spot: Spot) -> str:
+    def stand(seat: int, x: int, y: int, spot: Spot, figure: Figure | None) -> str:
         east, south = anchor(*laid[x, y], spot)
         # On a large map they grow against their tiles, so that their numbers can still be read.
         size = min(1.6, max(0.9, 0.42 / scale))
-        return meeple(seat, 100 * x + east, 100 * y + south, spot[0] == "field", round(size, 2))
+        return meeple(
+            seat, 100 * x + east, 100 * y + south, spot[0] == "field", round(size, 2), figure
+        )
 
     parts += [stand(*each) for each in standing]
     table_top = box(0, 0, _WIDTH, frame.height, fill="#ebe3cf", stroke=LINE)

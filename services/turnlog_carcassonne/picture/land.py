@@ -1,149 +1,33 @@
-"""How the land tiles look. A tile is 100 across, with its centre at (0, 0) and north up.
+"""How the tiles look. A tile is 100 across, with its centre at (0, 0) and north up.
 
 The ground turns with the tile. Whatever stands on it (a monastery, a pennant, a farmhouse) is
 drawn upright at a point that turns.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from turnlog.drawing import box, tag, use
+from turnlog_carcassonne.picture.cities import QUARTERS, city
 from turnlog_carcassonne.picture.figures import FIGURES, ILLUSTRATIONS
+from turnlog_carcassonne.picture.ground import GROUND, Point, turned
 from turnlog_carcassonne.tiles import KINDS, Kind, Spot
 
-Point = tuple[int, int]
-
-GRASS, STREETS, ROAD = "#93bd58", "#e2bd85", "#f8f2df"
-
-
-class _Quarter(NamedTuple):
-    """One shape of city, by the edges that it fills when not turned."""
-
-    edges: tuple[int, ...]
-    wall: str
-    rest: str
-    """What closes the wall into the city's outline."""
-    towers: tuple[Point, ...]
-    roofs: tuple[Point, ...]
-    knight: Point
-    pennant: Point = (0, 0)
-
-
-_QUARTERS = {
-    "cap": _Quarter(
-        (0,),
-        "M-50-50C-34-35-24-19 0-19S34-35 50-50",
-        "z",
-        ((-23, -26), (23, -26)),
-        ((-19, -41), (0, -31), (18, -41)),
-        (0, -35),
-    ),
-    "corner": _Quarter(
-        (0, 1),
-        "M-50-50C-8-30 30 8 50 50",
-        "V-50z",
-        ((-19, -32), (8, -8), (32, 19)),
-        ((-2, -39), (19, -41), (39, -38), (17, -22), (38, -17), (38, 3)),
-        (28, -19),
-        (7, -33),
-    ),
-    "band": _Quarter(
-        (1, 3),
-        "M-50-50C-34-35-24-23 0-23S34-35 50-50M50 50C34 35 24 23 0 23S-34 35-50 50",
-        "",
-        ((-23, -28), (23, -28), (-23, 28), (23, 28)),
-        ((-39, -18), (-36, 15), (-17, -9), (-12, 10), (8, -9), (16, 11), (37, -14), (39, 12)),
-        (6, 0),
-        (-30, 0),
-    ),
-    "three": _Quarter(
-        (0, 1, 3),
-        "M-50 50C-34 35-26 12 0 12S34 35 50 50",
-        "V-50H-50z",
-        ((-24, 21), (24, 21)),
-        (
-            (-35, -36),
-            (-9, -38),
-            (15, -34),
-            (38, -37),
-            (-38, -10),
-            (-14, -13),
-            (9, -6),
-            (34, -13),
-            (-39, 13),
-            (39, 12),
-        ),
-        (8, -20),
-        (-27, -24),
-    ),
-    "whole": _Quarter(
-        (0, 1, 2, 3),
-        "",
-        "M-50-50H50V50H-50z",
-        (),
-        (
-            (-35, -36),
-            (-9, -38),
-            (15, -34),
-            (38, -37),
-            (-38, -10),
-            (-14, -13),
-            (13, -11),
-            (36, -9),
-            (-35, 14),
-            (-9, 12),
-            (16, 14),
-            (38, 15),
-            (-37, 38),
-            (-12, 36),
-            (13, 39),
-            (37, 37),
-        ),
-        (6, 6),
-        (-27, -26),
-    ),
-}
-_BAND_OUTLINE = "M-50-50C-34-35-24-23 0-23S34-35 50-50V50C34 35 24 23 0 23S-34 35-50 50z"
+GRASS, ROAD, WATER = "#93bd58", "#f8f2df", "#62b2e4"
+_BANK = "#3b7aa6"
 
 _BY_THE_TOWER = (11, 10)  # so that a monk does not hide the monastery
+_BY_THE_CATHEDRAL = (27, 27)
 
 # Each shape of road: its edges when not turned, its line, and where a meeple stands on it.
 _ROADS: dict[str, tuple[tuple[int, ...], str, Point]] = {
     "end": ((0,), "M0-50V0", (0, -34)),
     "straight": ((0, 2), "M0-50C0-30 5-20 0 0S0 30 0 50", (0, 0)),
     "bend": ((0, 1), "M0-50C0-18 18 0 50 0", (13, -13)),
+    "gate": ((0,), "M0-50V24", (0, -34)),
 }
-
-# For each kind: where a farmer lies in each field, then where its illustration stands.
-_OPEN_GROUND: dict[str, tuple[tuple[Point, ...], Point]] = {
-    "A": (((31, -33),), (-32, 32)),
-    "B": (((31, -33),), (-33, 33)),
-    "C": ((), (0, 0)),
-    "D": (((-33, -19), (-22, 29)), (25, 28)),
-    "E": (((-18, 12),), (25, 25)),
-    "FG": (((0, -38), (0, 38)), (0, 0)),
-    "H": (((-22, 0),), (27, 0)),
-    "I": (((6, 0),), (28, 29)),
-    "J": (((-28, -6), (33, 33)), (-27, 28)),
-    "K": (((28, -6), (-33, 33)), (27, 28)),
-    "L": (((-34, -20), (29, 29), (-29, 29)), (0, 0)),
-    "MN": (((2, 29),), (-29, 2)),
-    "OP": (((31, -19), (33, 33)), (-22, 33)),
-    "QR": (((12, 35),), (-17, 37)),
-    "ST": (((23, 40), (-23, 40)), (0, 0)),
-    "U": (((29, -22), (-29, 0)), (28, 24)),
-    "V": (((4, -27), (-33, 33)), (27, 20)),
-    "W": (((0, -32), (29, 29), (-29, 29)), (0, 0)),
-    "X": (((30, -30), (30, 30), (-30, 30), (-30, -30)), (0, 0)),
-}
-_GROUND = {letter: ground for letters, ground in _OPEN_GROUND.items() for letter in letters}
-
-
-def _turned(point: Point, rotation: int) -> Point:
-    x, y = point
-    for _ in range(rotation % 4):
-        x, y = -y, x
-    return x, y
+_ROAD_EDGES = {name: edges for name, (edges, _, _) in _ROADS.items()}
+_DIP = "M-50 0C-28 0-28 21 0 21S28 0 50 0"
+"""A river that makes room for what stands on its north bank."""
 
 
 def _fit(edges: tuple[int, ...], shapes: dict[str, tuple[int, ...]]) -> tuple[str, int]:
@@ -157,71 +41,91 @@ def _fit(edges: tuple[int, ...], shapes: dict[str, tuple[int, ...]]) -> tuple[st
 
 
 def _cities(kind: Kind) -> list[tuple[str, int]]:
-    shapes = {name: quarter.edges for name, quarter in _QUARTERS.items()}
-    return [_fit(city.edges, shapes) for city in kind.cities]
+    shapes = {name: quarter.edges for name, quarter in QUARTERS.items()}
+    large = {name: edges for name, edges in shapes.items() if name != "cap"}
+    return [_fit(each.edges, shapes if each.cap else large) for each in kind.cities]
 
 
 def _roads(kind: Kind) -> list[tuple[str, int]]:
-    return [_fit(road.edges, {name: r[0] for name, r in _ROADS.items()}) for road in kind.roads]
+    roads = [_fit(road.edges, _ROAD_EDGES) for road in kind.roads]
+    # A lone road that ends here runs on to a city that does not reach the centre.
+    if len(roads) == 1 and roads[0][0] == "end" and kind.edges.count("C") in (1, 2):
+        return [("gate", roads[0][1])]
+    return roads
+
+
+def _has_village(kind: Kind) -> bool:
+    ends = sum(len(road.edges) == 1 for road in kind.roads)
+    return ends > 1 and not kind.monastery and all(each.cap for each in kind.cities)
 
 
 def anchor(letter: str, rotation: int, spot: Spot) -> Point:
     """Where a meeple goes."""
-    (feature, index), kind = spot, KINDS[letter]
+    (feature, index), kind, ground = spot, KINDS[letter], GROUND[letter]
+    if feature == "city" and kind.cities[index].cathedral:
+        return _BY_THE_CATHEDRAL
     if feature == "city":
         name, turns = _cities(kind)[index]
-        return _turned(_QUARTERS[name].knight, turns + rotation)
+        return turned(QUARTERS[name].knight, turns + rotation)
     if feature == "road":
         name, turns = _roads(kind)[index]
-        return _turned(_ROADS[name][2], turns + rotation)
-    return _turned(_GROUND[letter][0][index], rotation) if feature == "field" else _BY_THE_TOWER
+        return turned(_ROADS[name][2], turns + rotation)
+    if feature == "monastery":
+        x, y = turned(ground.monastery, rotation)
+        return x + _BY_THE_TOWER[0], y + _BY_THE_TOWER[1]
+    return turned(ground.farmers[index] if feature == "field" else ground.illustration, rotation)
 
 
-def tile(letter: str, rotation: int, illustration: str | None, x: float, y: float) -> str:
-    """A tile centred on (x, y)."""
-    kind = KINDS[letter]
+def tile(
+    letter: str, rotation: int, illustration: str | None, x: float, y: float, gardens: bool = False
+) -> str:
+    """A tile centred on (x, y). Its garden is drawn boldly where `gardens` are in play."""
+    kind, ground = KINDS[letter], GROUND[letter]
     standing: list[tuple[str, Point]] = []
     if kind.monastery:
-        standing.append(("monastery", (0, 0)))
-    if len(kind.roads) > 2:
+        standing.append(("chapel" if "W" in kind.edges else "monastery", ground.monastery))
+    if _has_village(kind):
         standing.append(("village", (0, 0)))
-    for city, (name, turns) in zip(kind.cities, _cities(kind), strict=True):
-        if city.pennants:
-            standing.append(("pennant", _turned(_QUARTERS[name].pennant, turns + rotation)))
-    if illustration in ILLUSTRATIONS:
-        standing.append((ILLUSTRATIONS[illustration], _turned(_GROUND[letter][1], rotation)))
+    if ground.inn:
+        standing.append(("inn", ground.inn))
+    for each, (name, turns) in zip(kind.cities, _cities(kind), strict=True):
+        if each.pennants:
+            standing.append(("pennant", turned(QUARTERS[name].pennant, turns)))
+        if each.cathedral:
+            standing.append(("cathedral", (0, 0)))
+    if gardens and illustration == "garden":
+        standing.append(("garden", ground.illustration))
+    elif illustration in ILLUSTRATIONS:
+        standing.append((ILLUSTRATIONS[illustration], ground.illustration))
+    upright = ((name, turned(point, rotation)) for name, point in standing)
     return use(f"cc-{letter}", x, y, turn=90 * rotation) + "".join(
-        use(f"cc-{name}", x + east, y + south) for name, (east, south) in standing
+        use(f"cc-{name}", x + east, y + south) for name, (east, south) in upright
     )
 
 
-def _city(name: str, quarter: _Quarter) -> str:
-    outline = _BAND_OUTLINE if name == "band" else quarter.wall + quarter.rest
-    # Roofs as seen from above, each with a sunny side, lying across and along by turns.
-    shaded, sunny = "", ""
-    for index, (x, y) in enumerate(quarter.roofs):
-        across = index % 2 == 0
-        shaded += f"M{x - 7} {y - 5}h14v10h-14z" if across else f"M{x - 5} {y - 6}h10v12h-10z"
-        sunny += f"M{x - 7} {y - 5}h14v5h-14z" if across else f"M{x - 5} {y - 6}h5v12h-5z"
-    drawn = tag("path", d=outline, fill=STREETS)
-    drawn += tag("path", d=shaded, fill="#b9714a") + tag("path", d=sunny, fill="#d69064")
-    if quarter.wall:
-        towers = "".join(f"M{x - 5} {y}a5 5 0 1 0 10 0a5 5 0 1 0-10 0" for x, y in quarter.towers)
-        drawn += tag(
-            "g",
-            tag("path", d=quarter.wall, stroke_width=6.5),
-            tag("path", d=quarter.wall, stroke="#cfc8b8", stroke_width=3, stroke_dasharray="5 2"),
-            tag("path", d=towers, fill="#cfc8b8", stroke_width=2),
-            fill="none",
-            stroke="#5e5040",
-        )
-    return drawn
+def _river(kind: Kind) -> str:
+    edges = tuple(edge for edge in range(4) if kind.edges[edge] == "W")
+    name, turns = _fit(edges, _ROAD_EDGES)
+    line = _ROADS[name][1]
+    if kind.edges[1:] == "WRW":
+        line, turns = _DIP, 0
+    pool = 0 if len(edges) > 1 else 13 if kind.name == "spring" else 26
+    layers = (
+        tag("path", d=line, fill="none", stroke=paint, stroke_width=15 + 2 * bank)
+        + (tag("circle", r=pool + bank, fill=paint) if pool else "")
+        for paint, bank in ((_BANK, 1.5), (WATER, 0))
+    )
+    return tag("g", *layers, transform=f"rotate({90 * turns})")
 
 
 def _ground(kind: Kind) -> Iterator[str]:
     yield use("cc-grass", 0, 0)
+    if "W" in kind.edges:
+        yield _river(kind)
     for name, turns in _roads(kind):
         yield use(f"cc-{name}", 0, 0, turn=90 * turns)
+    if _has_village(kind) and len(kind.cities) == 2:  # It reaches both walls, and parts the fields.
+        yield box(-9, -22, 18, 44, rx=0, fill="#e8dcb8", stroke="#4a3a2a", stroke_width=1.4)
     for name, turns in _cities(kind):
         yield use(f"cc-{name}", 0, 0, turn=90 * turns)
         if name == "three" and kind.roads:
@@ -240,7 +144,7 @@ _DRAWN = {
     # Crisp, or the table would show through between tiles.
     "grass": tag("path", d=_SQUARE, fill=GRASS, shape_rendering="crispEdges"),
     "edge": tag("path", d=_SQUARE, fill="none", stroke="#3c4420", stroke_opacity=0.4),
-    **{name: _city(name, quarter) for name, quarter in _QUARTERS.items()},
+    **{name: city(name, quarter) for name, quarter in QUARTERS.items()},
     **{name: _road(line) for name, (_, line, _) in _ROADS.items()},
     **{letter: "".join(_ground(kind)) for letter, kind in KINDS.items()},
     **FIGURES,

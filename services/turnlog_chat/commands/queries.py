@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
+from turnlog.rules import option_types, option_values
 from turnlog_chat.commands import lookup
 from turnlog_chat.commands.request import Hint, Request
-from turnlog_chat.commands.setup import leading_game, option_values, options_of
+from turnlog_chat.commands.setup import leading_game
 from turnlog_chat.domain.messages import Outgoing
 from turnlog_chat.presenters.match import MatchPresenter
 
@@ -73,7 +74,7 @@ async def rules(request: Request) -> None:
     app = request.app
     playing = {each.game for each in await lookup.candidates(request, onlooker=True)}
     game, _ = leading_game(app, request.text.split() or list(playing)[: len(playing) == 1])
-    options = [f"{name}: {option_values(kind)}" for name, kind in options_of(game).items()]
+    options = [f"{name}: {option_values(kind)}" for name, kind in option_types(game).items()]
     lines = [
         game.help,
         "",

@@ -4,12 +4,20 @@ import re
 from difflib import get_close_matches
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
-from turnlog import Game
-from turnlog.protocol import JSON_ERRORS, TimeControl
-from turnlog.rules import BOT, free_name, is_bot, usual_bot
+from turnlog import Game, Malformed
+from turnlog.protocol import TimeControl
+from turnlog.rules import (
+    BOT,
+    free_name,
+    is_bot,
+    list_with,
+    option_types,
+    option_values,
+    read_options,
+    usual_bot,
+)
 from turnlog_chat.app import App
 from turnlog_chat.commands.lookup import game_called, normalised
 from turnlog_chat.commands.request import Hint, Request
@@ -18,7 +26,6 @@ from turnlog_chat.domain.names import inert, one_line
 _FILLER = {"vs", "vs.", "against", "with", "and", "a"}
 _SPAN = r"(\d{1,6})([smhd]?)"
 _UNIT = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
 class Setup(Struct):
@@ -46,6 +53,7 @@ async def read_setup(request: Request) -> Setup:
     setup = Setup(game, [request.player])
     for person in request.incoming.mentioned:
         setup.add_person(app.player(person.id))
+    options = []
     for word in words:
         word = word.rstrip(",")
         name, equals, value = word.partition("=")
@@ -63,8 +71,8 @@ async def read_setup(request: Request) -> Setup:
         elif name in ("clock", "move"):
             setup.clock = _clock(name, value.lower())
         elif word and name not in _FILLER:
-            option, setting = _option(game, name, value if equals else "yes")
-            setup.options[option] = setting
+            options.append(_option(game, name, value if equals else None))
+    setup.options = read_options(game, options)
     return setup
 
 
@@ -79,52 +87,23 @@ def leading_game(app: App, words: list[str]) -> tuple[Game, list[str]]:
     raise Hint(f"Name a game: {', '.join(app.games)}.{guess}")
 
 
-def options_of(game: Game) -> dict[str, Any]:
-    """Each option's type."""
-    return {field.encode_name: field.type for field in msgspec.structs.fields(game.options)}
-
-
-def _option(game: Game, name: str, value: str) -> tuple[str, Any]:
-    """People type no quotes or brackets, so the option's type settles what a value means."""
-    kinds = options_of(game)
+def _option(game: Game, name: str, value: str | None) -> tuple[str, str]:
+    """A bare word switches an option on, or is one item of a list: `river`."""
+    kinds = option_types(game)
+    if value is None and name not in kinds and (option := list_with(game, name)):
+        return option, name
     if name not in kinds:
         known = [*kinds, "bot", "seats", "clock", "move"]
         near = get_close_matches(name, known, 1)
         guess = f" Did you mean {near[0]}?" if near else ""
         raise Hint(f"{_quoted(name)} is not one of: {', '.join(known)}.{guess}")
-    for reading in (value, value.lower(), _WORDS.get(value.lower(), value), value.split(",")):
-        try:
-            return name, msgspec.to_builtins(msgspec.convert(reading, kinds[name], strict=False))
-        except JSON_ERRORS:
-            continue
-    raise Hint(f"{name} cannot be {_quoted(value)}. It takes {option_values(kinds[name])}.")
-
-
-def option_values(kind: Any) -> str:
-    """What an option takes, in words."""
-
-    def spoken(info: Any) -> str:
-        types = msgspec.inspect
-        match info:
-            case types.Metadata():
-                return spoken(info.type)
-            case types.UnionType():
-                return " or ".join(filter(None, map(spoken, info.types)))
-            case types.LiteralType():
-                return " or ".join(map(str, info.values))
-            case types.BoolType():
-                return "yes or no"
-            case types.IntType(ge=int(), le=int()):
-                return f"{info.ge} to {info.le}"
-            case types.IntType() | types.FloatType():
-                return "a number"
-            case types.CollectionType():
-                return "a list with commas"
-            case types.NoneType():
-                return ""
-        return "a word"
-
-    return spoken(msgspec.inspect.type_info(kind))
+    value = "yes" if value is None else value
+    try:
+        read_options(game, [(name, value)])
+    except Malformed:
+        takes = option_values(kinds[name])
+        raise Hint(f"{name} cannot be {_quoted(value)}. It takes {takes}.") from None
+    return name, value
 
 
 def _seats(game: Game, value: str) -> int:

@@ -35,6 +35,8 @@ def play(parser: ArgumentParser) -> None:
     add_examples(
         parser,
         "turnlog play lost_cities --option rounds=1",
+        "turnlog play carcassonne --option expansions=river,abbot",
+        "turnlog play thebes --option early_exhibitions_for_two=yes",
         "turnlog play thebes --against bot --against bot:random",
         "turnlog play carcassonne/friday --as ann    (and --as bob in another terminal)",
     )

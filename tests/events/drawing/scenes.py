@@ -19,6 +19,11 @@ SVG = "{http://www.w3.org/2000/svg}"
 TABLES = {
     "lost_cities": (turnlog_lost_cities.GAME, 2, {"rounds": 2}),
     "carcassonne": (turnlog_carcassonne.GAME, 5, {"surveyors": "2"}),
+    "expansions": (
+        turnlog_carcassonne.GAME,
+        6,
+        {"surveyors": "2", "expansions": ["river", "abbot", "inns_and_cathedrals"]},
+    ),
     "thebes": (turnlog_thebes.GAME, 4, {}),
 }
 NAMES = {
@@ -50,7 +55,7 @@ def positions(name):
     """Each position of one match between sensible bots."""
     game, seats, options = TABLES[name]
     referee, found = LocalReferee(game, seed=3), []
-    players = ["ann", "bob", "cy", "di", "eve"][:seats]
+    players = ["ann", "bob", "cy", "di", "eve", "flo"][:seats]
     create = {"type": "create", "players": players, "options": options}
     view = referee.send("m1", create, include=["view"]).unwrap().view
     dice = Chance(b"pictures").dice(name)

@@ -40,12 +40,11 @@ def test_each_step_of_a_legal_move_can_be_clicked(name):
                 assert choices - ONLY_BUTTONS <= picks(drawn(name, view, path[:count]))
 
 
-def test_carcassonne_offers_just_the_spots_that_are_free():
-    for view, paths in positions("carcassonne")[:-1:3]:
-        square, rotation, _ = paths[-1]
-        offered = {
-            key for key in picks(drawn("carcassonne", view, paths[-1][:2])) if "," not in key
-        }
+@pytest.mark.parametrize("name", ["carcassonne", "expansions"])
+def test_carcassonne_offers_just_the_spots_that_are_free(name):
+    for view, paths in positions(name)[:-1:3]:
+        square, rotation, *_ = paths[-1]
+        offered = {key for key in picks(drawn(name, view, paths[-1][:2])) if "," not in key}
         assert offered == {path[2] for path in paths if path[:2] == (square, rotation)}
 
 

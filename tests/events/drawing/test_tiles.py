@@ -5,12 +5,13 @@ from PIL import ImageColor, ImageDraw
 
 from tests.events.drawing.scenes import pixels
 from turnlog.drawing import sheet
-from turnlog_carcassonne.picture.land import GRASS, ROAD, SHAPES, STREETS, anchor, tile
+from turnlog_carcassonne.picture.cities import STREETS
+from turnlog_carcassonne.picture.land import GRASS, ROAD, SHAPES, WATER, anchor, tile
 from turnlog_carcassonne.tiles import FACES, KINDS
 
 EDGES = [(50, 2), (97, 50), (50, 97), (2, 50)]
 HALVES = [(30, 2), (70, 2), (97, 30), (97, 70), (70, 97), (30, 97), (2, 70), (2, 30)]
-PAINT = {"C": STREETS, "R": ROAD, "F": GRASS}
+PAINT = {"C": STREETS, "R": ROAD, "F": GRASS, "W": WATER}
 FLOOD = (255, 0, 255)
 
 
@@ -33,7 +34,7 @@ def test_edges_and_meeples_are_where_the_rules_have_them(letter):
             ImageColor.getrgb(PAINT[terrain]) for terrain in face.edges
         ]
         # The flood is slow, and the rotations differ only in how they are turned.
-        if face.rotation != 1 + ord(letter) % 3:
+        if face.rotation != 1 + ord(letter[-1]) % 3:
             continue
         for segment in (each for each in face.segments if each.spot[0] != "monastery"):
             flooded, start = image.copy(), place(face, segment.spot)

@@ -6,8 +6,8 @@ from collections import Counter
 from turnlog import Replay
 from turnlog.offline import read_foreign
 from turnlog_carcassonne.importers.bga_tiles import LETTER_OF_ID, LETTER_OF_TYPE, SPOT_OF_POS
-from turnlog_carcassonne.importers.jcloisterzone import LETTER_OF_ID as JCLOISTERZONE_IDS
-from turnlog_carcassonne.tiles import FACES
+from turnlog_carcassonne.importers.jcloisterzone_tiles import LETTER_OF_ID as JCLOISTERZONE_IDS
+from turnlog_carcassonne.tiles import face_of
 
 
 def move(seat, tile, x, y, rotation, meeple=None, discarded=()):
@@ -30,29 +30,69 @@ def message(kind, **payload):
     return {"type": kind, "payload": payload}
 
 
-def jcloisterzone_save(moves, players=("Ann", "Bob"), **setup):
-    replay = []
-    for each in moves:
-        tile, position = each["tile"], [each["x"], each["y"]]
-        name = next(name for name, letter in JCLOISTERZONE_IDS.items() if letter == tile)
-        turns = (each["rotation"] - {"M": 3, "N": 3, "U": 1}.get(tile, 0)) % 4
-        replay.append(
-            message("PLACE_TILE", tileId=name, position=position, rotation=f"R{90 * turns}")
-        )
-        if each["meeple"]:
-            pointer = {"feature": each["meeple"][0].title(), "location": _location(each)}
-            replay.append(message("DEPLOY_MEEPLE", pointer={"position": position, **pointer}))
-        replay.append(message("COMMIT"))
+DRAWN_TURNED = {
+    "M": 3,
+    "N": 3,
+    "U": 1,
+    "RD": 1,
+    "RF": 1,
+    "RE": 3,
+    "RG": 3,
+    "RI": 1,
+    "RJ": 1,
+    "RL": 3,
+}
+SET_UPS = {
+    "river": ({"river/1:2": 1}, {}),
+    "abbot": ({}, {"abbot": 1, "garden": True}),
+    "inns_and_cathedrals": (
+        {"inns-and-cathedrals:2": 1},
+        {"big-follower": 1, "inn": True, "cathedral": True},
+    ),
+}
+
+
+def jcloisterzone_save(moves, players=("Ann", "Bob"), expansions=(), **setup):
+    sets, elements = {"basic:1": 1}, {"small-follower": 7}
+    for name in expansions:
+        sets, elements = sets | SET_UPS[name][0], elements | SET_UPS[name][1]
+    if "river" in expansions:  # Their spring flows east.
+        setup = {"start": [{"tile": "RI/s", "x": 0, "y": 0, "rotation": 0}], **setup}
+        moves = [
+            m | {"x": m["y"], "y": -m["x"], "rotation": (m["rotation"] - 1) % 4} for m in moves
+        ]
     return {
         "appVersion": "5.7.0",
-        "setup": {"sets": {"basic:1": 1}, "elements": {"small-follower": 7}, **setup},
+        "setup": {"sets": sets, "elements": elements, **setup},
         "players": [{"name": name} for name in players],
-        "replay": replay,
+        "replay": [each for move in moves for each in _jcloisterzone_turn(move)],
     }
 
 
+def _jcloisterzone_turn(each):
+    tile, position = each["tile"], [each["x"], each["y"]]
+    names = [
+        name for name, letter in JCLOISTERZONE_IDS.items() if letter == tile.replace("RF", "RD")
+    ]
+    name = names[-1] if each.get("garden") else names[0]
+    turns = (each["rotation"] - DRAWN_TURNED.get(tile, 0)) % 4
+    yield message("PLACE_TILE", tileId=name, position=position, rotation=f"R{90 * turns}")
+    if each["meeple"]:
+        pointer = {"feature": each["meeple"][0].title(), "location": _location(each)}
+        piece = {None: "small", "large": "big", "abbot": "abbot"}[each.get("figure")]
+        yield message(
+            "DEPLOY_MEEPLE",
+            pointer={"position": position, **pointer},
+            meepleId=f"{each['seat']}.{piece}.1",
+        )
+    if each.get("recall"):
+        yield message("RETURN_MEEPLE", source="ABBOT_RETURN")
+    yield message("COMMIT")
+
+
 def _location(each):
-    segment = FACES[each["tile"]][each["rotation"]].segment(tuple(each["meeple"]))
+    face = face_of(each["tile"], each["rotation"], each["meeple"][0] == "garden")
+    segment = face.segment(tuple(each["meeple"]))
     if segment.halves:
         return ".".join("NESW"[half // 2] + "LR"[half % 2] for half in segment.halves)
     if len(segment.edges) == 3:

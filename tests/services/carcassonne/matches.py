@@ -4,19 +4,23 @@ import random
 from collections import Counter
 
 from turnlog import Chance, LocalReferee
-from turnlog_carcassonne.messages import Options
+from turnlog_carcassonne.options import Options
 from turnlog_carcassonne.rules import RULES
 from turnlog_carcassonne.surveyors import SET_UPS, SURVEYED, candidates
-from turnlog_carcassonne.tiles import STACK
 
-NAMES = ["Ann", "Bob", "Cy", "Di", "Ed"]
+NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"]
+ALL = ["river", "abbot", "inns_and_cathedrals"]
 
 
-def stack(first=""):
-    """All 71 tiles, starting with these."""
-    names = first.split()
-    rest = Counter(letter for letter, _ in STACK) - Counter(name[0] for name in names)
-    return names + sorted(rest.elements(), reverse=True)
+def stack(first="", expansions=()):
+    """All tiles, starting with these. What is left of a river comes before the land."""
+    names, options = first.split(), Options(expansions=tuple(expansions))
+    named = Counter(name.rstrip("0123456789") for name in names)
+    river, land = (
+        list((Counter(letter for letter, _ in tiles) - named).elements())
+        for tiles in (options.river_tiles, options.land_tiles)
+    )
+    return names + river + sorted(land, reverse=True)
 
 
 def rings(*active, set_up="2"):
@@ -37,7 +41,7 @@ def create(players=2, seed=0, **fields):
 class Match:
     def __init__(self, first=None, *, players=2, active=(), seed=0, deal=None, **options):
         if first is not None:
-            deal = {"tiles": stack(first)}
+            deal = {"tiles": stack(first, options.get("expansions", ()))}
         if active:
             options["surveyors"], deal["rings"] = "2", rings(*active)
         self.referee, reply = create(players, seed, options=options, deal=deal)

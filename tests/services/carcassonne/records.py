@@ -6,8 +6,8 @@ from tests.services.carcassonne.matches import NAMES, turn
 from tests.support.shared import shared_file
 
 
-def recorded_games():
-    lines = shared_file("records/carcassonne.jsonl").read_text().splitlines()
+def recorded_games(name="carcassonne"):
+    lines = shared_file(f"records/{name}.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]
 
 

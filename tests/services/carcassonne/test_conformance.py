@@ -1,5 +1,6 @@
 import pytest
 
+from tests.services.carcassonne.matches import ALL
 from turnlog.conformance import check_game
 from turnlog_carcassonne import GAME
 
@@ -11,11 +12,22 @@ WITH_SURVEYORS = {
 }
 
 
-@pytest.mark.parametrize("seats", GAME.seats)
+@pytest.mark.parametrize("seats", range(2, 6))
 def test_the_base_game_conforms(seats):
     check_game(GAME, seats, positions=3)
 
 
-@pytest.mark.parametrize("seats", GAME.seats)
+@pytest.mark.parametrize("seats", range(2, 6))
 def test_the_land_surveyors_conform(seats):
     check_game(GAME, seats, WITH_SURVEYORS[seats], positions=3)
+
+
+@pytest.mark.parametrize(
+    ("seats", "options"),
+    [
+        (6, {"expansions": ALL, "surveyors": "2"}),
+        *(pytest.param(2, {"expansions": [name]}, marks=pytest.mark.slow) for name in ALL),
+    ],
+)
+def test_the_expansions_conform(seats, options):
+    check_game(GAME, seats, options, positions=3)

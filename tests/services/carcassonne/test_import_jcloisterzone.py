@@ -71,13 +71,22 @@ def test_blank_and_repeated_names_become_different_players():
     assert last_view(save).players == ["Grace", "Grace (2)", "Player 3", "a b"]
 
 
+def test_a_name_is_the_same_whether_its_accents_are_composed_or_not():
+    composed, apart = "Zo\u00eb", "Zoe\u0308"
+    one, other = (imported(jcloisterzone_save(MOVES, [name, "Bob"])) for name in (composed, apart))
+    assert (one.log.match_id, one.log.records) == (other.log.match_id, other.log.records)
+    both = last_view(jcloisterzone_save(MOVES, [apart, composed]))
+    assert both.players == [composed, f"{composed} (2)"]
+
+
 @pytest.mark.parametrize(
     ("setup", "why"),
     [
-        ({"sets": {"basic:1": 1, "inns-and-cathedrals:1": 1}}, "Inns & Cathedrals"),
-        ({"sets": {"basic:2": 1, "river/1:2": 1}}, "The River"),
+        ({"sets": {"basic:1": 1, "traders-and-builders:1": 1}}, "Traders & Builders"),
+        ({"sets": {"basic:2": 1, "river/2:2": 1}}, "The River II"),
         ({"sets": {"basic:1": 1, "ferries": 1}}, "expansion .*ferries"),
-        ({"elements": {"abbot": 1}}, "The Abbot"),
+        ({"elements": {"abbot": 2}}, "2 abbots"),
+        ({"elements": {"big-follower": 1}}, "large meeple without the tiles"),
         ({"sets": {"basic:1": 2}}, "72 base tiles"),
         ({"elements": {"small-follower": 8}}, "7 meeples"),
         ({"start": [{"tile": "BA/L"}]}, "starts with 'BA/L'"),
@@ -94,9 +103,11 @@ def test_a_set_up_that_we_lack_is_refused_by_name(setup, why):
         (0, {"rotation": "R45"}, "Move 1 has the rotation 'R45'"),
         (3, {"tileId": "BA/LR", "rotation": "R180"}, "Move 2 breaks the rules.*north edge"),
         (0, {"position": None}, "Move 1 cannot be read.*position"),
-        (3, {"tileId": "IC/Cccc.c"}, "expansion .*IC/Cccc.c"),
+        (3, {"tileId": "TO/CccC+"}, "expansion .*TO/CccC"),
+        (3, {"tileId": "IC/LRFR"}, "1 of tile ID .* base game's stack holds 0"),
         (1, {"pointer": {"feature": "Road", "location": "S"}}, "not one spot of tile E"),
-        (1, {"meepleId": "0.big.1"}, "expansion .*big"),
+        (1, {"meepleId": "0.mayor.1"}, "expansion .*mayor"),
+        (1, {"meepleId": "0.big.1"}, "played without the large meeple"),
     ],
 )
 def test_a_move_that_we_cannot_use_is_refused_by_cause(index, change, why):

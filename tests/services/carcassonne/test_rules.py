@@ -4,11 +4,11 @@ import pytest
 
 from tests.services.carcassonne.examples import EXAMPLES
 from tests.services.carcassonne.matches import Match, turn
-from turnlog_carcassonne.tiles import KINDS, STACK
+from turnlog_carcassonne.tiles import BASE_KINDS, STACK
 
 
 def test_the_box_holds_what_it_should():
-    tiles = [kind for kind in KINDS.values() for _ in kind.copies]
+    tiles = [kind for kind in BASE_KINDS for _ in kind.copies]
     assert (len(tiles), len(STACK)) == (72, 71)
     assert Counter("".join(kind.edges for kind in tiles)) == {"C": 79, "R": 94, "F": 115}
     assert sum(city.pennants for kind in tiles for city in kind.cities) == 10

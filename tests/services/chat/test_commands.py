@@ -69,6 +69,14 @@ async def test_a_match_starts_with_options_a_clock_guests_and_bots(room):
     assert created["clock"] == {"seconds": 600, "increment": 5}
 
 
+@pytest.mark.parametrize(
+    "words", ["expansions=river,abbot", "expansions = abbot, river", "with River and abbot"]
+)
+async def test_a_list_option_is_typed_with_commas_or_as_bare_words(room, words):
+    await room.say("ann", f"!new carcassonne {words}")
+    assert (await room.view()).options["expansions"] == ["river", "abbot"]
+
+
 async def test_a_match_against_a_bot_is_announced_once_it_has_started(room, monkeypatch):
     monkeypatch.setattr(announcer, "LINGER_SECONDS", 60)
     (told, menu) = await room.say("ann", "!play stroll vs bot")

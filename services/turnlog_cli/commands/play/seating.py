@@ -1,17 +1,22 @@
 """From the flags of `play` to a seat in a match: a new one, an open one, or one left earlier."""
 
-import json
 import secrets
 import shlex
 from argparse import Namespace
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
-
-import msgspec
+from typing import TYPE_CHECKING
 
 from turnlog import Game, Malformed, Refusal, Unavailable, Unreadable, load_game
 from turnlog.protocol import ENDED, Create, Look, TimeControl, check_name
-from turnlog.rules import BOT, bot_name, free_name, invitation, is_bot, usual_bot
+from turnlog.rules import (
+    BOT,
+    bot_name,
+    free_name,
+    invitation,
+    is_bot,
+    option_types,
+    read_options,
+    usual_bot,
+)
 from turnlog_cli.adapters.settings import player_from, settings_from
 from turnlog_cli.adapters.terminal import say, warn, write
 from turnlog_cli.commands.play.dialogue import Dialogue
@@ -136,22 +141,19 @@ def _opponents(game: Game, against: list[str]) -> list[str]:
 
 
 def _create(game: Game, args: Namespace, players: list[str]) -> Create:
-    options = dict(_option(game, text) for text in args.option)
+    try:
+        options = read_options(game, [_option(game, text) for text in args.option])
+    except Malformed as error:
+        raise Unreadable(str(error)) from None
     clock = TimeControl(seconds=args.clock) if args.clock else None
     return invitation(game, players, args.seats, options, clock)
 
 
-def _option(game: Game, text: str) -> tuple[str, Any]:
-    types = {field.encode_name: field.type for field in msgspec.structs.fields(game.options)}
+def _option(game: Game, text: str) -> tuple[str, str]:
+    names = option_types(game)
     name, equals, value = text.partition("=")
-    if not equals or name not in types:
-        raise Unreadable(f"--option takes NAME=VALUE. {game.title} has: {', '.join(types)}.")
-    # `surveyors=2` means the text "2", and `rounds=2` the number.
-    with suppress(msgspec.ValidationError):
-        msgspec.convert(value, types[name])
-        return name, value
-    with suppress(ValueError, RecursionError):
-        return name, json.loads(value)
+    if not equals or name not in names:
+        raise Unreadable(f"--option takes NAME=VALUE. {game.title} has: {', '.join(names)}.")
     return name, value
 
 

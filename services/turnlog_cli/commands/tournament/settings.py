@@ -8,18 +8,19 @@ import msgspec
 from turnlog import Malformed, Unreadable, load_game
 from turnlog import tournament_messages as messages
 from turnlog.protocol import JSON_ERRORS, convert
+from turnlog.rules import read_options
 from turnlog_cli.naming import game_name
 from turnlog_cli.parsers.tournament_settings import CHOICES, SWITCHES
 
 
-def _values(pairs: list[tuple[str, str]], text_fields: set[str]) -> dict[str, Any]:
-    def value(name: str, text: str) -> Any:
+def _values(pairs: list[tuple[str, str]]) -> dict[str, Any]:
+    def value(text: str) -> Any:
         try:
-            return text if name in text_fields else msgspec.json.decode(text)
+            return msgspec.json.decode(text)
         except JSON_ERRORS:
             return text
 
-    return {name: value(name, text) for name, text in pairs}
+    return {name: value(text) for name, text in pairs}
 
 
 def settings_given(args: Namespace) -> messages.Settings:
@@ -39,12 +40,9 @@ def settings_given(args: Namespace) -> messages.Settings:
     if args.tie_breaks is not None:
         names = [name.strip() for name in args.tie_breaks.split(",")]
         given["tie_breaks"] = [] if names == ["none"] else names
-    given["points"] = given.get("points", {}) | _values(args.points, set())
-    # So that surveyors=2 stays the text that the game expects.
-    fields = msgspec.structs.fields(load_game(game).options)
-    texts = {field.name for field in fields if isinstance(field.default, str)}
-    given["options"] = _values(args.option, texts)
+    given["points"] = given.get("points", {}) | _values(args.points)
     try:
+        given["options"] = read_options(load_game(game), args.option)
         return convert(given, messages.Settings, "")
     except Malformed as error:
         raise Unreadable(str(error)) from None
