@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from turnlog import Action, Client, Game, NoReply, Refusal, Reply, Unavailable
+from turnlog import Action, Client, Game, NoReply, Record, Refusal, Reply, Unavailable
 from turnlog.protocol import Join, Look, log_bug
-from turnlog.rules import BOT, bot_name
+from turnlog.rules import BOT, bot_name, is_bot
 from turnlog.runtime import Warnings, retry
 from turnlog_bots.accounts import Account, Accounts
 from turnlog_bots.runner import Move, Runner
@@ -19,6 +19,10 @@ T = TypeVar("T")
 
 SEATS_AT_ONCE = 16
 """For one account. Its other seats wait here, and not in the worker's queue before others'."""
+CROWD_TURNS_A_SECOND = 100
+"""While people play, for an account whose matches of bots alone fill all those seats. At full
+speed they would take the CPU of Redis and the worker too, which no priority protects."""
+_PRESENT_SECONDS = 30
 _REPEAT_SECONDS = 600
 
 logger = logging.getLogger("turnlog.bots")
@@ -37,10 +41,16 @@ class Player:
         self._client, self._game, self._runner = client, game, runner
         self.accounts = Accounts(client, game.name)
         self._seats: WeakValueDictionary[Account, asyncio.Semaphore] = WeakValueDictionary()
+        self._people_until = 0.0
         self.names = ", ".join(BOT + name for name in game.bots) or "no bots"
         self.warnings = Warnings(logger, f"{game.name}: each bot")
         # Every sweep meets a stuck seat again, so each message is logged once in a period.
         self._once = lru_cache(maxsize=4096)(lambda message, period: logger.warning("%s", message))
+
+    def note(self, record: Record) -> None:
+        self.accounts.note(record)
+        if record.player is not None and not is_bot(record.player):
+            self._people_until = time.monotonic() + _PRESENT_SECONDS
 
     async def act(self, match_id: str, player: str) -> None:
         """Outlasts an outage. Other trouble is logged, and leaves the seat to the next sweep."""
@@ -66,7 +76,11 @@ class Player:
             account = await self.accounts.of(match_id)
         except Refusal as refusal:
             return _trouble(refusal.code)
-        async with self._seats.setdefault(account, asyncio.Semaphore(SEATS_AT_ONCE)):
+        seats = self._seats.setdefault(account, asyncio.Semaphore(SEATS_AT_ONCE))
+        crowded = seats.locked() and not account.with_person
+        async with seats:
+            if crowded and time.monotonic() < self._people_until:
+                await asyncio.sleep(SEATS_AT_ONCE / CROWD_TURNS_A_SECOND)
             return await self._play(account, name, match_id, player, where)
 
     async def _play(

@@ -53,7 +53,7 @@ class _Watcher:
                 if entry.missed:
                     self._player.accounts.forget()
                     self._behind.set()
-                self._player.accounts.note(entry.record)
+                self._player.note(entry.record)
                 self._wake(entry.record.match_id, _called_on(entry.record))
 
     async def _sweep_now_and_then(self) -> None:

@@ -39,6 +39,25 @@ async def test_one_creator_s_endless_thinking_holds_up_nobody_else(served, clien
     await abort(client, *crowd, "last-place", "mal-plays")
 
 
+async def test_a_crowd_of_bots_slows_down_only_while_people_play(served, client, monkeypatch):
+    monkeypatch.setattr(player, "SEATS_AT_ONCE", 2)
+    monkeypatch.setattr(player, "CROWD_TURNS_A_SECOND", 1 / 3600)
+    pair = ("bot:random", "bot:random:2")
+    async with bots(served):
+        await asyncio.gather(*(create(client, f"night-{n}", *pair) for n in range(6)))
+        for n in range(6):
+            await completes(client, f"night-{n}")
+        await create_as(client, "eve", "eve-waits", "eve", "ann")
+        await asyncio.gather(*(create(client, f"day-{n}", *pair) for n in range(6)))
+        # Three times as many moves, by a creator with no crowd.
+        longer = {**SHORT, "turn_limit": 36}
+        await create_as(client, "eve", "single", *pair, options=longer)
+        await completes(client, "single")
+        for n in range(6):
+            assert (await client.public_view(GAME, f"day-{n}")).status == "playing"
+    await abort(client, "eve-waits", *(f"day-{n}" for n in range(6)))
+
+
 async def test_a_match_counts_for_its_creator_or_for_whom_the_operator_made_it(client):
     pair = ("bot:random", "bot:random:2")
     cases = {
