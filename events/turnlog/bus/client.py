@@ -31,6 +31,7 @@ from turnlog.runtime import RETRY_SECONDS, Settings
 
 _FIRST_RESEND_SECONDS = 2.0
 _LONGEST_RESEND_SECONDS = 8.0
+_READING = (type_of(Look), type_of(Help))
 
 
 class Client(Follower):
@@ -216,8 +217,8 @@ async def _wait(loop: asyncio.AbstractEventLoop, waiter: Waiter, seconds: float)
 
 
 def _only_reads(command: Action | Mapping[str, Any]) -> bool:
-    if isinstance(command, Mapping):
-        return command.get("type") in (type_of(Look), type_of(Help))
+    if isinstance(command, (dict, Mapping)):  # Asking for a `Mapping` alone is slow.
+        return command.get("type") in _READING
     return isinstance(command, Look | Help)
 
 

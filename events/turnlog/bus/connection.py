@@ -109,6 +109,11 @@ class Bus:
         except exceptions.NoScriptError:
             return await self.redis.eval(script.source, len(keys), *keys, *args)
 
+    async def fields(self, key: str, names: Sequence[str]) -> list[bytes | None]:
+        """Some of a hash, for a caller that has one such call in flight at a time."""
+        with self.errors():
+            return list(await self._reads.hmget(key, names))
+
     async def read(self, partition: Partition, *command: Any) -> Any:
         """Runs a read. With `wait_replicas`, returns only what that many replicas hold too."""
         replicas = self.settings.wait_replicas

@@ -1,10 +1,11 @@
-"""A shorter way to one Redis server, for the four calls that every move waits for.
+"""A shorter way to one Redis server, for the few calls that every move waits for.
 
 redis-py's client wraps a call in a pool's lock, a retry, a task, two timers and its metrics,
 which together cost more than deciding the move. This uses its connections without that.
 """
 
 import asyncio
+from collections.abc import Sequence
 from typing import Any
 
 import hiredis
@@ -29,6 +30,11 @@ class DirectClient:
         if not self._direct:
             return await self._client.evalsha(sha, *words)
         return await self._call((b"EVALSHA", sha, *words))
+
+    async def hmget(self, key: str, fields: Sequence[str]) -> Any:
+        if not self._direct:
+            return await self._client.hmget(key, fields)
+        return await self._call((b"HMGET", key, *fields))
 
     async def xread(
         self, streams: dict[str, Any], count: int, block: int

@@ -69,8 +69,7 @@ class Tokens:
     async def grants_of(self, tokens: Sequence[str]) -> list[Grant | None]:
         """In one call to Redis. None stands for a token that is wrong or revoked."""
         ids = {token: parts[1] for token in tokens if (parts := _TOKEN.fullmatch(token))}
-        with self._bus.errors():
-            found = await self._bus.redis.hmget(KEY, list(ids.values())) if ids else []
+        found = await self._bus.fields(KEY, list(ids.values())) if ids else []
         grants = {
             token: stored.grant
             for token, stored in zip(ids, map(_read, found), strict=True)
@@ -98,8 +97,7 @@ class Tokens:
         return stored.grant
 
     async def revoked_among(self, ids: Sequence[str]) -> list[str]:
-        with self._bus.errors():
-            found = await self._bus.redis.hmget(KEY, ids)
+        found = await self._bus.fields(KEY, ids)
         return [id for id, stored in zip(ids, found, strict=True) if stored is None]
 
 

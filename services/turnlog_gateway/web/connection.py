@@ -56,13 +56,14 @@ class Connection(HttpToolsProtocol):
         super().on_body(body)
 
     def on_response_complete(self) -> None:
-        super().on_response_complete()  # type: ignore[no-untyped-call, unused-ignore]
+        super().on_response_complete()
         if self.flow.unparsed and not self.transport.is_closing():
             self.data_received(b"")
             self.flow.resume_reading()
 
     def on_message_complete(self) -> None:
         self._head_bytes = 0
+        self.scope["complete"] = True  # type: ignore[typeddict-unknown-key]
         super().on_message_complete()
 
     def _parse(self, piece: bytes) -> None:

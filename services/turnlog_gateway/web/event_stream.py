@@ -9,8 +9,7 @@ from turnlog.protocol import Refusal
 from turnlog.runtime import cancel
 from turnlog_gateway.errors import error_of
 from turnlog_gateway.streams.sse import Source, event
-from turnlog_gateway.web.failures import Failure
-from turnlog_gateway.web.middleware import refuse
+from turnlog_gateway.web.failures import Failure, refuse
 from turnlog_gateway.web.request import Request
 
 HEARTBEAT_SECONDS = 15

@@ -1,8 +1,14 @@
 """Refusals and failures as HTTP statuses, in the shape of a refused reply."""
 
+from typing import Any
+
+import msgspec
+from litestar.exceptions import HTTPException, ValidationException
 from msgspec import Struct
 
-from turnlog.protocol import Error
+from turnlog.protocol import Error, Malformed, Refusal, plain
+from turnlog_gateway.errors import error_of
+from turnlog_gateway.web.outgoing import send_json
 
 _CODES = {
     400: "malformed",
@@ -43,3 +49,23 @@ def status_of(code: str) -> int:
 
 def headers_of(status: int) -> dict[str, str]:
     return dict(_HEADERS.get(status, {}))
+
+
+async def refuse(send: Any, failure: Exception) -> None:
+    headers: dict[str, str] = {}
+    if isinstance(failure, HTTPException) and failure.status_code < 500:
+        headers, failure = failure.headers or {}, _refusal(failure)
+    error = error_of(failure)
+    status, body = status_of(error.code), msgspec.json.encode(Failure(False, error))
+    await send_json(send, status, headers_of(status) | headers, body)
+
+
+def _refusal(failure: HTTPException) -> Refusal:
+    if failure.status_code == 404:
+        return Refusal("not_found", "There is no such route; /docs lists them.")
+    if failure.status_code == 405:
+        return Refusal("method_not_allowed", "This route does not take that method.")
+    if isinstance(failure, ValidationException) and isinstance(failure.extra, list):
+        fault = failure.extra[0]
+        return Malformed(plain(f"`{fault.get('key')}`: {fault.get('message')}"[:200]) + ".")
+    return Malformed(plain(failure.detail[:200]))

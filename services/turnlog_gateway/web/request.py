@@ -1,6 +1,7 @@
 """A request as the routes see it."""
 
 import asyncio
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,15 +21,8 @@ BODY_SECONDS = 10
 
 
 class Request(litestar.Request[Any, Any, Any]):
-    @property
-    def gateway(self) -> Gateway:
-        gateway: Gateway = self.scope["state"]["gateway"]
-        return gateway
-
-    @property
-    def caller(self) -> Caller:
-        caller: Caller = self.scope["state"]["caller"]
-        return caller
+    gateway: Gateway
+    caller: Caller
 
     @property
     def turn(self) -> Turn:
@@ -43,7 +37,8 @@ class Request(litestar.Request[Any, Any, Any]):
     async def read(self, kind: type[T]) -> T:
         """The body, read as strictly as the bus would, whatever its content type says."""
         try:
-            async with asyncio.timeout(BODY_SECONDS):
+            # A timer costs more than reading a body that has come already.
+            async with nullcontext() if "complete" in self.scope else asyncio.timeout(BODY_SECONDS):
                 body = await self._limited_body()
         except TimeoutError:
             raise Refusal("too_slow", f"The body did not arrive in {BODY_SECONDS} s.") from None

@@ -12,9 +12,8 @@ from uvicorn.server import ServerState
 
 from turnlog.protocol import Unavailable
 from turnlog_gateway.gateway import Gateway, logger
-from turnlog_gateway.web.app import make_app
 from turnlog_gateway.web.connection import Connection
-from turnlog_gateway.web.middleware import Middleware
+from turnlog_gateway.web.dispatcher import Dispatcher
 
 STALL_SECONDS = 60
 GRACE_SECONDS = 2
@@ -31,7 +30,7 @@ async def serve(gateway: Gateway, host: str, port: int, stop: asyncio.Event) -> 
     """Serves until `stop` is set."""
     _allow_files(gateway.limits.streams + 4096)
     config = uvicorn.Config(
-        Middleware(make_app(), gateway),
+        Dispatcher(gateway),
         http=Connection,
         ws="none",
         lifespan="off",

@@ -18,16 +18,16 @@ from turnlog_gateway.access.costs import AT_ONCE, Cost
 from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.access.turns import Turns
 from turnlog_gateway.views.cache import Cache
-from turnlog_gateway.web.app import make_app
+from turnlog_gateway.web.app import Router, make_app
 
 
 def test_a_route_that_names_no_cost_keeps_the_gateway_from_starting():
     @get("/v1/new")
     async def new() -> None: ...
 
-    with pytest.raises(TypeError, match="GET /v1/new needs a `cost"):
-        make_app([new])
-    assert make_app().routes and set(AT_ONCE) == set(Cost)
+    with pytest.raises(TypeError, match="route new needs a `cost"):
+        Router(make_app([new]))
+    assert Router(make_app()) and set(AT_ONCE) == set(Cost)
 
 
 def test_one_ipv6_network_is_one_caller():

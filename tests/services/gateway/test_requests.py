@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from tests.services.gateway.support import bearer, issue, start
+from tests.services.gateway.support import bearer, issue, refusal, start
 from turnlog import Malformed
 from turnlog_gateway.web.query import Query
 
@@ -60,9 +60,10 @@ async def test_a_stream_for_http_1_0_has_no_chunks(site, client):
         ("GET /healthz HTTP/1.1\r\n" + "A: b\r\n" * 12_000, b"400"),
         ("GET /" + "x" * 70_000, b"400"),
         ("CONNECT localhost:1 HTTP/1.1\r\n\r\n", b"400"),
+        ("GET /healthz HTTP/1.0\r\nHost: a/b\r\n\r\n", b"400"),
         ("hello\r\n\r\n", b"400"),
     ],
-    ids=["long", "endless header", "endless headers", "endless path", "connect", "no HTTP"],
+    ids=["long", "endless header", "endless headers", "endless path", "connect", "host", "no HTTP"],
 )
 async def test_a_head_is_bounded(site, head, status):
     assert (await exchange(site, head))[9:12] == status
@@ -89,6 +90,11 @@ def test_a_new_route_refuses_them():
         query.ignored(b"limit=1&limit=2")
     with pytest.raises(Malformed, match=r"no query parameter `limt`\. This route takes `game`, "):
         query.ignored(b"limt=1")
+
+
+async def test_a_route_says_which_methods_it_takes(http):
+    assert (await http.options("/v1/games")).headers["allow"] == "GET, OPTIONS"
+    assert refusal(await http.put("/v1/games")) == (405, "method_not_allowed")
 
 
 async def test_every_kind_of_answer_has_the_safe_headers(http, client):

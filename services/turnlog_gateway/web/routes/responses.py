@@ -17,7 +17,7 @@ def encoded(content: bytes, media: str = JSON) -> Response[Any]:
 
 
 class Json(Response[T]):
-    """Only a status, headers and JSON. Litestar's general way takes an eighth of a move's CPU."""
+    """Only a status, headers and JSON. Litestar's general way is too slow for every move."""
 
     def to_asgi_response(self, *_: Any, **__: Any) -> Any:
         body = msgspec.json.encode(self.content)
