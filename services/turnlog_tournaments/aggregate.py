@@ -9,6 +9,7 @@ from turnlog.log import Aggregate, Handler, Secret, type_of
 from turnlog.protocol import ENDED, AnyView, MatchCreated, Text, check_text
 from turnlog_tournaments.domain import entries, rounds, rulings, tables
 from turnlog_tournaments.domain.state import TournamentState
+from turnlog_tournaments.domain.versions import RULES
 from turnlog_tournaments.text import sheets
 from turnlog_tournaments.text.sentences import sentences
 
@@ -96,12 +97,12 @@ class TournamentHandler(Handler):
     def begin(
         self, match_id: str, secret: Secret | None, created: MatchCreated | None
     ) -> RunningTournament:
-        if created and created.rules_version != entries.RULES_VERSION:
+        if created and created.rules_version not in RULES:
             raise Unreadable(
                 f"it uses version {created.rules_version} of the tournament rules, which this "
                 "installation lacks; upgrade it"
             )
-        return RunningTournament(match_id, secret)
+        return RunningTournament(match_id, secret, created)
 
 
 HANDLER = TournamentHandler()

@@ -39,18 +39,21 @@ def create(match: MatchState, player: str | None, action: Create) -> Iterator[Ev
         check_time_control(action.clock)
     if action.imported_from is not None:
         check_slug("imported_from", action.imported_from)
-    options = convert(action.options, game.options, "options")
+    version = action.rules_version or match.rules_version
+    if version not in game.rules:
+        raise Malformed(f"This installation has no version {version} of the {game.title} rules.")
+    rules, options = game.rules[version], convert(action.options, game.options, "options")
     # Tried now, so that bad options or a bad deal are refused here and not at the last join.
-    match.rules.set_up(options, seats)
+    rules.set_up(options, seats)
     if secret.deal is not None:
         if game.deal is None:
             raise Malformed(f"{game.title} takes no `deal`.")
         deal = convert(secret.deal, game.deal, "deal")
-        match.rules.hide(options, seats, secret.chance([]), deal)
+        rules.hide(options, seats, secret.chance([]), deal)
     # Mappings are sorted as a replay will find them, so that views come out the same.
     yield MatchCreated(
         format_version=FORMAT_VERSION,
-        rules_version=match.rules_version,
+        rules_version=version,
         options=msgspec.json.decode(canonical(options)),
         commitment=secret.commitment(game.name, match.match_id),
         labels=dict(sorted(action.labels.items())),
@@ -72,6 +75,8 @@ def _check_player_may_create(match: MatchState, player: str, action: Create) -> 
         deed = "fix the deal"
     elif action.imported_from is not None:
         deed = "import a match"
+    elif action.rules_version:
+        deed = "choose the version of the rules"
     elif action.check_in is None and any(other != player for other in action.players):
         deed = "seat other players without `check_in`"
     else:

@@ -78,6 +78,8 @@ class MatchState:
         match event:
             case protocol.MatchCreated():
                 self.created, self.players = event, list(event.players)
+                self.rules_version = event.rules_version
+                self.rules = self.game.rules[event.rules_version]
                 self.lobby_clock = Clock(
                     protocol.TimeControl(event.check_in or LOBBY_SECONDS), 1, at
                 )

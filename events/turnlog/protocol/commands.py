@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnlog.protocol.messages import Action, Name, Version
 
@@ -29,6 +29,8 @@ class Create(Action, tag="create", frozen=True):
     clock: TimeControl | None = None
     labels: dict[str, str] = {}
     imported_from: str | None = None
+    rules_version: Annotated[int, Meta(ge=1)] | UnsetType = UNSET
+    """For the operator: a version of the game's rules other than the newest."""
 
 
 class Join(Action, tag="join", frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnlog.protocol import Action, Name
 from turnlog.tournament_messages.settings import Settings
@@ -24,6 +24,8 @@ class Create(Action, tag="create", frozen=True):
     settings: Settings
     entrants: list[Entry] = []
     labels: dict[str, str] = {}
+    rules_version: Annotated[int, Meta(ge=1)] | UnsetType = UNSET
+    """A version of the tournament rules other than the newest."""
 
 
 class SignUp(Action, tag="sign_up", frozen=True):

@@ -3,7 +3,7 @@
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnlog.protocol import AnyView
 from turnlog.tournament_messages.settings import Settings
@@ -127,6 +127,10 @@ class Tournament(Struct):
     waiting_for: Literal["start", "pairing", "results", "next_round", "close", "matches"] | None
     """`pairing` and `matches` (called off, but not yet ended) are the service's own business.
     Null once it has ended."""
+    rules_version: int | UnsetType = UNSET
+    """Of the tournament rules. Absent means 1."""
+    game_rules_version: int | UnsetType = UNSET
+    """What each of its matches is played under. Absent means 1."""
 
     @property
     def bracket(self) -> list[Round]:

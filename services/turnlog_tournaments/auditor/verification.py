@@ -135,6 +135,7 @@ def _set_up_wrongly(log: Log, ordered: Create) -> Iterator[str]:
         yield "it was imported, not played in this tournament"
     options = load_game(log.game).options
     for what, has, needs in (
+        ("rules version", created.rules_version, ordered.rules_version),
         ("players", created.players, ordered.players),
         ("seats", created.seats, len(ordered.players)),
         ("options", *(msgspec.convert(each.options, options) for each in (created, ordered))),

@@ -37,9 +37,8 @@ from turnlog.tournament_messages import (
 )
 from turnlog_tournaments.domain import round_robin
 from turnlog_tournaments.domain.orders import OWN_LABELS
-from turnlog_tournaments.domain.state import TournamentState, name_key
-
-RULES_VERSION = 1
+from turnlog_tournaments.domain.state import GAME_RULES, TournamentState, name_key
+from turnlog_tournaments.domain.versions import NEWEST, RULES
 
 _TIE_BREAKS: dict[str, tuple[TieBreak, ...]] = {
     "swiss": ("buchholz_cut", "buchholz", "score_difference"),
@@ -56,7 +55,8 @@ def create(state: TournamentState, action: Create) -> Iterator[Event]:
     if len(state.id) > MAX_ID:
         raise Malformed(f"A tournament's id has at most {MAX_ID} characters.")
     settings = _filled_in(action.settings)
-    _check_settings(settings)
+    version, options = _versions(state.recorded, action)
+    _check_settings(settings, options.get(GAME_RULES, 1))
     check_labels(action.labels)
     if len(action.labels) > (limit := MAX_LABELS - len(OWN_LABELS)):
         raise Malformed(f"There are {len(action.labels)} labels; a tournament's limit is {limit}.")
@@ -64,9 +64,20 @@ def create(state: TournamentState, action: Create) -> Iterator[Event]:
         raise Malformed(f"The label `{taken[0]}` is one that the tournament gives its matches.")
     entered = _admit(state, settings, action.entrants)
     commitment = state.secret.commitment(TOURNAMENTS, state.id)
-    yield MatchCreated(FORMAT_VERSION, RULES_VERSION, {}, commitment, action.labels, [], 0)
+    yield MatchCreated(FORMAT_VERSION, version, options, commitment, action.labels, [], 0)
     yield TournamentCreated(settings)
     yield from entered
+
+
+def _versions(recorded: MatchCreated | None, action: Create) -> tuple[int, dict[str, int]]:
+    """That of the tournament rules, and the game's as `match_created` holds it."""
+    version = action.rules_version or (recorded.rules_version if recorded else NEWEST)
+    if version not in RULES:
+        raise Malformed(f"This installation has no version {version} of the tournament rules.")
+    if version == 1:
+        return version, {}
+    newest = max(load_game(action.settings.game).rules)
+    return version, {GAME_RULES: recorded.options.get(GAME_RULES, 1) if recorded else newest}
 
 
 def _filled_in(settings: Settings) -> Settings:
@@ -79,15 +90,17 @@ def _filled_in(settings: Settings) -> Settings:
     )
 
 
-def _check_settings(settings: Settings) -> None:
+def _check_settings(settings: Settings, game_rules: int) -> None:
     game, size = load_game(settings.game), settings.table_size
     check_text("settings.title", settings.title, 200)
+    if game_rules not in game.rules:
+        raise Malformed(f"This installation has no version {game_rules} of the {game.title} rules.")
     # An uneven field makes smaller tables, and so does a no-show.
     if size not in game.seats or 2 not in game.seats:
         raise Malformed(f"{game.title} cannot be played at tables of 2 to {size}.")
     options = convert(settings.options, game.options, "settings.options")
     for seats in range(2, size + 1):
-        game.rules[max(game.rules)].set_up(options, seats)
+        game.rules[game_rules].set_up(options, seats)
     if settings.clock:
         check_time_control(settings.clock)
     has_knockout = settings.cut or settings.format == "knockout"

@@ -8,7 +8,15 @@ import msgspec
 from turnlog.log import Log, digest
 from turnlog.match import TOURNAMENT_PREFIX
 from turnlog.protocol import AnyView, Create
-from turnlog.tournament_messages import Attempt, Outcome, Round, Settings, Table, Tournament
+from turnlog.tournament_messages import (
+    Attempt,
+    Outcome,
+    Round,
+    Settings,
+    Table,
+    Tournament,
+    tournament_in,
+)
 
 OWN_LABELS = ("tournament", "round", "table", "tournament_commitment")
 
@@ -40,6 +48,7 @@ def creation(view: AnyView, settings: Settings, order: Order) -> Create:
         options=settings.options,
         clock=settings.clock,
         labels=view.labels | dict(zip(OWN_LABELS, map(str, own), strict=True)),
+        rules_version=tournament_in(view).game_rules_version or 1,
     )
 
 

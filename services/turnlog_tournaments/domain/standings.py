@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from turnlog.tournament_messages import Entrant, Result, Round, Settings, Standing, TieBreak
 from turnlog_tournaments.domain import knockout
+from turnlog_tournaments.domain.versions import NEWEST, RULES, Rules
 
 
 class Meeting(NamedTuple):
@@ -24,18 +25,24 @@ class Tally:
     byes: int = 0
     missed: int = 0
     score: int = 0
-    conceded: int = 0
+    margin: int = 0
     meetings: list[Meeting] = field(default_factory=list)
 
 
 def standings(
-    settings: Settings, entrants: Iterable[Entrant], rounds: Sequence[Round], seeds: Sequence[str]
+    settings: Settings,
+    entrants: Iterable[Entrant],
+    rounds: Sequence[Round],
+    seeds: Sequence[str],
+    rules: Rules = RULES[NEWEST],
 ) -> list[Standing]:
     """The best first, and equals in the order of their seeds."""
     entered = sorted(entrants, key=lambda entrant: entrant.seed or 0)
     bracket = [played for played in rounds if played.stage == "knockout"]
     pure = settings.format == "knockout"
-    tallies = _tallies(settings, entered, rounds if pure else rounds[: len(rounds) - len(bracket)])
+    tallies = _tallies(
+        settings, entered, rounds if pure else rounds[: len(rounds) - len(bracket)], rules
+    )
     merits = {player: [tally.points] for player, tally in tallies.items()}
     for tie_break in settings.tie_breaks or ():
         values = {player: _value(tie_break, player, tallies, merits) for player in tallies}
@@ -57,7 +64,7 @@ def standings(
 
 
 def _tallies(
-    settings: Settings, entrants: Sequence[Entrant], rounds: Sequence[Round]
+    settings: Settings, entrants: Sequence[Entrant], rounds: Sequence[Round], rules: Rules
 ) -> dict[str, Tally]:
     tallies = {entrant.player: Tally() for entrant in entrants}
     seated: dict[str, list[int]] = defaultdict(list)
@@ -66,7 +73,7 @@ def _tallies(
             for seat, player in enumerate(table.players):
                 seated[player].append(played.number)
                 if table.result:
-                    _count(settings, tallies[player], table.players, seat, table.result)
+                    _count(settings, tallies[player], table.players, seat, table.result, rules)
     if settings.format == "swiss":
         for entrant in entrants:
             tally, present = tallies[entrant.player], seated[entrant.player]
@@ -77,7 +84,12 @@ def _tallies(
 
 
 def _count(
-    settings: Settings, tally: Tally, players: Sequence[str], seat: int, result: Result
+    settings: Settings,
+    tally: Tally,
+    players: Sequence[str],
+    seat: int,
+    result: Result,
+    rules: Rules,
 ) -> None:
     award, opponents = settings.points, settings.table_size - 1
     if result.source == "bye":
@@ -103,11 +115,10 @@ def _count(
     tally.draws += worst == 1
     tally.losses += worst == 0
     if result.scores:
-        rivals = [
-            result.scores[other] for other in others if players[other] not in result.forfeited
-        ]
+        scores = rules.margin_scores(result)
+        rivals = [scores[other] for other in others if players[other] not in result.forfeited]
         tally.score += result.scores[seat]
-        tally.conceded += max(rivals, default=0)
+        tally.margin += scores[seat] - max(rivals, default=0)
 
 
 def _value(
@@ -127,7 +138,7 @@ def _value(
         case "wins":
             return tally.wins
         case "score_difference":
-            return tally.score - tally.conceded
+            return tally.margin
         case "score":
             return tally.score
 

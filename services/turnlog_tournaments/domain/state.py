@@ -3,6 +3,8 @@
 import unicodedata
 from typing import Any
 
+from msgspec import UNSET
+
 from turnlog import tournament_messages as messages
 from turnlog.log import Secret
 from turnlog.protocol import AnyView, Event, MatchCreated, MatchEnded, Status, View
@@ -20,6 +22,10 @@ from turnlog.tournament_messages import (
 )
 from turnlog_tournaments.domain import knockout
 from turnlog_tournaments.domain.standings import standings
+from turnlog_tournaments.domain.versions import RULES, Rules
+
+GAME_RULES = "game_rules_version"
+"""Its name among the `options` of `match_created`. Absent means 1."""
 
 
 def name_key(name: str) -> str:
@@ -31,7 +37,9 @@ class TournamentState:
     created: MatchCreated
     settings: Settings
 
-    def __init__(self, id: str, secret: Secret | None) -> None:
+    def __init__(self, id: str, secret: Secret | None, created: MatchCreated | None) -> None:
+        self.recorded = created
+        """The first event, if a log is read or verified: it says which versions were the newest."""
         self.id = id
         self.secret = secret
         self.status: Status = "lobby"
@@ -55,10 +63,14 @@ class TournamentState:
         self._standings: list[Standing] | None = None
 
     @property
+    def rules(self) -> Rules:
+        return RULES[self.created.rules_version]
+
+    @property
     def standings(self) -> list[Standing]:
         if self._standings is None:
             self._standings = standings(
-                self.settings, self.entrants.values(), self.rounds, self.bracket_seeds
+                self.settings, self.entrants.values(), self.rounds, self.bracket_seeds, self.rules
             )
         return self._standings
 
@@ -175,6 +187,7 @@ class TournamentState:
         return played, played.tables[table_number - 1]
 
     def tournament(self) -> Tournament:
+        version = self.created.rules_version
         return Tournament(
             self.settings,
             list(self.entrants.values()),
@@ -184,6 +197,8 @@ class TournamentState:
             self.planned_rounds,
             self.bracket_seeds,
             self.waiting_for,
+            rules_version=UNSET if version == 1 else version,
+            game_rules_version=self.created.options.get(GAME_RULES, UNSET),
         )
 
     def view(self, version: int) -> AnyView:

@@ -16,14 +16,15 @@ SHORT = {"rounds": 1, "turn_limit": 4}
 class Cup:
     """Seeds follow the order of entry. `players` is a count, or names with blanks between."""
 
-    def __init__(self, players, game="lost_cities", start=True, **settings):
+    def __init__(self, players, game="lost_cities", start=True, version=msgspec.UNSET, **settings):
         names = players.split() if isinstance(players, str) else [f"p{n}" for n in range(players)]
         options = SHORT if game == "lost_cities" else {}
         settings = {"game": game, "seeding": "entry", "options": options, **settings}
         self.signer = Signer()
         self.referee = LocalReferee(HANDLER, seed=1, signer=self.signer)
         self.matches = LocalReferee(game, seed=1, signer=self.signer)
-        self.send(messages.Create(msgspec.convert(settings, Settings), list(map(Entry, names))))
+        entrants = list(map(Entry, names))
+        self.send(messages.Create(msgspec.convert(settings, Settings), entrants, {}, version))
         if start:
             self.send(messages.Start())
 
