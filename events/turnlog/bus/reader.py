@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Iterable, Iterator
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from redis.exceptions import ResponseError
 
 from turnlog.bus.connection import Bus, sequence
@@ -15,7 +15,9 @@ from turnlog.log import Log
 from turnlog.protocol import (
     JSON_ERRORS,
     STATUSES,
+    TOURNAMENTS,
     AnyView,
+    ClockView,
     Malformed,
     Record,
     Refusal,
@@ -54,6 +56,24 @@ class Summary(Struct):
     awaiting: list[str] = []
     imported_from: str | None = None
     created_at: int = 0
+    title: str | UnsetType = UNSET
+    """A tournament's, if it has one."""
+    paused: bool | UnsetType = UNSET
+
+
+class _Stored(Summary):
+    """A stored view, as far as a summary needs it."""
+
+    clock: ClockView | None = None
+    table: msgspec.Raw = msgspec.Raw(b"null")
+
+
+class _Title(Struct):
+    title: str = ""
+
+
+class _Tournament(Struct):
+    settings: _Title
 
 
 class Page(Struct):
@@ -267,8 +287,13 @@ def _summary(view: Any, created_at: int) -> Summary | None:
     try:
         if view is None or is_wrong_type(view):
             return None
-        summary = msgspec.json.decode(view, type=Summary)
+        stored = msgspec.json.decode(view, type=_Stored)
+        if stored.game == TOURNAMENTS:
+            tournament = msgspec.json.decode(stored.table, type=_Tournament)
+            stored.title = tournament.settings.title or UNSET
     except JSON_ERRORS:
         return None
-    summary.created_at = created_at
-    return summary
+    if stored.status == "playing" and stored.clock and stored.clock.paused:
+        stored.paused = True
+    stored.created_at = created_at
+    return Summary(*(getattr(stored, field) for field in Summary.__struct_fields__))

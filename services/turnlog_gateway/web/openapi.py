@@ -14,6 +14,7 @@ from litestar.routes import HTTPRoute
 
 from turnlog.match import game_names
 from turnlog.protocol import SLUG
+from turnlog_gateway.web.examples import examples_of
 from turnlog_gateway.web.failures import Failure
 from turnlog_gateway.web.game_schemas import describe, fill_in
 from turnlog_gateway.web.routes import api
@@ -34,7 +35,10 @@ def encoded_document(games: tuple[str, ...]) -> bytes:
 
 def document(games: Sequence[str] = ()) -> dict[str, Any]:
     games = games or game_names()
-    about = "Anyone may read. Commands and hands need a bearer token."
+    about = (
+        "Anyone may read. Commands and hands need a bearer token. Whoever runs the server makes "
+        "one with `turnlog token new NAME`, or an operator's with `turnlog token new --operator`."
+    )
     config = OpenAPIConfig("turnlog", version("turnlog"), description=about)
     app = Litestar(api.ROUTES, openapi_config=config, logging_config=None)
     spec = app.openapi_schema.to_schema()
@@ -94,7 +98,9 @@ def _complete(
     if "needs" in opt:
         operation["description"] = _NEEDS[opt["needs"]]
     if "takes" in opt:
-        operation["requestBody"] = {"required": True, "content": _json(refs[opt["takes"]])}
+        examples = examples_of(handler.handler_name, games)
+        content = _json(refs[opt["takes"]], examples=examples)
+        operation["requestBody"] = {"required": True, "content": content}
     if "media" in opt:
         text = opt["media"].startswith("text/")
         body = {"schema": {"type": "string"} | ({} if text else {"format": "binary"})}
@@ -114,5 +120,5 @@ def _complete(
             parameter["schema"] = {"type": "string", "pattern": f"^{SLUG}$"}
 
 
-def _json(schema: Any) -> dict[str, Any]:
-    return {"application/json": {"schema": schema}}
+def _json(schema: Any, **more: Any) -> dict[str, Any]:
+    return {"application/json": {"schema": schema, **more}}

@@ -12,7 +12,7 @@ from msgspec import Struct
 from turnlog import Malformed, load_game
 from turnlog.bus import Page
 from turnlog.drawing import svg_of
-from turnlog.protocol import AnyView
+from turnlog.protocol import AnyView, TimeControl
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.views import jobs
 from turnlog_gateway.views.story import Scene, Story, notation_of, scene_of
@@ -47,6 +47,18 @@ class Legal(Struct):
     version: int
     legal: list[dict[str, Any]]
     notation: list[str]
+
+
+class MatchSettings(Struct):
+    """What a match was created with. `options` has the defaults too. `check_in` is in seconds
+    from `created_at`."""
+
+    options: dict[str, Any]
+    clock: TimeControl | None = None
+    check_in: int | None = None
+    creator: str | None = None
+    fixed_deal: bool = False
+    created_at: int = 0
 
 
 @get("/v1/games", summary="List the games", cost=Cost.LIST)
@@ -108,6 +120,13 @@ async def view_match(
 ) -> AnyView:
     view, _ = await (await request.match(game, match_id)).look(player, version)
     return view
+
+
+@get(MATCH + "/settings", summary="Get what a match was created with", cost=Cost.READ)
+async def match_settings(request: Request, game: p.GameName, match_id: p.MatchId) -> MatchSettings:
+    gateway = request.gateway
+    [first] = await gateway.read(gateway.client.records(load_game(game).name, match_id, limit=1))
+    return msgspec.convert(first.events[0] | {"created_at": first.at}, MatchSettings)
 
 
 @get(MATCH + "/legal", summary="List the player's legal moves", needs="player", cost=Cost.READ)
@@ -221,5 +240,5 @@ def _checked(picked: list[str] | None) -> list[str]:
 
 ROUTES = [
     *(list_games, list_matches, list_matches_of_game, view_match, legal_moves, scene, story),
-    *(verdict, match_log, picture_svg, picture_png),
+    *(match_settings, verdict, match_log, picture_svg, picture_png),
 ]

@@ -7,6 +7,7 @@ from litestar.types import ASGIApp
 from turnlog.bus import Page
 from turnlog.protocol import TOURNAMENTS, AnyView, Refusal, Reply
 from turnlog_gateway.access.costs import Cost
+from turnlog_gateway.views.live_matches import LiveMatch, live_in
 from turnlog_gateway.visibility import fingerprint
 from turnlog_gateway.web.download import LINES, Part, download
 from turnlog_gateway.web.request import Request
@@ -40,6 +41,16 @@ async def list_tournaments(
 )
 async def view_tournament(request: Request, match_id: p.MatchId) -> AnyView:
     return await _view(request, match_id)
+
+
+@get(
+    TOURNAMENT + "/live",
+    summary="Say how the matches that the tournament waits for stand",
+    cost=Cost.LIST,
+)
+async def live_matches(request: Request, match_id: p.MatchId) -> list[LiveMatch]:
+    gateway = request.gateway
+    return await gateway.read(live_in(gateway.client, await _view(request, match_id)))
 
 
 @post(
@@ -98,6 +109,6 @@ async def _view(request: Request, match_id: str) -> AnyView:
 
 
 ROUTES = [
-    *(list_tournaments, view_tournament, send_tournament_command),
+    *(list_tournaments, view_tournament, live_matches, send_tournament_command),
     *(tournament_events, tournament_log, tournament_bundle),
 ]
