@@ -26,10 +26,12 @@ if TYPE_CHECKING:
     from turnlog.protocol.messages import Action, Command, Event, Receipt, Record, Reply, View
     from turnlog.rules.chance import Chance, Dice
     from turnlog.rules.game import ForeignMatch, Game, Importer, Rules, Step, best_of, random_bot
+    from turnlog.rules.thinking import Budget, asks_for
 
 __all__ = [
     "Action",
     "Ambiguous",
+    "Budget",
     "Chance",
     "Client",
     "Command",
@@ -55,6 +57,7 @@ __all__ = [
     "Unreadable",
     "Verdict",
     "View",
+    "asks_for",
     "best_of",
     "check_receipt",
     "counted",

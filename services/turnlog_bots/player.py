@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from turnlog import Action, Client, Game, NoReply, Record, Refusal, Reply, Unavailable
-from turnlog.protocol import Join, Look, log_bug
-from turnlog.rules import BOT, bot_name, is_bot
+from turnlog.protocol import AnyView, Join, Look, log_bug
+from turnlog.rules import BOT, asked_by, bot_name, is_bot
 from turnlog.runtime import Warnings, retry
 from turnlog_bots.accounts import Account, Accounts
-from turnlog_bots.runner import Move, Runner
+from turnlog_bots.runner import Move, Question, Runner
 
 T = TypeVar("T")
 
@@ -74,14 +74,14 @@ class Player:
             return f"is no bot, so its seat waits. This game has {self.names}."
         try:
             account = await self.accounts.of(match_id)
+            seats = self._seats.setdefault(account, asyncio.Semaphore(SEATS_AT_ONCE))
+            crowded = seats.locked() and not account.with_person
+            async with seats:
+                if crowded and time.monotonic() < self._people_until:
+                    await asyncio.sleep(SEATS_AT_ONCE / CROWD_TURNS_A_SECOND)
+                return await self._play(account, name, match_id, player, where)
         except Refusal as refusal:
             return _trouble(refusal.code)
-        seats = self._seats.setdefault(account, asyncio.Semaphore(SEATS_AT_ONCE))
-        crowded = seats.locked() and not account.with_person
-        async with seats:
-            if crowded and time.monotonic() < self._people_until:
-                await asyncio.sleep(SEATS_AT_ONCE / CROWD_TURNS_A_SECOND)
-            return await self._play(account, name, match_id, player, where)
 
     async def _play(
         self, account: Account, name: str, match_id: str, player: str, where: str
@@ -93,7 +93,8 @@ class Player:
             # No entropy: the server's own bots could add none that the server did not know.
             reply = await self._send(match_id, player, Join(), id=f"bot-{view.version}")
         elif view and reply.legal:
-            move = await self._runner.choose(account, name, view, reply.legal, where)
+            question = Question(name, view, reply.legal, await self._records_for(name, view))
+            move = await self._runner.choose(account, question, where)
             if move is None:
                 return f"chose a move that is not legal at version {view.version}; its seat waits."
             # One id for each version: copies of this service cannot both move.
@@ -101,6 +102,11 @@ class Player:
                 match_id, player, move, id=f"bot-{view.version}", expect_version=view.version
             )
         return _trouble(reply.error.code) if reply.error else None
+
+    async def _records_for(self, bot: str, view: AnyView) -> list[bytes]:
+        if "history" not in asked_by(self._game.bots[bot]):
+            return []
+        return (await self._client.export(view.game, view.match_id)).records[: view.version]
 
     async def _send(self, match_id: str, player: str, action: Action | Move, **more: Any) -> Reply:
         return await self._client.send(self._game.name, match_id, action, player=player, **more)

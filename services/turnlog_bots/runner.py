@@ -4,10 +4,13 @@ import asyncio
 import logging
 import os
 import secrets
-from typing import Any
+import time
+from typing import Any, NamedTuple
 
-from turnlog import Chance, load_game
+from turnlog import Chance
+from turnlog.match import history_in, match_handler
 from turnlog.protocol import AnyView, Bug
+from turnlog.rules import ask, seconds_for
 from turnlog.runtime import ProcessPool, cancel
 from turnlog_bots.accounts import Account
 from turnlog_bots.fair_queue import FairQueue
@@ -24,6 +27,16 @@ logger = logging.getLogger("turnlog.bots")
 Move = dict[str, Any]
 
 
+class Question(NamedTuple):
+    """All that a bot's process is sent."""
+
+    bot: str
+    view: AnyView
+    legal: list[Move]
+    records: list[bytes]
+    """The public log up to the view, if the bot asks for history."""
+
+
 class Runner:
     """Matches with a person have places and processes of their own. Those of bots alone give
     way to them, but are never starved: their clocks run too."""
@@ -31,12 +44,10 @@ class Runner:
     def __init__(self) -> None:
         self._with_person, self._bots_alone = _Thinkers(nice=0), _Thinkers(NICE)
 
-    async def choose(
-        self, account: Account, bot: str, view: AnyView, legal: list[Move], who: str
-    ) -> Move | None:
+    async def choose(self, account: Account, question: Question, who: str) -> Move | None:
         """None for an illegal move."""
         thinkers = self._with_person if account.with_person else self._bots_alone
-        return await thinkers.choose(account.name, bot, view, legal, who)
+        return await thinkers.choose(account.name, question, who)
 
     async def close(self) -> None:
         await asyncio.gather(self._with_person.close(), self._bots_alone.close())
@@ -49,13 +60,11 @@ class _Thinkers:
         self._places = FairQueue(AT_ONCE)
         self._jobs: set[asyncio.Task[Move | None]] = set()
 
-    async def choose(
-        self, account: str, bot: str, view: AnyView, legal: list[Move], who: str
-    ) -> Move | None:
+    async def choose(self, account: str, question: Question, who: str) -> Move | None:
         """A slow bot thinks on, but gives up its place to the next."""
         async with self._places.place(account):
             limit = LONGEST_SECONDS if len(self._jobs) < MOST_SLOW + AT_ONCE else SLOW_SECONDS
-            job = asyncio.create_task(self._pool.run(run_bot, bot, view, legal, timeout=limit))
+            job = asyncio.create_task(self._pool.run(run_bot, question, timeout=limit))
             self._jobs.add(job)
             job.add_done_callback(self._jobs.discard)
             await asyncio.wait([job], timeout=SLOW_SECONDS)
@@ -71,10 +80,14 @@ class _Thinkers:
         self._pool.close()
 
 
-def run_bot(bot: str, view: AnyView, listed: list[Move]) -> Move | None:
-    game = load_game(view.game)
+def run_bot(question: Question) -> Move | None:
+    bot, view, listed, records = question
+    handler = match_handler(view.game)
+    game, history = handler.game, history_in(handler, records)
     legal = game.typed_moves(listed)
+    # Worked out here, since the wait for a process has run down the clock too.
+    seconds = seconds_for(view, lambda: time.time_ns() // 1_000_000)
     # Luck that an opponent could work out would give away the bot's hand.
     dice = Chance(secrets.token_bytes(32)).dice("bot")
-    move = game.bots[bot](game.typed(view), list(legal), dice)
+    move = ask(game.bots[bot], game.typed(view), legal, dice, history, seconds)
     return listed[legal.index(move)] if move in legal else None

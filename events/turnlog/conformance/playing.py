@@ -8,11 +8,14 @@ import msgspec
 from turnlog.conformance.trees import dotted, first_difference, leaves, plain
 from turnlog.conformance.trial import Trial, doing, require, written
 from turnlog.log import Log, Signer, canonical, type_of
+from turnlog.match import history_in
 from turnlog.offline import Replay, verify
 from turnlog.protocol import Action, AnyView, Resign
-from turnlog.rules import Dice
+from turnlog.rules import Dice, ask, asked_by
 
 MOST_MOVES = 20_000
+_BOT_SECONDS = 0.005
+"""Enough to show that a bot's moves are legal, however well it would play with more."""
 
 
 def play_out(trial: Trial, dice: Dice, bots: Sequence[str] = ()) -> None:
@@ -38,7 +41,9 @@ def play_out(trial: Trial, dice: Dice, bots: Sequence[str] = ()) -> None:
 
 def bot_move(trial: Trial, name: str, legal: list[Action], dice: Dice) -> Action:
     with doing(f"the bot {name!r}"):
-        move = trial.game.bots[name](trial.typed_view(trial.mover), list(legal), dice)
+        bot = trial.game.bots[name]
+        history = history_in(trial.handler, trial.records if "history" in asked_by(bot) else ())
+        move = ask(bot, trial.typed_view(trial.mover), legal, dice, history, _BOT_SECONDS)
     require(move in legal, f"the bot {name!r} chose {move!r}, which is not a listed move")
     return move
 

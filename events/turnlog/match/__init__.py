@@ -2,6 +2,7 @@
 
 from turnlog.match.clock import check_time_control
 from turnlog.match.decider import Match, MatchHandler, match_handler
+from turnlog.match.history import history_in
 from turnlog.match.lobby import TOURNAMENT_PREFIX
 from turnlog.match.registry import game_names, load_game, registered_names
 from turnlog.match.text import (

@@ -8,9 +8,19 @@ from typing import Any
 import msgspec
 
 from turnlog import log
-from turnlog.match import MatchHandler, match_handler
-from turnlog.protocol import Action, AnyView, Command, Include, Refusal, Reply
-from turnlog.rules import Bot, Chance, Game
+from turnlog.match import MatchHandler, history_in, match_handler
+from turnlog.protocol import (
+    Action,
+    AnyView,
+    Command,
+    Event,
+    Include,
+    Refusal,
+    Reply,
+    Timeout,
+    plain,
+)
+from turnlog.rules import USUAL_SECONDS, Bot, Chance, Game, ask, asked_by, bot_called, seconds_for
 
 _read_reply = msgspec.json.Decoder(Reply).decode
 
@@ -22,7 +32,8 @@ def _now() -> int:
 class LocalReferee:
     """Referees any number of matches of one game, in memory.
 
-    With a `seed`, deals and bots repeat from run to run. `now` gives the time in milliseconds.
+    A `seed` and a match's id fix its deal and its bots' dice, unless a player joins with entropy.
+    `now` gives the time in milliseconds.
     Nothing runs by itself here: a deadline takes effect when the operator sends `timeout`.
     """
 
@@ -78,26 +89,43 @@ class LocalReferee:
         assert view is not None
         return view
 
-    def play_out(self, match_id: str, bots: Mapping[str, Bot | str]) -> AnyView:
+    def play_out(
+        self, match_id: str, bots: Mapping[str, Bot | str], *, seconds: float = USUAL_SECONDS
+    ) -> AnyView:
         """Lets bots, or the game's own by name, play until the match ends or one without a bot
-        is to move. Gives the public view."""
+        is to move. Gives the public view.
+
+        `seconds` is the budget for a move, unless the clock leaves less. A bot that runs out of
+        time loses. Raises `Refusal` for an unknown player or bot, and for an illegal move.
+        """
         if not isinstance(self._handler, MatchHandler):
             raise TypeError("only matches have bots")
         game, referee = self._handler.game, self._referee(match_id)
+        _check_seated(self.view(match_id), bots)
+        seated = {
+            player: bot_called(game, bot) if isinstance(bot, str) else bot
+            for player, bot in bots.items()
+        }
         chance = Chance(f"bots:{self._seed}:{match_id}".encode())
-        self.view(match_id)
-        while (player := referee.ledger.state.to_move) in bots and player:
+        history, read = list[Event](), 0
+        while (player := referee.ledger.state.to_move) in seated and player:
             legal = referee.ledger.state.legal(player)
             if not legal:
                 break
-            bot = bots[player]
             view = game.typed(self.view(match_id, player))
-            choose = game.bots[bot] if isinstance(bot, str) else bot
-            move = choose(view, list(legal), chance.dice(str(view.version)))
-            self.send(match_id, move, player=player).unwrap()
+            if "history" in asked_by(seated[player]):
+                history += history_in(self._handler, referee.unsaved.records[read:])
+                read = view.version
+            dice, budget = chance.dice(str(view.version)), seconds_for(view, self._now, seconds)
+            move = ask(seated[player], view, legal, dice, history, budget)
+            reply = self.send(match_id, move, player=player)
+            if reply.error and reply.error.code == "out_of_time":
+                reply = self.send(match_id, Timeout())
+            reply.unwrap()
         return self.view(match_id)
 
     def export(self, match_id: str) -> log.Log:
+        """The log so far. Its `records` are bytes; `record(version)` decodes one."""
         self.view(match_id)
         unsaved = self._referee(match_id).unsaved
         return log.Log(list(unsaved.records), unsaved.seal)
@@ -115,3 +143,11 @@ class LocalReferee:
                 lambda: log.digest(f"secret:{self._seed}:{match_id}".encode()),
             )
         return self._referees[match_id]
+
+
+def _check_seated(view: AnyView, players: Iterable[str]) -> None:
+    """While a seat is open, anyone may yet take it."""
+    for player in players:
+        if player not in view.players and len(view.players) >= view.seats:
+            message = f"{player} is not playing in this match. {', '.join(view.players)} are."
+            raise Refusal("not_a_player", plain(message))

@@ -3,8 +3,8 @@
 from collections.abc import Container
 from typing import Any
 
-from turnlog.protocol import Create, TimeControl
-from turnlog.rules.game import Game
+from turnlog.protocol import Create, Malformed, TimeControl
+from turnlog.rules.game import Bot, Game
 
 BOT = "bot:"
 """A seat called `bot:<name>` or `bot:<name>:<anything>` is played by the bots service."""
@@ -19,6 +19,12 @@ def is_bot(player: str | None) -> bool:
 def bot_name(player: str) -> str:
     """Which of `Game.bots` plays a bot's seat."""
     return player.split(":")[1]
+
+
+def bot_called(game: Game, name: str) -> Bot:
+    if name not in game.bots:
+        raise Malformed(f"{game.title} has no bot {name[:64]!r}. It has {', '.join(game.bots)}.")
+    return game.bots[name]
 
 
 def usual_bot(game: Game) -> str:

@@ -4,7 +4,7 @@ import os
 import pickle
 import threading
 
-from turnlog import load_game
+from turnlog import asks_for, load_game
 from turnlog_bots.runner import run_bot
 from turnlog_lost_cities import Turn
 
@@ -15,7 +15,15 @@ def spy(view, legal, dice):
     return legal[0]
 
 
+@asks_for("history", "budget")
+def historian(view, legal, dice, history, budget):
+    with open(os.environ["SPY_FILE"], "ab") as file:
+        pickle.dump((history, budget.seconds), file)
+    return legal[0]
+
+
 BOTS = {
+    "historian": historian,
     "spy": spy,
     "crash": lambda view, legal, dice: {}["-".join(view.hand)],
     "empty": lambda view, legal, dice: next(iter(())),

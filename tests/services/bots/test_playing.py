@@ -144,3 +144,18 @@ async def test_stopping_leaves_no_task_or_process_running(served, client):
     assert asyncio.all_tasks() <= before
     assert set(multiprocessing.active_children()) <= children
     (await client.send(GAME, "cut-short", {"type": "abort"})).unwrap()
+
+
+@pytest.mark.usefixtures("odd_bots", "own_pool")
+async def test_a_bot_that_asks_gets_the_history_and_a_share_of_its_clock(
+    served, client, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("SPY_FILE", str(tmp_path / "seen"))
+    async with bots(served):
+        await create(client, "asks", "bot:random", "bot:historian", clock={"seconds": 40})
+        await completes(client, "asks")
+    with (tmp_path / "seen").open("rb") as seen:
+        (first, seconds), (second, _) = pickle.load(seen), pickle.load(seen)
+    assert [type(event).__name__[:4] for event in first] == ["Roun", "Card", "Card"]
+    assert second[:3] == first and len(second) == 7
+    assert 0 < seconds < 2
