@@ -2,13 +2,20 @@
 
 from turnlog.match.clock import check_time_control
 from turnlog.match.decider import Match, MatchHandler, match_handler
+from turnlog.match.durations import (
+    duration,
+    format_clock,
+    format_seconds,
+    parse_clock,
+    parse_duration,
+    parse_seconds,
+)
 from turnlog.match.history import history_in
 from turnlog.match.lobby import TOURNAMENT_PREFIX
 from turnlog.match.registry import game_names, load_game, registered_names
 from turnlog.match.text import (
     board,
     counted,
-    duration,
     listed,
     outcome,
     renamed,

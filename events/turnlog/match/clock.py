@@ -23,6 +23,10 @@ def check_time_control(control: TimeControl) -> None:
         raise Malformed("`clock` takes either `seconds` (with `increment`) or `move_seconds`.")
     if control.increment and control.move_seconds:
         raise Malformed("`clock.increment` goes with `seconds`, not with `move_seconds`.")
+    if control.max_seconds and not control.increment:
+        raise Malformed("A clock's cap (`max_seconds`) needs an increment.")
+    if control.max_seconds and control.max_seconds < (control.seconds or 0):
+        raise Malformed("A clock's cap (`max_seconds`) is below the time that it starts with.")
 
 
 class Clock:
@@ -43,7 +47,11 @@ class Clock:
         if self.control.move_seconds:
             return ClockPressed(seat, 1000 * self.control.move_seconds)
         left = self.remaining[seat] - (at - self.since)
-        return ClockPressed(seat, left + 1000 * self.control.increment)
+        gain = 1000 * self.control.increment
+        if self.control.max_seconds:
+            # What the arbiter added may lie above the cap, and is not taken away.
+            gain = min(gain, max(0, 1000 * self.control.max_seconds - left))
+        return ClockPressed(seat, left + gain)
 
     def unpaid(self, outages: Sequence[Span], at: int) -> list[Span]:
         """The parts of the outages in which this clock ran, in order and without overlap."""

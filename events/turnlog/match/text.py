@@ -7,6 +7,7 @@ import msgspec
 
 from turnlog import protocol
 from turnlog.log import type_of
+from turnlog.match.durations import duration, format_clock
 from turnlog.rules import Game
 
 Show = Callable[[str], str]
@@ -37,7 +38,8 @@ def sentences(
 def _sentence(game: Game, event: protocol.Event, names: Sequence[str], show: Show) -> str:
     match event:
         case protocol.MatchCreated():
-            return f"A match of {game.title} for {event.seats} players is created."
+            clock = f" The clock is {format_clock(event.clock)}." if event.clock else ""
+            return f"A match of {game.title} for {event.seats} players is created.{clock}"
         case protocol.PlayerJoined(player):
             return f"{show(player)} joins."
         case protocol.PlayerLeft(player):
@@ -123,9 +125,3 @@ def listed(items: Iterable[str], word: str = "and") -> str:
 def counted(number: int, one: str, many: str = "") -> str:
     """Such as "1 tile" or "2 tiles". Give `many` where adding an s will not do."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
-def duration(ms: int) -> str:
-    minutes, seconds = divmod(ms // 1000, 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

@@ -3,6 +3,7 @@
 from turnlog.protocol.bugs import Bug, described, internal, log_bug
 from turnlog.protocol.commands import (
     MATCH_ACTIONS,
+    MAX_SECONDS,
     Abort,
     AddTime,
     Create,

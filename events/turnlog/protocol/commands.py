@@ -6,16 +6,18 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnlog.protocol.messages import Action, Name, Version
 
-_YEAR = 366 * 24 * 3600
-Seconds = Annotated[int, Meta(ge=1, le=_YEAR)]
+MAX_SECONDS = 366 * 24 * 3600
+Seconds = Annotated[int, Meta(ge=1, le=MAX_SECONDS)]
 
 
 class TimeControl(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A budget for each player (`seconds`, `increment`), or a limit for each move."""
 
     seconds: Seconds | None = None
-    increment: Annotated[int, Meta(ge=0, le=_YEAR)] = 0
+    increment: Annotated[int, Meta(ge=0, le=MAX_SECONDS)] = 0
     move_seconds: Seconds | None = None
+    max_seconds: Seconds | UnsetType = UNSET
+    """The increment takes no budget past this."""
 
 
 class Create(Action, tag="create", frozen=True):

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from turnlog import Game, Malformed
+from turnlog.match import parse_clock
 from turnlog.protocol import TimeControl
 from turnlog.rules import (
     BOT,
@@ -24,8 +25,6 @@ from turnlog_chat.commands.request import Hint, Request
 from turnlog_chat.domain.names import inert, one_line
 
 _FILLER = {"vs", "vs.", "against", "with", "and", "a"}
-_SPAN = r"(\d{1,6})([smhd]?)"
-_UNIT = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 class Setup(Struct):
@@ -114,14 +113,12 @@ def _seats(game: Game, value: str) -> int:
     return int(value)
 
 
-def _clock(name: str, value: str) -> TimeControl:
-    found = re.fullmatch(rf"{_SPAN}(?:\+{_SPAN})?", value, re.A)
-    if found is None or not int(found[1]) or (name == "move" and found[3]):
-        raise Hint("A clock is such as clock=15m, clock=10m+5s, move=90s or move=2d.")
-    if name == "move":
-        return TimeControl(move_seconds=int(found[1]) * _UNIT[found[2] or "s"])
-    increment = int(found[3] or 0) * _UNIT[found[4] or "s"]
-    return TimeControl(int(found[1]) * _UNIT[found[2] or "m"], increment)
+def _clock(name: str, value: str) -> TimeControl | None:
+    each_move = name == "move" and not value.endswith("/move")
+    try:
+        return parse_clock(f"{value}/move" if each_move else value, bare="m")
+    except Malformed as error:
+        raise Hint(inert(str(error))) from None
 
 
 def _quoted(word: str) -> str:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 
+from turnlog_cli.parsers import times
 from turnlog_cli.parsers.common import (
     add_examples,
     add_games,
@@ -28,7 +29,7 @@ def play(parser: ArgumentParser) -> None:
     new.add_argument("--seats", type=whole(1, 100), metavar="N", help="others may join free ones")
     add_repeated(new, "--option", "NAME=VALUE", "a game's option")
     where = new.add_mutually_exclusive_group()
-    where.add_argument("--clock", type=whole(1), metavar="SECONDS", help="each player's time")
+    where.add_argument("--clock", type=times.clock, help=times.CLOCKS)
     where.add_argument("--local", action="store_true", help="in this process, against bots")
     parser.add_argument("--save", metavar="FILE", help="write the log there on leaving")
     add_settings(parser, "redis_url", "data")

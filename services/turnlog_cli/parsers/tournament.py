@@ -6,6 +6,7 @@ from typing import Any
 
 from turnlog.protocol import is_slug
 from turnlog.tournament_messages import MAX_ID
+from turnlog_cli.parsers import times
 from turnlog_cli.parsers.common import (
     add_actions,
     add_evidence,
@@ -98,7 +99,7 @@ def _rulings(actions: Any) -> None:
         parser.set_defaults(clocks=name)
     parser = ruling("add-time", "give a player more time", "set_clocks")
     parser.add_argument("who", metavar="WHO", help=_WHO)
-    parser.add_argument("seconds", metavar="SECONDS", type=whole(1))
+    parser.add_argument("seconds", metavar="TIME", type=times.seconds, help="such as 90s, 5m or 1d")
     parser.set_defaults(clocks="add")
 
 

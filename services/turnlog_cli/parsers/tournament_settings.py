@@ -3,7 +3,10 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from typing import Any, get_args
 
+import msgspec
+
 from turnlog import tournament_messages as messages
+from turnlog_cli.parsers import times
 from turnlog_cli.parsers.common import whole
 
 SWITCHES = {
@@ -29,8 +32,8 @@ def add_settings_flags(parser: ArgumentParser) -> None:
     add("--rounds", type=whole(1, 30), metavar="N", help="Swiss rounds; default: by the field")
     add("--cut", type=whole(0), metavar="N", help="so many go on to a knockout; 0: none")
     add("--table-size", type=whole(2, 8), metavar="N", help="default: 2")
-    add("--clock", type=_clock, metavar="S", help="900 (the default), 300+5, 60/move or none")
-    add("--check-in", type=_check_in, metavar="S", help="seconds to join (default: 600), or none")
+    add("--clock", type=_clock, help=f"{times.CLOCKS}; default: 15m")
+    add("--check-in", type=_check_in, metavar="TIME", help="to join (default: 10m), or none")
     add(
         "--tie-breaks", metavar="A,B", help=f"none, or of: {', '.join(get_args(messages.TieBreak))}"
     )
@@ -57,18 +60,11 @@ def _bots(text: str) -> tuple[int, str]:
 
 
 def _clock(text: str) -> dict[str, Any]:
-    if text == "none":
-        return {"clock": None}
-    if text.endswith("/move"):
-        return {"clock": {"move_seconds": whole(1)(text.removesuffix("/move"))}}
-    seconds, plus, increment = text.partition("+")
-    return {
-        "clock": {"seconds": whole(1)(seconds), "increment": whole(0)(increment) if plus else 0}
-    }
+    return {"clock": msgspec.to_builtins(times.clock(text))}
 
 
 def _check_in(text: str) -> dict[str, Any]:
-    return {"check_in": None if text == "none" else whole(1)(text)}
+    return {"check_in": None if text == "none" else times.seconds(text)}
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -1,12 +1,10 @@
 """The commands that look after what Redis holds."""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from pathlib import Path
 
+from turnlog_cli.parsers import times
 from turnlog_cli.parsers.common import add_examples, add_games, add_json, add_repeated, add_settings
-
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
 
 
 def status(parser: ArgumentParser) -> None:
@@ -19,7 +17,7 @@ def archive(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="gets DIR/GAME/ID.jsonl")
     parser.add_argument(
         "--older-than",
-        type=_milliseconds,
+        type=times.milliseconds,
         default=0,
         metavar="AGE",
         help="only what ended so long ago, such as 90m, 12h or 30d; default: all that has ended",
@@ -27,14 +25,6 @@ def archive(parser: ArgumentParser) -> None:
     add_repeated(parser, "--game", "GAME", "default: all")
     _add_shared(parser, "upkeep:archive")
     add_examples(parser, "turnlog archive ./archive --older-than 30d")
-
-
-def _milliseconds(text: str) -> int:
-    if text == "0":
-        return 0
-    if not (parts := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhdw])", text.strip())):
-        raise ArgumentTypeError(f"{text[:40]!r} is not a number with s, m, h, d or w, such as 30d")
-    return int(float(parts[1]) * _SECONDS[parts[2]] * 1000)
 
 
 def backup(parser: ArgumentParser) -> None:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from turnlog.match import format_clock
 from turnlog.protocol import AnyView, plain
 from turnlog.tournament_messages import Round, Table, Tournament, tournament_in
 from turnlog_tournaments.text.sentences import ending_in_words, result_in_words
@@ -170,6 +171,8 @@ def board(view: AnyView) -> str:
     shape = settings.format.replace("_", " ") + (f", top {settings.cut}" if settings.cut else "")
     entrants = f"{len(tournament.entrants)} entrant{'s' * (len(tournament.entrants) != 1)}"
     parts = [plain(f"{settings.title or view.match_id}: {settings.game}, {shape}, {entrants}")]
+    if settings.clock and not settings.in_person:
+        parts[0] += f", clock {format_clock(settings.clock)}"
     if tournament.entrants:
         sheet = standings(tournament).without("player")
         noted = any(row.withdrawn for row in tournament.standings)

@@ -24,6 +24,25 @@ def test_a_budget_runs_down_and_gains_its_increment():
     assert table.view().clock.deadline == table.now + 52_000
 
 
+def test_an_increment_stops_at_its_cap_and_takes_away_no_added_time():
+    table = dealt(clock={"seconds": 60, "increment": 20, "max_seconds": 70})
+    for thought in (1_000, 15_000):
+        table.now += thought
+        table.move()
+    assert left(table) == [70_000, 65_000]
+    table.ok({"type": "add_time", "who": "ann", "seconds": 100})
+    table.now += 1_000
+    table.move()
+    assert left(table) == [169_000, 65_000]
+    table.ok("resign", "bob")
+    assert verify(table.referee.export("m")).ok
+
+
+def test_a_clock_with_no_cap_is_logged_as_it_always_was():
+    log = dealt(clock={"seconds": 60, "increment": 2}).referee.export("m")
+    assert json.loads(log.records[0])["events"][0]["clock"] == {"seconds": 60, "increment": 2}
+
+
 def test_a_limit_for_each_move_starts_afresh():
     table = dealt(clock={"move_seconds": 30})
     for _ in range(4):

@@ -134,6 +134,8 @@ def test_only_its_creator_or_the_operator_may_abort_a_lobby():
         ({"options": {"rounds": 1.5}}, "`options.rounds`"),
         ({"clock": {}}, "either `seconds`"),
         ({"clock": {"move_seconds": 5, "increment": 1}}, "increment"),
+        ({"clock": {"move_seconds": 5, "max_seconds": 9}}, "needs an increment"),
+        ({"clock": {"seconds": 9, "increment": 1, "max_seconds": 8}}, "is below the time"),
         ({"labels": {"é": "x"}}, "label's name"),
         ({"options": {"rounds": 1}, "deal": {"decks": [DECK[1:]]}}, "eck"),
     ],

@@ -31,8 +31,8 @@ async def test_talk_in_a_channel_is_ignored(room):
         ("!new lc seats=3", "Lost Cities is for 2 players."),
         ("!new lc bot bot", "for 2 players, not 3"),
         ("!new lc bot:nosuch", "The bots for Lost Cities are: random, sensible."),
-        ("!new lc clock=soon", "A clock is such as"),
-        ("!new lc move=999d", "move_seconds"),
+        ("!new lc clock=soon", "is not a duration, such as 90s"),
+        ("!new lc move=999d", "from 1s to 366d"),
         ("!new lc @stranger", "I have not met"),
         ("!new carcassonne surveyors=2 leave_out=nosuch", "nosuch"),
         ("!join", "No match is waiting for you."),
@@ -139,7 +139,7 @@ async def test_a_player_in_several_matches_is_asked_which_only_when_it_is_not_pl
 
 
 async def test_resigning_asks_first_and_a_rematch_swaps_the_seats(room):
-    await room.begin("lost_cities rounds=2 move=1h")
+    await room.begin("lost_cities rounds=2 clock=2d/move")
     (question,) = await room.say("ann", "!resign")
     assert (await room.view()).status == "playing"
     await room.press("ann", question, "Yes, resign")
@@ -150,7 +150,7 @@ async def test_resigning_asks_first_and_a_rematch_swaps_the_seats(room):
     view = await room.view()
     assert len(await room.matches()) == 2
     assert (view.to_move, view.options["rounds"]) == (room.player("bob"), 2)
-    assert "Bob to move (1:00:00 on the clock)" in room.last("#main").text
+    assert "Bob to move (2d on the clock)" in room.last("#main").text
 
 
 async def test_a_guest_leaves_a_lobby_and_its_host_closes_it(room):

@@ -6,7 +6,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from turnlog import Game, Malformed, Refusal, Unavailable, Unreadable, load_game
-from turnlog.protocol import ENDED, Create, Look, TimeControl, check_name
+from turnlog.protocol import ENDED, Create, Look, check_name
 from turnlog.rules import (
     BOT,
     bot_name,
@@ -145,8 +145,7 @@ def _create(game: Game, args: Namespace, players: list[str]) -> Create:
         options = read_options(game, [_option(game, text) for text in args.option])
     except Malformed as error:
         raise Unreadable(str(error)) from None
-    clock = TimeControl(seconds=args.clock) if args.clock else None
-    return invitation(game, players, args.seats, options, clock)
+    return invitation(game, players, args.seats, options, args.clock)
 
 
 def _option(game: Game, text: str) -> tuple[str, str]:
