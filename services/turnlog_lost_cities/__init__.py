@@ -5,6 +5,7 @@ from typing import get_args
 from turnlog import Game, random_bot
 from turnlog_lost_cities import notation, text
 from turnlog_lost_cities.bot import sensible_bot
+from turnlog_lost_cities.expert import expert_bot
 from turnlog_lost_cities.messages import Deal, LostCitiesEvent, Options, Turn
 from turnlog_lost_cities.picture import picture
 from turnlog_lost_cities.rules import RULES
@@ -28,7 +29,7 @@ GAME = Game(
     sentence=text.sentence,
     board=text.board,
     help=text.HELP,
-    bots={"random": random_bot, "sensible": sensible_bot},
+    bots={"random": random_bot, "sensible": sensible_bot, "expert": expert_bot},
     steps=notation.steps,
     picture=picture,
 )

@@ -30,7 +30,7 @@ async def test_talk_in_a_channel_is_ignored(room):
         ("!new lc rounds=99", "It takes 1 to 50."),
         ("!new lc seats=3", "Lost Cities is for 2 players."),
         ("!new lc bot bot", "for 2 players, not 3"),
-        ("!new lc bot:nosuch", "The bots for Lost Cities are: random, sensible."),
+        ("!new lc bot:nosuch", "The bots for Lost Cities are: random, sensible, expert."),
         ("!new lc clock=soon", "is not a duration, such as 90s"),
         ("!new lc move=999d", "from 1s to 366d"),
         ("!new lc @stranger", "I have not met"),
