@@ -1,11 +1,12 @@
 # Each target sets up .venv first. To choose the interpreter: make PYTHON=/path/to/python3.13 demo
 BIN := .venv/bin
 READY := .venv/.ready
+NODE_READY := node_modules/.ready
 PYTEST := $(BIN)/python -m pytest
 # Without bytecode, every run compiles its tools and all that they import anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup demo test test-all test-install lint schemas seeds pin goldens bench chaos
+.PHONY: help setup demo test test-all test-install lint lint-page schemas seeds pin goldens bench chaos
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -24,11 +25,15 @@ test-all: $(READY) ## run the slow suites, which `make test` leaves out; for bot
 test-install: $(READY) ## install from a wheel and from git, outside the checkout, and run the demo
 	$(PYTEST) -m slow tests/services/cli/test_install.py
 
-lint: $(READY) ## check style, formatting, types and who imports whom
+lint: $(READY) lint-page ## check style, formatting, types and who imports whom
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+lint-page: $(NODE_READY) ## check the web page's style and types; needs Node 20 or later
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc
 
 schemas: $(BIN)/turnlog ## remake events/schemas/
 	$(BIN)/python events/schemas/generate.py
@@ -74,5 +79,10 @@ $(READY): pyproject.toml | $(BIN)/uv
 	@echo "Installing turnlog and its development tools in .venv..."
 	@$(call install,'.[dev$(comma)discord$(comma)telegram$(comma)cjk]')
 	@touch $@ $(BIN)/turnlog
+
+$(NODE_READY): package.json
+	@command -v npm >/dev/null || { echo "Checking the web page needs Node and npm." >&2; exit 1; }
+	@npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
 
 comma := ,

@@ -1,41 +1,41 @@
-// Finds out who is here, and opens the page that the address names.
-import { api, forgetToken, token, trouble } from "./api.js";
-import { h, name, put } from "./dom.js";
+// Opens the screen that the gateway names for this address: see `SCREENS` in its `web/pages.py`.
+import { sendLeftovers } from "./core/commands.js";
+import { h, name, put } from "./core/dom.js";
+import { Refused } from "./core/http.js";
+import { notify } from "./core/notices.js";
+import { signOut } from "./core/session.js";
+import { identify } from "./core/sign-in.js";
 
-async function identify() {
-  try {
-    return token ? await api("/v1/me") : null;
-  } catch (error) {
-    if (error.code !== "unauthorized") throw error;
-    forgetToken();
-    trouble("Your link is not valid any more, so you are only watching. Ask the organiser for a new one.");
-    return null;
-  }
-}
+/**
+ * What a screen's module exports as `open`. `me` is the player who is signed in, and `parameters`
+ * are the parts of the address that its route leaves open.
+ * @typedef {(main: HTMLElement, me: string | null, ...parameters: string[]) => Promise<void>} Screen
+ */
 
-function signOut() {
-  forgetToken();
-  location.reload();
-}
-
-addEventListener("hashchange", () => location.hash.includes("token=") && location.reload());
 addEventListener("unhandledrejection", (event) => {
-  if (!event.reason?.code) return;
+  if (!(event.reason instanceof Refused)) return;
   event.preventDefault();
-  if (event.reason.code === "unauthorized" && token) location.reload();
-  else trouble(event.reason.message);
+  notify("refused", event.reason.message);
+  addEventListener("click", () => notify("refused", null), { once: true });
 });
 
-const main = document.querySelector("main");
-const [section, ...rest] = location.pathname.split("/").filter(Boolean);
-const page = { matches: "match", tournaments: "tournament", docs: "docs" }[section] ?? "home";
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const { screen, route = "" } = main.dataset;
+const parts = location.pathname.split("/").filter(Boolean);
+const holes = route.split("/").filter(Boolean);
 try {
-  const [me, { open }] = await Promise.all([identify(), import(`./${page}.js`)]);
-  const who = me && [name(me.player ?? "Operator"), h("button.quiet", { onclick: signOut }, "Sign out")];
-  put(document.getElementById("identity"), who);
-  await open(main, me?.player ?? null, ...rest);
+  /** @type {[Awaited<ReturnType<typeof identify>>, {open: Screen}]} */
+  const [who, { open }] = await Promise.all([identify(), import(`./${screen}`)]);
+  if (who) {
+    const button = h("button.quiet", { onclick: signOut }, "Sign out");
+    document.getElementById("identity")?.append(name(who.player ?? "Operator"), button);
+    sendLeftovers();
+  }
+  const parameters = parts.filter((_, index) => holes[index]?.startsWith("{")).map(decodeURIComponent);
+  await open(main, who?.player ?? null, ...parameters);
 } catch (error) {
-  if (!error.code) throw error;
+  const why = error instanceof Refused ? error.message : "This page could not be loaded. Try reloading it.";
   main.className = "page";
-  put(main, h("section.card", h("h1", "Nothing to show"), h("p", error.message), h("a.button", { href: "/" }, "All matches")));
+  put(main, h("section.card", h("h1", "Nothing to show"), h("p", why), h("a.button", { href: "/" }, "All matches")));
+  if (!(error instanceof Refused)) throw error;
 }

@@ -9,11 +9,10 @@ from html import escape
 import msgspec
 
 from turnlog import Log, Replay, load_game, plain, verify
-from turnlog_gateway.views.assets import assets
+from turnlog_gateway.views.assets import assets, modules_of
 from turnlog_gateway.views.story import scene_of, story_of
 
-_MODULES = ("dom.js", "plot.js", "theatre.js", "standalone.js")
-_LINKAGE = re.compile(r"^import .*\n|^export ", re.MULTILINE)
+_LINKAGE = re.compile(r"^import [^;]*;|^export ", re.MULTILINE)
 _TAGS = re.compile(r"(?=<[^/])")
 
 
@@ -48,7 +47,8 @@ def replay_page(log: Log) -> str:
 
 def _page(title: str, packed: str) -> str:
     style = assets()["page.css"].decode()
-    script = "".join(_LINKAGE.sub("", assets()[name].decode()) for name in _MODULES)
+    modules = modules_of("replay/standalone.js")
+    script = "".join(_LINKAGE.sub("", assets()[name].decode()) for name in modules)
     icon = base64.b64encode(assets()["icon.svg"]).decode()
     policy = (
         f"default-src 'none'; script-src '{_hash(script)}'; style-src '{_hash(style)}'; "

@@ -1,27 +1,48 @@
-"""The web page. It is one file for every address; its script fetches the rest."""
+"""The web page: a screen for each address, and the files that screens are made of."""
+
+from functools import cache
+from string import Template
 
 from litestar import Response, get
+from litestar.handlers import HTTPRouteHandler
 from litestar.params import FromPath
 
 from turnlog.log import digest
 from turnlog.protocol import Refusal
 from turnlog_gateway.access.costs import Cost
-from turnlog_gateway.views.assets import assets
+from turnlog_gateway.views.assets import assets, edition, modules_of
 from turnlog_gateway.web.openapi import encoded_document
 from turnlog_gateway.web.request import Request
 
+SCREENS = {
+    "/": "screens/home.js",
+    "/docs": "screens/docs.js",
+    "/matches/{game:str}/{match_id:str}": "match/screen.js",
+    "/tournaments/{match_id:str}": "screens/tournament.js",
+}
+"""Each address's module under `static/`. It exports `open`, which `main.js` describes."""
+
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
-_PAGES = ["/", "/docs", "/matches/{game:str}/{match_id:str}", "/tournaments/{match_id:str}"]
+_FOR_GOOD = "public, max-age=31536000, immutable"
 
 
-@get(_PAGES, include_in_schema=False, cost=Cost.READ)
-async def page(request: Request) -> Response[bytes]:
-    return _file(request, "index.html")
+def _screen(route: str) -> HTTPRouteHandler:
+    @get(route, include_in_schema=False, cost=Cost.READ)
+    async def page(request: Request) -> Response[bytes]:
+        return _file(request, _html(route), "html")
+
+    return page
 
 
-@get("/static/{name:str}", include_in_schema=False, cost=Cost.READ)
+@get("/static/{name:path}", include_in_schema=False, cost=Cost.READ)
 async def static_file(request: Request, name: FromPath[str]) -> Response[bytes]:
-    return _file(request, name)
+    """Under the edition's name a file never changes, so a reload asks for the page alone."""
+    asked = name.lstrip("/")
+    name = asked.removeprefix(f"{edition()}/")
+    if (content := assets().get(name)) is None:
+        raise Refusal("not_found", "There is no such file.")
+    caching = "no-cache" if name == asked else _FOR_GOOD
+    return _file(request, content, name.rpartition(".")[2], caching)
 
 
 @get("/openapi.json", include_in_schema=False, cost=Cost.JOB)
@@ -32,14 +53,26 @@ async def openapi(request: Request) -> Response[bytes]:
     return Response(document, media_type="application/json")
 
 
-def _file(request: Request, name: str) -> Response[bytes]:
-    if (content := assets().get(name)) is None:
-        raise Refusal("not_found", "There is no such file.")
-    headers = {"etag": f'W/"{digest(content)[:16]}"', "cache-control": "no-cache"}
+@cache
+def _html(route: str) -> bytes:
+    static, screen = f"/static/{edition()}", SCREENS[route]
+    # Or each level of imports would cost a round trip.
+    preloads = "\n".join(
+        f'<link rel="modulepreload" href="{static}/{name}">'
+        for name in modules_of("main.js", screen)
+    )
+    page = Template(assets()["index.html"].decode())
+    return page.substitute(static=static, preloads=preloads, route=route, screen=screen).encode()
+
+
+def _file(
+    request: Request, content: bytes, kind: str, caching: str = "no-cache"
+) -> Response[bytes]:
+    headers = {"etag": f'W/"{digest(content)[:16]}"', "cache-control": caching}
     if request.headers.get("if-none-match") == headers["etag"]:
         return Response(b"", status_code=304, headers=headers)
-    media = _MEDIA.get(name.rpartition(".")[2], "application/octet-stream")
+    media = _MEDIA.get(kind, "application/octet-stream")
     return Response(content, media_type=media, headers=headers)
 
 
-ROUTES = [page, static_file, openapi]
+ROUTES = [*map(_screen, SCREENS), static_file, openapi]

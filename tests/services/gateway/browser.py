@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright, expect
 
-from tests.support.shared import need
+from tests.support.shared import ROOT, lacking, need
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 expect.set_options(timeout=90_000)
@@ -19,7 +19,18 @@ class Browser:
 
     async def open(self, url, device=DESKTOP):
         """A page with storage of its own, as on another person's machine."""
-        page = await self.chromium.new_page(base_url=self.home, **device)
+        return await self._visit(await self.chromium.new_context(base_url=self.home, **device), url)
+
+    async def tab(self, beside, url):
+        """Another tab of the same person's browser."""
+        return await self._visit(beside.context, url)
+
+    def excuse(self, *words):
+        """Drops the complaints that a test has caused on purpose."""
+        self.complaints = [each for each in self.complaints if not any(w in each for w in words)]
+
+    async def _visit(self, context, url):
+        page = await context.new_page()
         page.set_default_timeout(90_000)
         page.on("console", lambda message: self.complaints.append(message.text))
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
@@ -56,6 +67,22 @@ async def shows(page, version):
 
 async def picture(page):
     return await page.inner_html(".board")
+
+
+async def accessible(page):
+    """Fails on any serious or critical finding of axe-core, in the page as it stands."""
+    axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+    if not axe.exists():
+        lacking("axe-core is not installed: run `make lint-page`")
+    await page.evaluate(f"() => {{ if (!window.axe) {{ {axe.read_text()} }} }}")
+    found = await page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+    serious = [
+        (rule["id"], node["html"][:200], node["failureSummary"])
+        for rule in found["violations"]
+        for node in rule["nodes"]
+        if node["impact"] in ("serious", "critical")
+    ]
+    assert serious == [], serious
 
 
 async def fits(page):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.services.gateway.support import issue
 
-STREAMS = "/(events|feed|turns)$"
+STREAMS = "/(events|feed|turns|versions)$"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance"
 # Most requests should reach a match that exists.
 CONFIG = """

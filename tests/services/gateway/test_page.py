@@ -156,10 +156,10 @@ async def test_a_player_checks_in_changes_their_mind_types_a_move_and_resigns(si
         assert "400" in browser.complaints.pop()
         await expect(page.locator(".prompt b")).to_have_text("Which card?")
         await typed.fill(f"discard {hand[0]} draw deck")
-        await page.route("**/moves", lose_the_reply, times=1)
-        async with page.expect_response("**/moves") as second_try:
+        await page.route("**/commands", lose_the_reply, times=1)
+        async with page.expect_response("**/commands") as second_try:
             await typed.press("Enter")
-            await expect(page.locator("#trouble")).to_contain_text("not known yet")
+            await expect(page.locator("#trouble")).to_contain_text("not answering")
         assert (await (await second_try.value).json())["duplicate"]
         assert "ERR_FAILED" in browser.complaints.pop()
         await expect(page.locator("#trouble")).to_be_hidden()

@@ -1,8 +1,11 @@
 """Streams of server-sent events. They carry only what is public."""
 
 from contextlib import aclosing
+from functools import partial
+from typing import Annotated
 
 from litestar import get
+from litestar.params import QueryParameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
@@ -12,12 +15,18 @@ from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.streams.position import Position, position_now, read_position, write_position
 from turnlog_gateway.streams.sse import Source, bookmark, event
 from turnlog_gateway.streams.turn_stream import TurnStream
+from turnlog_gateway.streams.versions import pulse, versions_of
 from turnlog_gateway.web.event_stream import EventStream
 from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
 from turnlog_gateway.web.routes.parameters import MATCH
 
 EVENTS = {"media": "text/event-stream", "uncompressed": True, "cost": Cost.STREAM}
+
+Followed = Annotated[
+    list[str],
+    QueryParameter(max_items=100, description="`<game>/<match_id>` or `tournaments/<id>`."),
+]
 
 
 @get(
@@ -46,6 +55,16 @@ async def feed(
         position = read_position(resumed, position)
     sources = (_feed(request, name, position) for name in position)
     return EventStream(request, *sources, first=bookmark(write_position(position)))
+
+
+@get("/v1/feed/versions", summary="Learn when any of some matches moves on", opt=EVENTS)
+async def versions(request: Request, of: Followed) -> ASGIApp:
+    if not all(len(parts := each.split("/")) == 2 and all(map(is_slug, parts)) for each in of):
+        raise Malformed("Each `of` must be `<game>/<match_id>` or `tournaments/<id>`.")
+    client, ping = request.gateway.client, partial(request.gateway.pings.get, None)
+    await ping()
+    sources = (versions_of(client, each, request.turn) for each in dict.fromkeys(of))
+    return EventStream(request, pulse(ping), *sources)
 
 
 @get("/v1/turns", summary="Learn when the player is due", opt=EVENTS | {"needs": "player"})
@@ -96,4 +115,4 @@ async def _feed(request: Request, game: str, position: Position) -> Source:
             yield event(gap, name="gap") + record if entry.missed else record
 
 
-ROUTES = [match_events, feed, turns]
+ROUTES = [match_events, feed, versions, turns]

@@ -1,5 +1,6 @@
+// @ts-nocheck
 // The players' clocks, counted down between records.
-import { h, name, put } from "./dom.js";
+import { h, name, put } from "../core/dom.js";
 
 function duration(ms) {
   const seconds = Math.ceil(Math.max(0, ms) / 1000);

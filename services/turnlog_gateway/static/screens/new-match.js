@@ -1,6 +1,7 @@
+// @ts-nocheck
 // The form with which a player starts a match. Its fields come from the game's options.
-import { api, join } from "./api.js";
-import { card, h, put } from "./dom.js";
+import { join, randomHex, send } from "../core/commands.js";
+import { card, h, put } from "../core/dom.js";
 
 const CHECK_IN_SECONDS = 24 * 3600;
 const CLOCKS = [
@@ -62,8 +63,8 @@ export function newMatch(games, me) {
     };
     start.disabled = true;
     try {
-      const reply = await api(`/v1/${game.read().name}/matches`, { body });
-      await join(`/v1/${reply.game}/matches/${reply.match_id}`);
+      const reply = await send(game.read().name, randomHex().slice(0, 12), { type: "create", ...body });
+      await join(reply.game, reply.match_id);
       location.assign(`/matches/${reply.game}/${reply.match_id}`);
     } catch (error) {
       put(refusal, error.message);

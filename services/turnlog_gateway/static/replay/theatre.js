@@ -1,5 +1,7 @@
+// @ts-nocheck
 // Shows a match at any version: the picture, the slider, the sentences and the plot.
-import { card, coalesced, h, name, parseSvg, put, shape } from "./dom.js";
+import { card, h, name, put, shape } from "../core/dom.js";
+import { coalesced } from "../core/timing.js";
 import { Plot } from "./plot.js";
 
 const AUTOPLAY_MS = 900;
@@ -142,7 +144,7 @@ export class Theatre {
   }
 
   draw(svg) {
-    const picture = parseSvg(svg);
+    const picture = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
     const { width, height } = picture.viewBox?.baseVal ?? {};
     if (width && height) this.board.style.setProperty("--aspect", width / height);
     const { scrollLeft, scrollTop } = this.board;

@@ -1,6 +1,11 @@
+// @ts-nocheck
 // A tournament's page: the bracket, the standings, each round's tables and the rulings.
-import { api, follow, isOver, randomHex } from "./api.js";
-import { card, coalesced, h, name, put } from "./dom.js";
+import { randomHex, send as sendTo } from "../core/commands.js";
+import { card, h, name, put } from "../core/dom.js";
+import { get } from "../core/http.js";
+import { watch } from "../core/live.js";
+import { coalesced } from "../core/timing.js";
+import { isOver } from "../core/views.js";
 import { stateTag } from "./home.js";
 
 const FORMATS = { swiss: "Swiss", round_robin: "Round robin", double_round_robin: "Double round robin", knockout: "Knockout" };
@@ -52,10 +57,10 @@ function summary({ settings, entrants, planned_rounds }, title) {
 
 export async function open(main, me, id) {
   const path = `/v1/tournaments/${id}`;
-  const games = await api("/v1/games");
+  const games = await get("/v1/games");
   const opened = new Map();
   const refusal = h("p.refusal", { role: "alert" });
-  const send = (command) => api(`${path}/commands`, { body: { command } }).then(() => put(refusal), (error) => put(refusal, error.message));
+  const send = (command) => sendTo("tournaments", id, command).then(() => put(refusal), (error) => put(refusal, error.message));
 
   function entry(view) {
     const { entrants, settings } = view.table;
@@ -98,11 +103,11 @@ export async function open(main, me, id) {
       rulings.length > 0 && card("Rulings", rulings.map((ruling) => h("p", h("bdi", ruling.detail), " ", h("bdi.faint", `Reason: ${ruling.reason}`)))));
   }
 
-  const first = await api(path);
+  const first = await get(path);
   render(first);
   if (isOver(first)) return;
-  follow(path, first.version, coalesced(async () => {
-    render(await api(path));
+  watch("tournaments", id, first.version, coalesced(async () => {
+    render(await get(path));
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
   }));
 }

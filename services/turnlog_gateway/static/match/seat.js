@@ -1,6 +1,10 @@
+// @ts-nocheck
 // What a signed-in player can do in a match: join, move, resign.
-import { api, isOver, join } from "./api.js";
-import { card, coalesced, h, put } from "./dom.js";
+import { send } from "../core/commands.js";
+import { card, h, put } from "../core/dom.js";
+import { get } from "../core/http.js";
+import { coalesced } from "../core/timing.js";
+import { isOver } from "../core/views.js";
 import { Picker } from "./picker.js";
 
 export class Seat {
@@ -8,8 +12,7 @@ export class Seat {
     Object.assign(this, { theatre, path, me, refresh });
     this.picker = new Picker(theatre.board, coalesced(() => this.preview()), (move) => this.move(move));
     this.refusal = h("p.refusal", { role: "alert" });
-    this.lobby = h("div.choices");
-    theatre.controls.append(this.lobby, this.picker.element, this.refusal);
+    theatre.controls.append(this.picker.element, this.refusal);
 
     const typed = h("input", { "aria-label": "A move in notation", placeholder: "Type a move", autocomplete: "off", autocapitalize: "off", maxlength: 500 });
     const onsubmit = async (event) => {
@@ -35,20 +38,12 @@ export class Seat {
     if (live && scene.moves.length) put(this.theatre.status, "Your move.");
     put(this.refusal);
     this.picker.offer(live && !this.sending ? scene.moves : []);
-    put(this.lobby, live && view.status === "lobby" && this.lobbyButton(view, seated));
-  }
-
-  lobbyButton(view, seated) {
-    const take = (label) => h("button.primary", { onclick: () => this.attempt(() => join(this.path)) }, label);
-    if (view.awaiting?.includes(this.me)) return take("Check in");
-    if (seated) return h("button", { onclick: () => this.command("leave") }, "Leave");
-    return view.players.length < view.seats && take("Take a seat");
   }
 
   async preview() {
     const { scene, picker } = this;
     const { picked } = picker;
-    const svg = picked.length ? await api(`${this.path}/picture.svg`, { query: { picked }, as: "text" }) : scene.svg;
+    const svg = picked.length ? await get(`${this.path}/picture.svg`, { query: { picked }, as: "text" }) : scene.svg;
     if (scene !== this.scene || picked !== picker.picked || isOver(scene.view)) return;
     this.theatre.draw(svg);
     this.theatre.board.firstChild.dataset.picked = picked.join(" ");
@@ -56,12 +51,13 @@ export class Seat {
   }
 
   move(move) {
-    const body = { move, expect_version: this.scene.view.version };
-    return this.attempt(() => api(`${this.path}/moves`, { body }));
+    const { game, match_id, version } = this.scene.view;
+    const command = typeof move === "string" ? { type: "say", text: move } : move;
+    return this.attempt(() => send(game, match_id, command, { expectVersion: version }));
   }
 
   command(type) {
-    return this.attempt(() => api(`${this.path}/commands`, { body: { command: { type } } }));
+    return this.attempt(() => send(this.scene.view.game, this.scene.view.match_id, { type }));
   }
 
   /** One command at a time, so that a double click sends one. Says whether it was accepted. */

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Starts the theatre of a replay that was saved as one file.
 import { Theatre } from "./theatre.js";
 

@@ -1,5 +1,6 @@
+// @ts-nocheck
 // The scores over a match. Each line ends in its seat's number, so colour is not needed.
-import { h, name, put, shape } from "./dom.js";
+import { h, name, put, shape } from "../core/dom.js";
 
 const PLOT = { width: 400, height: 140, left: 34, right: 36, top: 10, bottom: 12 };
 

@@ -1,5 +1,6 @@
+// @ts-nocheck
 // Builds a move from clicks, on the picture or on buttons. It knows moves only as runs of steps.
-import { h, put } from "./dom.js";
+import { h, put } from "../core/dom.js";
 
 const FILTER_FROM = 40;
 

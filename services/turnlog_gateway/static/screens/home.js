@@ -1,6 +1,9 @@
+// @ts-nocheck
 // The lists of matches and tournaments.
-import { api, isOver } from "./api.js";
-import { card, coalesced, h, name, put } from "./dom.js";
+import { card, h, name, put } from "../core/dom.js";
+import { get } from "../core/http.js";
+import { coalesced } from "../core/timing.js";
+import { isOver } from "../core/views.js";
 import { newMatch } from "./new-match.js";
 
 const POLL_MS = 4000;
@@ -44,7 +47,7 @@ function listing(path, query, toRow, onLoad) {
   let shown = "";
   const turn = (label, to) => h("button", { onclick: () => ((cursors = to), load()) }, label);
   const load = coalesced(async () => {
-    const { matches, next } = await api(path, { query: { ...query, after: cursors.at(-1) } });
+    const { matches, next } = await get(path, { query: { ...query, after: cursors.at(-1) } });
     const fresh = h("div", h("ul.rows", matches.map(toRow)), h("div.pager",
       cursors.length > 0 && turn("Newer", cursors.slice(0, -1)), next && turn("Older", [...cursors, next])));
     if (shown !== (shown = fresh.innerHTML)) put(element, fresh);
@@ -68,7 +71,7 @@ function optional(title, path, query, toRow) {
 }
 
 export async function open(main, me) {
-  const games = await api("/v1/games");
+  const games = await get("/v1/games");
   const titles = Object.fromEntries(games.map((game) => [game.name, game.title]));
   const toRow = (match) => matchRow(match, titles, me);
   const none = h("p.faint", { hidden: true }, "No matches here yet.");

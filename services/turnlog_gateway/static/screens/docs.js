@@ -1,6 +1,8 @@
+// @ts-nocheck
 // The OpenAPI document as a page, with a form to try each route.
-import { api, token } from "./api.js";
-import { card, h, put } from "./dom.js";
+import { card, h, put } from "../core/dom.js";
+import { get } from "../core/http.js";
+import { token } from "../core/session.js";
 
 const MOST_SHOWN = 20_000;
 
@@ -65,8 +67,8 @@ function operation(path, method, details, bearer) {
 }
 
 export async function open(main) {
-  const spec = await api("/openapi.json");
-  const bearer = h("input", { type: "password", autocomplete: "off", value: token });
+  const spec = await get("/openapi.json");
+  const bearer = h("input", { type: "password", autocomplete: "off", value: token() });
   const groups = new Map();
   for (const [path, methods] of Object.entries(spec.paths)) {
     for (const [method, details] of Object.entries(methods)) {
