@@ -15,7 +15,7 @@ from turnlog import tournament_messages as messages
 from turnlog_tournaments import HANDLER
 from turnlog_tournaments.domain import pairing
 
-TARGET_SECONDS = 5
+TARGET_SECONDS = 2
 
 
 def measure(entrants: int, rounds: int, table_size: int) -> list[dict[str, float]]:
@@ -44,7 +44,7 @@ def measure(entrants: int, rounds: int, table_size: int) -> list[dict[str, float
                 outcomes.append(messages.Outcome(table.match_id, "", "completed", ranks, scores))
         for start in range(0, len(outcomes), 100):
             busy.append(send(messages.Report(outcomes[start : start + 100])))
-        repeats = field.cost(best) // pairing.field.REPEAT
+        repeats = field.cost(best) // field.units.repeat
         measured.append(
             {"round": number, "pairing": seconds, "worker": max(busy), "repeats": repeats}
         )

@@ -13,7 +13,7 @@ from turnlog.tournament_messages import (
     RulingMade,
     StandingsSettled,
 )
-from turnlog_tournaments.domain import knockout, pairing, round_robin, tables
+from turnlog_tournaments.domain import knockout, pairing, tables
 from turnlog_tournaments.domain.knockout import Seating
 from turnlog_tournaments.domain.state import TournamentState
 
@@ -49,7 +49,7 @@ def pair(state: TournamentState, action: Pair) -> Iterator[Event]:
         seatings = _swiss(state, action)
     elif stage == "round_robin":
         order = sorted(state.players, key=lambda player: state.entrants[player].seed or 0)
-        seatings = list(map(Seating, round_robin.tables(order, number)))
+        seatings = list(map(Seating, state.rules.round_robin_tables(order, number)))
     else:
         previous = state.rounds[-1] if state.bracket_seeds else None
         if previous is None:

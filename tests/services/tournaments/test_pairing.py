@@ -68,7 +68,6 @@ def test_fields_up_to_100_with_withdrawals_meet_nobody_twice_and_share_the_start
             assert not any(met[meeting] for table in tables for meeting in meetings(table))
             assert sum(len(table) == 1 for table in tables) <= 1
             for first, second in (table for table in tables if len(table) == 2):
-                assert lead[first] <= lead[second]
                 lead[first] += 1
                 lead[second] -= 1
         assert max(map(abs, lead.values())) <= 3

@@ -1,13 +1,15 @@
 """The cheapest pairing for tables of two: a minimum-cost perfect matching."""
 
-from turnlog_tournaments.domain.pairing.field import REACH, REPEAT, Field, Pairing
+from turnlog_tournaments.domain.pairing.field import REACH, Field, Pairing
 
 
 def best(field: Field) -> Pairing:
     count = len(field.seeds)
     near = _matching(field, REACH)
-    # Only a repeat is dearer than a distant pair, so without one no such pair could do better.
-    if count <= REACH or field.cost(near) < REPEAT:
+    # A pairing with a distant pair costs that and its bye, at the least.
+    far = field.units.far
+    bye = min(map(field.bye_cost, range(count))) // far * far if count % 2 else 0
+    if count <= REACH or field.cost(near) < bye + far:
         return near
     return _matching(field, count)
 
@@ -17,14 +19,12 @@ def _matching(field: Field, reach: int) -> Pairing:
 
     count = len(field.seeds)
     costs = [
-        (one, other, field.pair_cost(one, other))
+        (one, other, field.pair_cost(one, other) + field.run_cost((one, other)))
         for one in range(count)
         for other in range(one + 1, min(count, one + reach + 1))
     ]
     if count % 2:
-        costs += [
-            (place, count, field.bye_cost(place)) for place in range(max(0, count - reach), count)
-        ]
+        costs += [(place, count, field.bye_cost(place)) for place in range(count)]
     ceiling = 1 + max(cost for _, _, cost in costs)
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
     graph.add_nodes_from(range(count + count % 2))

@@ -3,13 +3,18 @@ must have it. In a larger one, no two players within `REACH` may gain by changin
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations, islice
+from itertools import islice
 
-from turnlog_tournaments.domain.pairing.field import REACH, Field, Pairing, table_sizes
+from turnlog_tournaments.domain.pairing.field import (
+    REACH,
+    Field,
+    Pairing,
+    Places,
+    first_tables,
+    table_sizes,
+)
 
 EXACT = 12
-
-_Places = tuple[int, ...]
 
 
 def best(field: Field) -> Pairing:
@@ -25,17 +30,13 @@ def improved(field: Field, pairing: Sequence[Sequence[int]]) -> Pairing:
 
 def _cheapest(field: Field) -> Pairing:
     @cache
-    def seat(places: _Places, sizes: _Places) -> tuple[int, tuple[_Places, ...]]:
+    def seat(places: Places, sizes: Places) -> tuple[int, tuple[Places, ...]]:
         if not places:
             return 0, ()
         choices = []
-        for size in dict.fromkeys(sizes):
-            index = sizes.index(size)
-            for others in combinations(places[1:], size - 1):
-                table = (places[0], *others)
-                left = tuple(place for place in places if place not in table)
-                cost, tables = seat(left, sizes[:index] + sizes[index + 1 :])
-                choices.append((cost + field.cost([table]), (table, *tables)))
+        for table, places_left, sizes_left in first_tables(places, sizes):
+            cost, tables = seat(places_left, sizes_left)
+            choices.append((cost + field.table_cost(table), (table, *tables)))
         return min(choices, key=lambda choice: choice[0])
 
     count = len(field.seeds)
@@ -49,9 +50,13 @@ def _swapped(field: Field, pairing: Sequence[Sequence[int]]) -> Pairing:
     cost = cache(field.pair_cost)
 
     def change(table: list[int], leaving: int, coming: int) -> int:
-        return sum(
+        more = sum(
             cost(coming, stays) - cost(leaving, stays) for stays in table if stays != leaving
         )
+        if field.run[coming] != field.run[leaving]:
+            changed = [coming if place == leaving else place for place in table]
+            more += field.run_cost(changed) - field.run_cost(table)
+        return more
 
     settled = False
     while not settled:
