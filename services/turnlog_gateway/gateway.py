@@ -12,9 +12,10 @@ from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import Settings, Warnings, cancel, retry
 from turnlog_gateway.access.batcher import Batcher
 from turnlog_gateway.access.costs import Queues
+from turnlog_gateway.access.grants import Grants
 from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.access.limits import Limits, RateLimit, StreamLimit
-from turnlog_gateway.access.tokens import Grant, Tokens
+from turnlog_gateway.access.tokens import LEASE_SECONDS, Tokens
 from turnlog_gateway.access.turns import Turns
 from turnlog_gateway.metrics import Metrics
 from turnlog_gateway.streams.notices import Notifier
@@ -28,7 +29,6 @@ Bundler = Callable[[Settings, str], bytes]
 """(settings, a tournament's id) -> the logs of its bundle, as JSON: for each its game, its id and
 its last version or null. It runs in another process, so it must pickle."""
 
-REVOCATION_SECONDS = 0.5
 ROUTE_NAMES = frozenset({"feed", "games", "matches", "me", "tokens", "turns"})
 """What follows /v1/ in place of a game's name."""
 
@@ -42,9 +42,7 @@ class Gateway:
         self.games = _served_games()
         self.client = Client(settings, patient=False, timeout=limits.reply_seconds)
         self.tokens = Tokens(self.client.bus)
-        self.grants: Batcher[str, Grant | None] = Batcher(
-            lambda tokens: self.read(self.tokens.grants_of(tokens))
-        )
+        self.grants = Grants(lambda tokens: self.read(self.tokens.grants_of(tokens)))
         self.pings: Batcher[None, None] = Batcher(lambda asked: self.read(self._ping(asked)))
         self.queues = Queues(limits)
         self.backlog = Turns()
@@ -131,9 +129,10 @@ class Gateway:
     async def _watch_tokens(self) -> None:
         """Asks Redis, since another gateway or the command line may be the one that revokes."""
         while True:
-            await asyncio.sleep(REVOCATION_SECONDS)
-            if ids := list({id for id in self.endings.values() if id}):
-                with suppress(Unavailable):
+            await asyncio.sleep(LEASE_SECONDS / 2)
+            with suppress(Unavailable):
+                await self.grants.renew()
+                if ids := list({id for id in self.endings.values() if id}):
                     revoked = set(await self.tokens.revoked_among(ids))
                     for ending, id in self.endings.items():
                         if id in revoked:

@@ -1,5 +1,6 @@
 """Bearer tokens. Redis holds only their hashes, so neither it nor a backup can give one away."""
 
+import asyncio
 import hashlib
 import hmac
 import re
@@ -15,6 +16,9 @@ from turnlog.protocol import JSON_ERRORS, Malformed, Refusal, check_name, check_
 
 KEY = "turnlog:gateway:tokens"
 """Hash: a token's id -> its grant and the token's SHA-256. Kept until it is revoked."""
+
+LEASE_SECONDS = 0.5
+"""How long a gateway trusts a token without asking Redis again."""
 
 _TOKEN = re.compile(r"tl_([0-9a-f]{12})_[0-9a-f]{48}")
 _is_id = re.compile(r"[0-9a-f]{12}").fullmatch
@@ -85,6 +89,7 @@ class Tokens:
         return sorted(grants, key=lambda grant: (grant.created_at, grant.id))
 
     async def revoke(self, id_or_token: str) -> Grant:
+        """Returns once no gateway trusts the token any more."""
         whole = _TOKEN.fullmatch(id_or_token)
         id = whole[1] if whole else id_or_token
         if not _is_id(id):
@@ -94,6 +99,7 @@ class Tokens:
             await self._bus.redis.hdel(KEY, id)
         if stored is None:
             raise Refusal("unknown_token", f"There is no token with the id {id}.")
+        await asyncio.sleep(LEASE_SECONDS)
         return stored.grant
 
     async def revoked_among(self, ids: Sequence[str]) -> list[str]:

@@ -78,7 +78,7 @@ class Dispatcher:
         scheme, _, token = b",".join(offered).decode("latin-1").partition(" ")
         # Another scheme may be meant for a proxy in front; its sender is the public.
         bearer = scheme.lower() == "bearer"
-        caller = Caller(address, await gateway.grants.get(token.strip()) if bearer else None)
+        caller = Caller(address, await gateway.grants.of(token.strip()) if bearer else None)
         if not caller.is_operator:
             gateway.rate.charge(caller.account)
         if bearer and caller.grant is None:

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 from io import BytesIO
@@ -173,6 +174,23 @@ async def test_the_operator_issues_and_revokes_tokens_that_redis_holds_only_hash
     assert (await http.delete(url, headers=operator)).status_code == 200
     assert refusal(await http.get("/v1/me", headers=ann)) == (401, "unauthorized")
     assert refusal(await http.delete(url, headers=operator)) == (404, "unknown_token")
+
+
+async def test_a_token_in_constant_use_is_refused_as_soon_as_its_revoking_returns(http, client):
+    ann = await issue(client, "ann")
+
+    async def status():
+        return (await http.get("/v1/me", headers=bearer(ann))).status_code
+
+    async def use():
+        while await status() == 200:
+            pass
+
+    assert await status() == 200
+    using = asyncio.create_task(use())
+    await Tokens(client.bus).revoke(ann.id)
+    assert await status() == 401
+    await using
 
 
 async def test_a_token_revoked_on_the_command_line_loses_its_streams(site, http, client):

@@ -25,6 +25,11 @@ async def test_with_redis_down_routes_answer_503_and_all_recovers_by_itself(stac
             listening(http, "/v1/turns", bob) as turns,
         ):
             stack.server.kill()
+
+            async def lease_ended():
+                return (await http.get("/v1/me", headers=bearer(bob))).status_code != 200
+
+            await eventually(lease_ended)
             paths = (await http.get("/openapi.json")).json()["paths"]
             for template in (each for each in paths if each.startswith("/v1")):
                 url = template.format(game="lost_cities", match_id=match_id, token_id=bob.id)
