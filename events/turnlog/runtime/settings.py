@@ -30,7 +30,7 @@ class Settings(BaseSettings):
     max_open_matches: int = Field(default=250, ge=1)
     max_open_bytes: int = Field(default=2_000_000, ge=1)
     max_daily_bytes: int = Field(default=32_000_000, ge=1)
-    max_waiting_reads: int = Field(default=256, ge=1)
+    max_waiting_reads: int = Field(default=10_000, ge=1)
     memory_percent: int = Field(default=80, ge=1, le=100)
 
     @classmethod

@@ -21,7 +21,7 @@ _QUOTAS = {
     "max_open_matches": "open matches that one player has created; default: 250",
     "max_open_bytes": "bytes that creating those took; default: 2000000",
     "max_daily_bytes": "bytes that one player may store in a day; default: 32000000",
-    "max_waiting_reads": "slow views that one player may wait for; default: 256",
+    "max_waiting_reads": "slow views that one player may wait for; default: 10000",
     "memory_percent": "players create no match past this share of maxmemory; default: 80",
 }
 
