@@ -7,7 +7,7 @@ import msgspec
 
 from turnlog import tournament_messages as messages
 from turnlog_cli.parsers import times
-from turnlog_cli.parsers.common import whole
+from turnlog_cli.parsers.common import add_repeated, whole
 
 SWITCHES = {
     "third_place": "a game for third place",
@@ -49,7 +49,9 @@ def add_settings_flags(parser: ArgumentParser) -> None:
 
 def add_entry_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--roster", metavar="FILE", help="CSV with a `name` column, and optionally `player`")
+    add("--roster", metavar="FILE", help="CSV or .xlsx: `name`, and optionally `player`")
+    add_repeated(parser, "--name-column", "COLUMN", "the heading or number of the names' column")
+    add("--player-column", metavar="COLUMN", help="that of the player ids, or none")
     add("--encoding", help="the roster's, if it is not UTF-8, UTF-16 or Windows-1252")
     add("--bots", type=_bots, action="append", default=[], metavar="N[:KIND]", help="add bots")
 

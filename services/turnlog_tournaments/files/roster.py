@@ -1,167 +1,199 @@
-"""Reads a roster from CSV, as spreadsheets save it. Rows are numbered as a spreadsheet would."""
+"""Reads a roster, as people keep one. Rows are numbered as a spreadsheet would."""
 
-import csv
-import io
-import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from turnlog.protocol import Malformed, Unreadable, check_name
+from turnlog.match import counted
+from turnlog.protocol import Malformed, Unreadable, check_name, plain
 from turnlog.tournament_messages import MAX_ENTRANTS, Entry
 from turnlog_tournaments.domain.state import name_key
+from turnlog_tournaments.files import asides, csv_file, workbook
+from turnlog_tournaments.files.columns import Columns, columns_of
+from turnlog_tournaments.files.header import WITHIN_ROWS, Choice, Header, best_header, find_header
 
 MAX_BYTES = 4 * 1024 * 1024
 
-_COLUMNS = {
-    "name": ("name", "fullname", "playername", "entrant"),
-    "first": ("firstname", "givenname"),
-    "last": ("lastname", "surname", "familyname"),
-    "player": ("player", "playerid"),
-}
-_COLUMN_OF = {heading: column for column, headings in _COLUMNS.items() for heading in headings}
+_MOST_COLUMNS = 2048
+"""More than a crosstable has. Those further right are not looked at."""
+_MOST_SHOWN = 20
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE).fullmatch
+_SPOILED = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|\d{4}-\d\d-\d\d 00:00:00").fullmatch
 _GUARDED = re.compile(r"(^|;)'(?=\s*[=+@-])")
+
+Rows = Iterable[list[str]]
 
 
 class Roster(NamedTuple):
     entrants: list[Entry]
     notes: list[str]
-    """What was guessed, for the organiser to check."""
+    """For the organiser to check: the columns read, the rows left out, and what was guessed."""
 
 
-class _Header(NamedTuple):
-    row: int
-    cells: list[str]
-    columns: dict[str, int]
-
-
-def read_roster(data: bytes, encoding: str | None = None) -> Roster:
-    """Raises `Unreadable`, naming the row."""
+def read_roster(
+    data: bytes,
+    encoding: str | None = None,
+    name_columns: Sequence[str] = (),
+    player_column: str | None = None,
+) -> Roster:
+    """From CSV or .xlsx. Raises `Unreadable`, naming the row."""
     if len(data) > MAX_BYTES:
         raise Unreadable(f"A roster has at most {MAX_BYTES >> 20} MiB.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise Unreadable("This is a workbook. Save its sheet as CSV.")
-    text, guessed = _decode(data, encoding)
-    header, delimiter = _find_header(text)
-    entrants, notes = [], []
-    rows: dict[tuple[str, str], int] = {}
-    for number, cells in _rows(text, delimiter, strict=True):
-        if number <= header.row or not any(cells) or cells == header.cells:
-            continue
-        if "".join(cells) == "```":  # Left over from pasting out of a chat.
-            continue
-        entry = _entry(header, number, cells)
+    choice = Choice(name_columns, player_column)
+    if workbook.is_workbook(data):
+        return _from_workbook(data, choice)
+    text, guessed = csv_file.decode(data, encoding)
+    readings = {
+        delimiter: list(islice(_tidy(csv_file.rows(text, delimiter, strict=False)), WITHIN_ROWS))
+        for delimiter in csv_file.DELIMITERS
+    }
+    delimiter, header = best_header(readings, choice)
+    rows = _tidy(csv_file.rows(text, delimiter, strict=True))
+    return _Reader(header, choice, guessed).read(rows)
+
+
+def _from_workbook(data: bytes, choice: Choice) -> Roster:
+    readings = {}
+    for title, rows in workbook.sheets(data):
+        readings[title] = tidy = list(_tidy(rows))
+        if find_header(tidy, choice):
+            break
+    title, header = best_header(readings, choice)
+    try:
+        entrants, notes = _Reader(header, choice).read(readings[title])
+    except Unreadable as error:
+        raise Unreadable(f"Sheet {_shown(title)}: {error}") from None
+    return Roster(entrants, [f"Read the sheet {_shown(title)}, and no other.", *notes])
+
+
+def _tidy(rows: Rows) -> Iterator[list[str]]:
+    for cells in rows:
+        yield [cell.strip().strip("\u200b") for cell in cells[:_MOST_COLUMNS]]
+
+
+def _shown(*cells: str) -> str:
+    text = plain(", ".join(filter(None, cells))[:200])
+    return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'
+
+
+class _Reader:
+    def __init__(self, header: Header, choice: Choice, guessed: bool = False) -> None:
+        self.header, self.guessed = header, guessed
+        self.columns = columns_of(header, choice)
+        self.entrants: list[Entry] = []
+        self.notes: list[str] = []
+        self.left_out = 0
+        self.claims: dict[tuple[str, str], int] = {}
+        self.prose = 0
+        """How many of the names so far do not look like names."""
+
+    def read(self, rows: Rows) -> Roster:
+        apart = spaced = False
+        for number, (cells, following) in enumerate(pairwise(chain(rows, [[]])), 1):
+            if not any(cells):
+                apart = bool(self.entrants)
+            elif number == self.header.row:
+                continue
+            elif why := self._aside(number, cells, apart, last=not any(following)):
+                apart = bool(self.entrants)
+                self.left_out += 1
+                if self.left_out <= _MOST_SHOWN:
+                    self.notes.append(f"Left out row {number}, {why}: {_shown(*cells)}.")
+            else:
+                self._enter(number, cells)
+                if apart and not spaced and sum(map(bool, cells)) == 1:
+                    self.notes.append(
+                        f"Row {number} stands apart, but was entered: {_shown(*cells)}."
+                    )
+                apart, spaced = False, apart
+        if not self.entrants:
+            raise Unreadable(f"There is nobody below the header in row {self.header.row}.")
+        if self.left_out > _MOST_SHOWN:
+            self.notes.append(f"Left out {self.left_out:,} rows in all.")
+        return Roster(self.entrants, [self._summary(), *self.notes])
+
+    def _aside(self, number: int, cells: list[str], apart: bool, last: bool) -> str | None:
+        """What a row is, if it is no entrant. `apart`: it does not follow one directly."""
+        if number < self.header.row:
+            return "above the header"
+        if self.header.is_repeated_in(cells):
+            return "the header again"
+        if asides.is_rule(cells):
+            return "a rule"
+        name, player = self.columns.name_in(cells), self.columns.player_in(cells)
+        if asides.is_total(cells, self.columns.cells_in(cells), last):
+            return "a total"
+        if asides.is_marked_note(cells) or (apart and self._is_note(cells, name, player)):
+            return "a note"
+        return None
+
+    def _is_note(self, cells: list[str], name: str, player: str) -> bool:
+        filled = [cell for cell in cells if cell]
+        if not (name or player):
+            return True
+        # Commas may have cut a sentence into cells.
+        cut = len(cells) != len(self.header.cells) or filled[-1][-1] in ".!?" or " " in player
+        if 2 * self.prose > len(self.entrants):
+            return len(filled) == 1 and len(name.split()) > asides.MOST_WORDS
+        if len(filled) == 1:
+            return asides.is_prose(filled[0])
+        return (cut or ": " in filled[0]) and asides.is_prose(filled[0])
+
+    def _enter(self, number: int, cells: list[str]) -> None:
+        if any(cells[len(self.header.cells) :]):
+            raise Unreadable(
+                f"Row {number} has more cells than the header. "
+                "Put quotes around a name with a comma."
+            )
+        entry = _entry(self.columns, number, cells)
         for claim in (("name", name_key(entry.name)), ("player id", entry.player or entry.name)):
-            if rows.setdefault(claim, number) != number:
+            if self.claims.setdefault(claim, number) != number:
                 shown = entry.name if claim[0] == "name" else claim[1]
                 raise Unreadable(
-                    f"Row {number}: the {claim[0]} {shown} is in row {rows[claim]} already. "
+                    f"Row {number}: the {claim[0]} {shown} is in row {self.claims[claim]} already. "
                     "Remove one row, or tell the two apart."
                 )
-        if guessed and not (words := f"{entry.name} {entry.player or ''}".strip()).isascii():
-            _check_guess(number, words)
-            notes.append(f"Row {number} is not UTF-8, and was read as Windows-1252: {words}")
-        entrants.append(entry)
-        if len(entrants) > MAX_ENTRANTS:
+        if self.guessed and not (words := f"{entry.name} {entry.player or ''}".strip()).isascii():
+            csv_file.check_guess(number, words)
+            self.notes.append(f"Row {number} is not UTF-8, and was read as Windows-1252: {words}")
+        self.entrants.append(entry)
+        self.prose += asides.is_prose(entry.name)
+        if len(self.entrants) > MAX_ENTRANTS:
             raise Unreadable(f"Row {number}: a tournament takes at most {MAX_ENTRANTS} entrants.")
-    if not entrants:
-        raise Unreadable(f"There is nobody below the header in row {header.row}.")
-    return Roster(entrants, notes)
+
+    def _summary(self) -> str:
+        headings, (whole, parts, _, player) = self.header.cells, self.columns
+
+        def called(index: int) -> str:
+            return _shown(headings[index]) if headings[index] else f"column {index + 1}"
+
+        sources = [called(whole)] if whole is not None else []
+        sources += [" + ".join(map(called, parts))] if parts else []
+        read = [f"names from {' or else '.join(sources)}"] if sources else []
+        read += [f"player ids from {called(player)}"] if player is not None else []
+        unread = [at for at, cell in enumerate(headings) if cell and at not in self.columns.read]
+        rest = f" Not read: {', '.join(map(called, unread[:_MOST_SHOWN]))}." if unread else ""
+        return f"Read {counted(len(self.entrants), 'entrant')}: {'; '.join(read)}.{rest}"
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, bool]:
-    """The text, and whether its encoding is only a guess."""
-    likely = encoding or json.detect_encoding(data)
-    try:
-        text, guessed = data.decode(likely), False
-    except LookupError:
-        raise Unreadable(f"There is no text encoding called {likely[:40]!r}.") from None
-    except UnicodeError as error:
-        if encoding or likely != "utf-8":
-            row = data[: getattr(error, "start", 0)].count(b"\n") + 1
-            raise Unreadable(f"Row {row} is not valid {likely}.") from None
-        text, guessed = data.decode("cp1252", "replace"), True
-    return text.replace("\ufeff", "").rstrip("\x1a\0"), guessed
-
-
-def _check_guess(number: int, words: str) -> None:
-    # Other code pages, read as this one, give signs and capitals in the middle of words.
-    for before, letter in zip(" " + words, words, strict=False):
-        odd = not (letter.isalpha() or letter in "’‘“”–—") or (
-            letter.isupper() and before.islower()
-        )
-        if odd and not letter.isascii():
-            raise Unreadable(
-                f"Row {number} is in an encoding that cannot be told ({words}). "
-                "Save the file as CSV UTF-8, or give --encoding, such as cp1250 or mac_roman."
-            )
-
-
-def _rows(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    # Strictly, or a quote that is never closed would swallow the rows after it. Blanks that
-    # follow a closing quote are no reason to refuse, though.
-    lines = io.StringIO(re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', text), newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            yield number, [cell.strip().strip("\u200b") for cell in cells]
-    except csv.Error as error:
-        if strict:
-            raise Unreadable(f"Row {number + 1} cannot be read as CSV: {error}.") from None
-
-
-def _find_header(text: str) -> tuple[_Header, str]:
-    """The first row with the most known headings, under the delimiter that shows the most."""
-    found = [
-        (_Header(number, cells, columns), delimiter)
-        for delimiter in ",;\t|"
-        for (number, cells), _ in zip(_rows(text, delimiter, False), range(50), strict=False)
-        if (columns := _columns(number, cells))
-    ]
-    if not found:
-        raise Unreadable(
-            "Row 1: a roster needs a header row with a `name` column, and optionally `player`."
-        )
-    return max(found, key=lambda each: (len(each[0].columns), -each[0].row, len(each[0].cells)))
-
-
-def _columns(number: int, cells: list[str]) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for index, cell in enumerate(cells):
-        column = _COLUMN_OF.get(re.sub(r"[\W_]", "", cell).casefold())
-        if column and columns.setdefault(column, index) != index:
-            raise Unreadable(f"Row {number}: two columns hold the {column}. Keep one.")
-    return columns
-
-
-def _entry(header: _Header, number: int, cells: list[str]) -> Entry:
-    if any(cells[len(header.cells) :]):
-        raise Unreadable(
-            f"Row {number} has more cells than the header. Put quotes around a name with a comma."
-        )
-    fields = {
-        column: _GUARDED.sub(r"\1", cells[index])
-        for column, index in header.columns.items()
-        if index < len(cells)
-    }
-    player = fields.get("player") or None
-    name = " ".join(filter(None, map(fields.get, ("first", "name", "last"))))
-    if "name" in fields and "last" in fields:
-        name = fields["name"] if fields["last"] in fields["name"] else name
+def _entry(columns: Columns, number: int, cells: list[str]) -> Entry:
+    cells = [_GUARDED.sub(r"\1", cell) for cell in cells]
+    name, player = columns.name_in(cells), columns.player_in(cells)
     if not (name or player):
         raise Unreadable(f"Row {number} has no name.")
-    if player and _ROUNDED(player):
+    if _ROUNDED(player):
         raise Unreadable(
             f"Row {number}: the spreadsheet rounded the player id to {player}. "
             "Format that column as text, and enter it again."
         )
-    name = unicodedata.normalize("NFC", re.sub(r"[ \xa0]+", " ", name or player or ""))
+    if spoiled := next(filter(_SPOILED, columns.cells_in(cells)), None):
+        raise Unreadable(f"Row {number}: the spreadsheet has {spoiled} in place of a name or id.")
+    name = unicodedata.normalize("NFC", re.sub(r"[ \xa0]+", " ", name or player))
     try:
         check_name("name", name)
         check_name("player", player or name)
     except Malformed as error:
         raise Unreadable(f"Row {number}: {error}") from None
-    return Entry(name, player)
+    return Entry(name, player or None)

@@ -120,9 +120,11 @@ async def test_bots_play_each_match_once_while_every_service_is_killed(
 
 async def test_an_organiser_runs_an_event_from_roster_to_audit(cli, client, hall, tmp_path):
     roster, bundle, receipt = (tmp_path / name for name in ("r.csv", "cup.jsonl", "receipt.json"))
-    roster.write_text("Name;Player\nAnn;irc:ann\nBjörn;\n", encoding="utf-16")
+    roster.write_text("Name;Account\nAnn;irc:ann\nBjörn;\n", encoding="utf-16")
     flags = "--rounds 1 --seeding entry --option rounds=1 --option turn_limit=4 --bots 2"
-    await cli(f"create cup --game {GAME} {flags} --roster", roster)
+    flags += " --clock 3d+1d/max1w --check-in 2d --player-column account"
+    assert 'ids from "Account"' in await cli(f"create cup --game {GAME} {flags} --roster", roster)
+    assert "clock 3d+1d/max7d" in await cli("show cup")
     assert "exists already" in await cli(f"create cup --game {GAME}", code=1)
     await cli("start cup")
     await check_in(client, GAME, "t.cup.1.1.1", "irc:ann", "Björn")

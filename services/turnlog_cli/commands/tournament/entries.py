@@ -23,11 +23,13 @@ def entries_given(args: Namespace, game: str, taken: set[str]) -> list[messages.
     if args.roster is not None:
         data = read_input(args.roster)
         try:
-            entries, notes = read_roster(data, args.encoding)
+            entries, notes = read_roster(data, args.encoding, args.name_column, args.player_column)
         except Unreadable as error:
             raise Unreadable(f"{shown(args.roster)}: {error}") from None
         for note in notes:
             warn(note)
+    elif args.name_column or args.player_column:
+        raise Unreadable("--name-column and --player-column go with --roster.")
     taken = taken | {entry.player or entry.name for entry in entries}
     kinds = load_game(game).bots
     for count, given in args.bots:
