@@ -6,8 +6,17 @@ from typing import Any
 from turnlog import Action, Event, Malformed, Refusal, Unreadable
 from turnlog import tournament_messages as messages
 from turnlog.log import Aggregate, Handler, Secret, type_of
-from turnlog.protocol import ENDED, AnyView, MatchCreated, Text, check_text
-from turnlog_tournaments.domain import entries, rounds, rulings, tables
+from turnlog.protocol import ENDED, AnyView, MatchCreated, Text, Timeout, check_text
+from turnlog_tournaments.domain import (
+    clocks,
+    cut,
+    entries,
+    league,
+    reseating,
+    rounds,
+    rulings,
+    tables,
+)
 from turnlog_tournaments.domain.state import TournamentState
 from turnlog_tournaments.domain.versions import RULES
 from turnlog_tournaments.text import sheets
@@ -19,7 +28,7 @@ A player sends `sign_up` to enter and `withdraw` to leave. When a round is paire
 table's match in the view, `join` it before the check-in runs out, and play. Who does not join \
 loses by forfeit.
 The organiser sends `create`, `enter`, `start`, `next_round`, `close` and `abort`, and the rulings \
-`set_result`, `forfeit`, `replay` and `reseat`."""
+`set_result`, `forfeit`, `replay`, `reseat`, `recut`, `pause`, `resume` and `add_time`."""
 
 
 class RunningTournament(TournamentState, Aggregate):
@@ -33,10 +42,10 @@ class RunningTournament(TournamentState, Aggregate):
             check_text("reason", reason)
             if not reason.strip():
                 raise Malformed("`reason` is empty.")
-        yield from self._decide(player, action)
+        yield from self._decide(player, action, at)
         yield from rounds.end_if_due(self)
 
-    def _decide(self, player: str | None, action: Action) -> Iterable[Event]:
+    def _decide(self, player: str | None, action: Action, at: int) -> Iterable[Event]:
         match action:
             case messages.Create():
                 return entries.create(self, action)
@@ -47,7 +56,7 @@ class RunningTournament(TournamentState, Aggregate):
             case messages.Withdraw():
                 return entries.withdraw(self, player, action)
             case messages.Start():
-                return entries.start(self)
+                return entries.start(self, action, at)
             case messages.NextRound():
                 return rounds.call(self)
             case messages.Pair():
@@ -61,12 +70,25 @@ class RunningTournament(TournamentState, Aggregate):
             case messages.Rematch():
                 return rulings.replay(self, action)
             case messages.Reseat():
-                return rulings.reseat(self, action)
+                return reseating.reseat(self, action)
+            case messages.Recut(reason):
+                return cut.recut(self, reason)
+            case messages.CheckCut(moved):
+                return cut.check(self, moved)
+            case messages.Pause() | messages.Resume():
+                return clocks.pause_or_resume(self, action)
+            case messages.AddTime():
+                return clocks.add_time(self, action)
             case messages.Close(reason):
                 return rounds.close(self, reason)
             case messages.Abort(reason):
                 return rounds.cut_short(self, reason, aborted=True)
-        raise Refusal("not_due", "A tournament has no deadline of its own.")
+        assert isinstance(action, Timeout)
+        return league.call_time(self, at)
+
+    @property
+    def deadline(self) -> int | None:
+        return league.deadline(self)
 
     def legal(self, player: str | None) -> Sequence[Action]:
         if player is None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from turnlog.match import play
+from turnlog.match import lobby, play
 from turnlog.match.state import MatchState
 from turnlog.protocol import (
     AddTime,
     ClockPaused,
     ClockResumed,
+    EndCheckIn,
     Event,
     Forfeit,
     Outage,
@@ -19,11 +20,17 @@ from turnlog.protocol import (
     Timeout,
 )
 
-ArbiterAction = Forfeit | Pause | Resume | AddTime | Timeout | Outage
+ArbiterAction = Forfeit | Pause | Resume | AddTime | EndCheckIn | Timeout | Outage
 
 
 def decide(match: MatchState, action: ArbiterAction, at: int) -> Iterator[Event]:
     match action:
+        case Forfeit(who) if lobby.can_start_without(match, who):
+            yield from lobby.forfeit(match, who)
+        case EndCheckIn():
+            if match.status != "lobby" or not match.awaiting:
+                raise Refusal("not_due", "Nobody is left to check in.")
+            yield play.ending(match, "no_show", [])
         case Forfeit(who):
             yield from play.retire(match, play.seat_of(match, who), "forfeit")
         case Timeout():
@@ -49,15 +56,17 @@ def _time_out(match: MatchState, at: int) -> Iterator[Event]:
 
 
 def _set_clock(match: MatchState, action: Pause | Resume | AddTime) -> Event:
-    play.require_started(match)
-    if match.clock is None:
+    clock = match.active_clock
+    if clock is None or isinstance(action, AddTime):
+        play.require_started(match)
+    if clock is None:
         raise Refusal("no_clock", "This match has no clock.")
     if isinstance(action, AddTime):
         return TimeAdded(play.seat_of(match, action.who), 1000 * action.seconds)
     if isinstance(action, Pause):
-        if match.clock.paused:
+        if clock.paused:
             raise Refusal("paused", "The match is paused already.")
         return ClockPaused()
-    if not match.clock.paused:
+    if not clock.paused:
         raise Refusal("not_paused", "The match is not paused.")
     return ClockResumed()

@@ -17,6 +17,7 @@ from turnlog.protocol import (
     MatchStarted,
     PlayerJoined,
     PlayerLeft,
+    PlayerRetired,
     Refusal,
     check_labels,
     check_name,
@@ -123,7 +124,24 @@ def leave(match: MatchState, player: str) -> Iterator[Event]:
     yield PlayerLeft(player)
 
 
+def can_start_without(match: MatchState, player: str) -> bool:
+    """Whether a check-in for reserved seats would still leave a game to play."""
+    created = match.created
+    left = [each for seat, each in enumerate(created.players) if seat not in match.retired]
+    reserved = created.check_in is not None and len(created.players) == created.seats
+    playable = match.rules.retire is not None and player in left and len(left) > 2
+    return match.status == "lobby" and reserved and playable
+
+
+def forfeit(match: MatchState, player: str) -> Iterator[Event]:
+    yield PlayerRetired(match.players.index(player), player, "forfeit")
+    yield from _start_if_ready(match)
+
+
 def _start_if_ready(match: MatchState) -> Iterator[Event]:
     if len(match.players) == match.created.seats and not match.awaiting:
         yield MatchStarted(list(match.players))
         yield from match.rules.start(match.table, match.hidden)
+        for seat in match.retired:
+            assert match.rules.retire is not None
+            yield from match.rules.retire(match.table, match.hidden, seat)

@@ -42,7 +42,8 @@ class MatchState:
         """Who has a reserved seat and has not checked in."""
         if self.created.check_in is None:
             return []
-        return [player for player in self.players if player not in self.joined]
+        seated = (player for seat, player in enumerate(self.players) if seat not in self.retired)
+        return [player for player in seated if player not in self.joined]
 
     @property
     def running(self) -> int | None:
@@ -120,6 +121,7 @@ class MatchState:
             self.hidden = self.rules.hide(options, seats, self.secret.chance(self.entropy), deal)
         if self.created.clock:
             self.clock = Clock(self.created.clock, seats, at)
+            self.clock.paused = self.lobby_clock.paused
         seat = self.table.to_move
         self.to_move = None if seat is None else self.players[seat]
 

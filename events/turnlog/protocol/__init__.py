@@ -7,6 +7,7 @@ from turnlog.protocol.commands import (
     Abort,
     AddTime,
     Create,
+    EndCheckIn,
     Forfeit,
     Help,
     Join,

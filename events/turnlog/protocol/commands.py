@@ -73,14 +73,14 @@ class Say(Action, tag="say", frozen=True):
 
 
 class Forfeit(Action, tag="forfeit", frozen=True):
-    """The operator takes a player out of a started match."""
+    """The operator takes a player out of a started match, or of a check-in that leaves two."""
 
     who: Name
     reason: str | None = None
 
 
 class Pause(Action, tag="pause", frozen=True):
-    """The operator stops the clocks. No move is accepted until `resume`."""
+    """The operator stops the clocks or the check-in. No move is accepted until `resume`."""
 
     reason: str | None = None
 
@@ -99,6 +99,12 @@ class AddTime(Action, tag="add_time", frozen=True):
     reason: str | None = None
 
 
+class EndCheckIn(Action, tag="end_check_in", frozen=True):
+    """The operator lets the check-in run out now."""
+
+    reason: str | None = None
+
+
 class Timeout(Action, tag="timeout", frozen=True):
     """Sent by the worker when a deadline has passed."""
 
@@ -111,5 +117,5 @@ class Outage(Action, tag="outage", frozen=True):
 
 MATCH_ACTIONS: tuple[type[Action], ...] = (
     *(Create, Join, Leave, Resign, Abort, Say),
-    *(Forfeit, Pause, Resume, AddTime, Outage),
+    *(Forfeit, Pause, Resume, AddTime, EndCheckIn, Outage),
 )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from turnlog.protocol import Action, Name
+from turnlog.protocol import Action, Name, Seconds
 from turnlog.tournament_messages.settings import Settings
 from turnlog.tournament_messages.view import Outcome
 
@@ -50,7 +50,9 @@ class Withdraw(Action, tag="withdraw", frozen=True):
 
 
 class Start(Action, tag="start", frozen=True):
-    """Draws lots and calls the first round."""
+    """Draws lots and calls the first round. `entropy` is public text that goes into the lots."""
+
+    entropy: str | UnsetType = UNSET
 
 
 class NextRound(Action, tag="next_round", frozen=True):
@@ -71,12 +73,16 @@ class Abort(Action, tag="abort", frozen=True):
 
 class SetResult(Action, tag="set_result", frozen=True):
     """A ruling: overrides a result, or enters one from a real table. Both lists are in seat
-    order. Without `ranks`, the higher score is the better."""
+    order. Without `ranks`, the higher score is the better.
+
+    It decides a whole series, where `scores` such as 2 and 1 are games won. With `game`, or an
+    earlier game's id for `match`, it sets that game alone, still in the table's seat order."""
 
     match: str
     reason: str
     scores: list[Score] = []
     ranks: list[int] = []
+    game: Annotated[int, Meta(ge=1)] | UnsetType = UNSET
 
 
 class Forfeit(Action, tag="forfeit", frozen=True):
@@ -88,16 +94,47 @@ class Forfeit(Action, tag="forfeit", frozen=True):
 
 
 class Rematch(Action, tag="replay", frozen=True):
-    """A ruling: a table of the current round plays again, with a new deal."""
+    """A ruling: a table of the current round plays again, with a new deal. Of a series, only
+    the latest game."""
 
     match: str
     reason: str
 
 
 class Reseat(Action, tag="reseat", frozen=True):
-    """A ruling: new tables, in seat order, for everyone at the current tables of these players."""
+    """A ruling: new tables, in seat order, for everyone at the current tables of these players.
+    In a knockout, anyone who is not in it may take the place of one who is."""
 
     tables: list[list[Name]]
+    reason: str
+
+
+class Recut(Action, tag="recut", frozen=True):
+    """A ruling: makes the cut again from the standings as they now are."""
+
+    reason: str
+
+
+class Pause(Action, tag="pause", frozen=True):
+    """A ruling: stops the clocks or the check-in of one match, or of all that are open."""
+
+    reason: str
+    match: str | None = None
+
+
+class Resume(Action, tag="resume", frozen=True):
+    """A ruling: the opposite of `pause`."""
+
+    reason: str
+    match: str | None = None
+
+
+class AddTime(Action, tag="add_time", frozen=True):
+    """A ruling: `who` gets more time in that match, as soon as it has started."""
+
+    match: str
+    who: Name
+    seconds: Seconds
     reason: str
 
 
@@ -115,8 +152,15 @@ class Report(Action, tag="report", frozen=True):
     outcomes: list[Outcome]
 
 
+class CheckCut(Action, tag="check_cut", frozen=True):
+    """Sent by the service while `recut_due`: whether a knockout move has been played."""
+
+    moved: bool
+
+
 PLAYER_ACTIONS: tuple[type[Action], ...] = (SignUp, Withdraw)
 ACTIONS: tuple[type[Action], ...] = (
     *(Create, SignUp, Enter, Withdraw, Start, NextRound, Close, Abort),
-    *(SetResult, Forfeit, Rematch, Reseat, Pair, Report),
+    *(SetResult, Forfeit, Rematch, Reseat, Recut, Pause, Resume, AddTime),
+    *(Pair, Report, CheckCut),
 )

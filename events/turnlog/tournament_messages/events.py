@@ -1,9 +1,11 @@
 """A tournament's events. Like a match's, its log begins with `match_created` and ends with
 `match_ended`, whose `players`, `scores` and `ranks` are the final standings."""
 
+from msgspec import UNSET, UnsetType
+
 from turnlog.protocol import Event, MatchCreated, MatchEnded
 from turnlog.tournament_messages.settings import Settings
-from turnlog.tournament_messages.view import Outcome, Result, Ruling, Stage, Standing
+from turnlog.tournament_messages.view import Outcome, Result, Ruling, Side, Stage, Standing
 
 
 class TournamentCreated(Event, tag="tournament_created", frozen=True):
@@ -29,6 +31,11 @@ class LotsDrawn(Event, tag="lots_drawn", frozen=True):
 
     order: list[str]
     rounds: int
+    entropy: str | UnsetType = UNSET
+
+
+class GroupsDrawn(Event, tag="groups_drawn", frozen=True):
+    groups: dict[str, list[str]]
 
 
 class RoundCalled(Event, tag="round_called", frozen=True):
@@ -36,13 +43,21 @@ class RoundCalled(Event, tag="round_called", frozen=True):
 
 
 class CutMade(Event, tag="cut_made", frozen=True):
-    """Who is in the knockout, the best first."""
+    """Who is in the knockout, the best first. A later one stands in its place."""
 
     seeds: list[str]
 
 
+class CutQuestioned(Event, tag="cut_questioned", frozen=True):
+    """A correction has changed who qualifies. `cut_made` or `cut_kept` will follow."""
+
+
+class CutKept(Event, tag="cut_kept", frozen=True):
+    """The cut stands despite a correction, since the knockout has begun."""
+
+
 class RoundPaired(Event, tag="round_paired", frozen=True):
-    """A new round. Its tables follow in the same record."""
+    """A new round, or one paired again after a new cut. Its tables follow in the same record."""
 
     round: int
     stage: Stage
@@ -57,6 +72,8 @@ class TableSeated(Event, tag="table_seated", frozen=True):
     match_id: str
     players: list[str]
     third_place: bool = False
+    side: Side | UnsetType = UNSET
+    best_of: int | UnsetType = UNSET
 
 
 class MatchOrdered(Event, tag="match_ordered", frozen=True):
@@ -82,6 +99,28 @@ class PlayerForfeited(Event, tag="player_forfeited", frozen=True):
     round: int
     table: int
     player: str
+
+
+class GameDecided(Event, tag="game_decided", frozen=True):
+    """One game of a series. `players` are in the table's seat order."""
+
+    round: int
+    table: int
+    game: int
+    players: list[str]
+    result: Result
+
+
+class SeriesReopened(Event, tag="series_reopened", frozen=True):
+    """The table has no result any more, and only its first `games` stand."""
+
+    round: int
+    table: int
+    games: int
+
+
+class TimeCalled(Event, tag="time_called", frozen=True):
+    """A league has reached its end. The service ends the matches that are still open."""
 
 
 class TableDecided(Event, tag="table_decided", frozen=True):
@@ -119,4 +158,5 @@ EVENTS: tuple[type[Event], ...] = (
     *(MatchCreated, TournamentCreated, Entered, Withdrew, LotsDrawn, RoundCalled, CutMade),
     *(RoundPaired, TableSeated, MatchOrdered, MatchCalledOff, MatchReported, PlayerForfeited),
     *(TableDecided, RoundFinished, RulingMade, EndCalled, StandingsSettled, MatchEnded),
+    *(GroupsDrawn, CutQuestioned, CutKept, GameDecided, SeriesReopened, TimeCalled),
 )

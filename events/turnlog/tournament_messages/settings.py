@@ -1,14 +1,16 @@
 """How a tournament is played. docs/organisers.md explains each choice."""
 
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnlog.protocol import Seconds, TimeControl
 
 MAX_ID = 48
 """Leaves room for the rest of a match's id."""
 MAX_ENTRANTS = 1024
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 TieBreak = Literal[
     "buchholz",
@@ -18,7 +20,15 @@ TieBreak = Literal[
     "wins",
     "score_difference",
     "score",
+    "games_won",
+    "game_difference",
 ]
+Format = Literal[
+    "swiss", "round_robin", "double_round_robin", "knockout", "double_elimination", "league"
+]
+DrawnSeries = Literal["draw", "score", "extra_game"]
+Unfinished = Literal["draw", "forfeit"]
+BestOf = Annotated[int, Meta(ge=1, le=15)]
 Award = Annotated[int, Meta(ge=0, le=100)]
 
 
@@ -38,7 +48,7 @@ class Points(Struct, frozen=True, forbid_unknown_fields=True):
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     game: str
     title: str = ""
-    format: Literal["swiss", "round_robin", "double_round_robin", "knockout"] = "swiss"
+    format: Format = "swiss"
     rounds: Annotated[int, Meta(ge=1, le=30)] | None = None
     """Swiss rounds. Null: as many as halve the starting field down to one."""
     cut: Annotated[int, Meta(ge=2, le=MAX_ENTRANTS)] | None = None
@@ -67,6 +77,21 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """True: it closes with its last result, which leaves no time for a ruling on that."""
     in_person: bool = False
     """True: no matches are created, and the arbiter enters each result."""
+    best_of: BestOf | UnsetType = UNSET
+    """A table of two is a series of up to so many games. Absent means 1."""
+    best_of_knockout: BestOf | UnsetType = UNSET
+    """Absent means `best_of`."""
+    best_of_final: BestOf | UnsetType = UNSET
+    """Absent means `best_of_knockout`."""
+    drawn_series: DrawnSeries | UnsetType = UNSET
+    """For a series that is level after its last game. Absent means `draw`."""
+    groups: Annotated[int, Meta(ge=2, le=MAX_ENTRANTS // 2)] | UnsetType = UNSET
+    """Round robins in so many seeded groups, from which `cut` players in all go on."""
+    ends: Annotated[int, Meta(ge=1, lt=253_402_300_800_000)] | UnsetType = UNSET
+    """A league's end, in milliseconds since 1970."""
+    unfinished: Unfinished | UnsetType = UNSET
+    """For a league's table that has no result at the end, though nobody failed to check in.
+    Absent means `draw`."""
 
 
 PRESETS = {
@@ -81,3 +106,18 @@ PRESETS = {
         third_place=True,
     )
 }
+
+
+def format_in_words(settings: Settings) -> str:
+    """Such as "round robin, 4 groups, top 8, best of 3"."""
+    facts = [
+        settings.format.replace("_", " "),
+        settings.ends
+        and f"until {_EPOCH + timedelta(milliseconds=settings.ends):%Y-%m-%d %H:%M} UTC",
+        settings.groups and f"{settings.groups} groups",
+        settings.cut and f"top {settings.cut}",
+        settings.best_of and f"best of {settings.best_of}",
+        settings.best_of_knockout and f"knockout best of {settings.best_of_knockout}",
+        settings.best_of_final and f"final best of {settings.best_of_final}",
+    ]
+    return ", ".join(str(fact) for fact in facts if fact)

@@ -9,6 +9,7 @@ from turnlog.protocol import AnyView
 from turnlog.tournament_messages.settings import Settings
 
 Stage = Literal["swiss", "round_robin", "knockout"]
+Side = Literal["winners", "losers", "final"]
 
 
 class Entrant(Struct):
@@ -17,6 +18,8 @@ class Entrant(Struct):
     seed: int | None = None
     """From 1, by lot or in order of entry. Null until the start."""
     withdrawn: bool = False
+    group: str | UnsetType = UNSET
+    """Such as "A", from the start of a tournament with `groups`."""
 
 
 class Outcome(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,17 +41,23 @@ class Attempt(Struct):
     called_off: bool = False
     """It does not count, whatever its outcome."""
     outcome: Outcome | None = None
+    game: int | UnsetType = UNSET
+    """Which game of a series it is, from 1."""
+    check_in: int | UnsetType = UNSET
+    """In a league, the seconds from its order to the end, in place of `Settings.check_in`."""
 
 
 class Result(Struct, frozen=True):
     """What counts for a table. `ranks` and `scores` follow `Table.players`; rank 1 is best."""
 
-    source: Literal["played", "ruling", "bye", "forfeit"]
+    source: Literal["played", "ruling", "bye", "forfeit", "unfinished"]
     ranks: list[int]
     scores: list[int] = []
     """Empty if nobody played."""
     forfeited: list[str] = []
     """Who was absent, had withdrawn or was forfeited by the arbiter."""
+    games: list[int] | UnsetType = UNSET
+    """Of a series, how many games each won. Its `scores` are the sums over the games."""
 
 
 class Table(Struct):
@@ -60,12 +69,31 @@ class Table(Struct):
     """Names the table in rulings. The match exists only if it is in `matches`."""
     players: list[str]
     matches: list[Attempt] = []
-    """More than one after a replay. Only the last can be live."""
+    """More than one in a series, or after a replay. Only the last can be live."""
     forfeited: list[str] = []
     result: Result | None = None
     advancing: list[str] = []
     """In a knockout, who goes through, or who won the final or third place."""
     third_place: bool = False
+    side: Side | UnsetType = UNSET
+    """Its part of a double elimination."""
+    best_of: int | UnsetType = UNSET
+    """Only for a series. `players` is the seat order of its odd games."""
+    games: list[Result] | UnsetType = UNSET
+    """A series' games so far. Each follows `players`, whoever started it."""
+
+    @property
+    def stake(self) -> str:
+        """What sets it apart from the other tables of its round, in words."""
+        sides = {"winners": "winners' bracket", "losers": "losers' bracket"}
+        return "for third place" if self.third_place else sides.get(self.side or "", "")
+
+    @property
+    def games_won(self) -> list[int]:
+        """How a series stands, or ended."""
+        if self.result and self.result.games:
+            return self.result.games
+        return [sum(game.ranks == won for game in self.games or ()) for won in ([1, 2], [2, 1])]
 
     @property
     def live(self) -> Attempt | None:
@@ -75,8 +103,8 @@ class Table(Struct):
 
 
 class Round(Struct):
-    """Knockout rounds are the bracket. With tables of two, the winners of tables 1 and 2 meet at
-    the next round's table 1, those of 3 and 4 at its table 2, and so on."""
+    """Knockout rounds are the bracket. In single elimination at tables of two, the winners of
+    tables 1 and 2 meet at the next round's table 1, those of 3 and 4 at its table 2, and so on."""
 
     number: int
     stage: Stage
@@ -104,14 +132,31 @@ class Standing(Struct):
     losses: int
     byes: int
     withdrawn: bool
+    group: str | UnsetType = UNSET
+    group_rank: int | UnsetType = UNSET
 
 
 class Ruling(Struct, frozen=True):
-    kind: Literal["result", "forfeit", "replay", "reseat", "withdraw", "close", "abort"]
+    kind: Literal[
+        "result",
+        "forfeit",
+        "replay",
+        "reseat",
+        "withdraw",
+        "close",
+        "abort",
+        "recut",
+        "pause",
+        "resume",
+        "add_time",
+    ]
     match_ids: list[str]
     detail: str
     """What was ruled, in words."""
     reason: str
+    who: str | UnsetType = UNSET
+    """With `seconds`, for `add_time`."""
+    seconds: int | UnsetType = UNSET
 
 
 class Tournament(Struct):
@@ -131,6 +176,18 @@ class Tournament(Struct):
     """Of the tournament rules. Absent means 1."""
     game_rules_version: int | UnsetType = UNSET
     """What each of its matches is played under. Absent means 1."""
+    entropy: str | UnsetType = UNSET
+    """The public text that `start` put into the lots."""
+    recut_due: bool | UnsetType = UNSET
+    """A correction has changed who qualifies. The service will now look for a knockout move."""
+    time_called: bool | UnsetType = UNSET
+    """A league has reached its end."""
+
+    @property
+    def open_rounds(self) -> list[Round]:
+        """The latest round, or all of a league's."""
+        at_once = self.settings.format == "league" and not self.bracket_seeds
+        return self.rounds if at_once else self.rounds[-1:]
 
     @property
     def bracket(self) -> list[Round]:

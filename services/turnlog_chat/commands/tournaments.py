@@ -125,7 +125,8 @@ async def pairings(request: Request) -> None:
     number = int(text) if text.isdecimal() else len(rounds)
     if not 1 <= number <= len(rounds):
         raise Hint(f"That round has not been paired. {cup.status()}")
-    await request.say(cup.pairings(rounds[number - 1], request.player))
+    chosen = cup.pairings(rounds[number - 1], request.player) if text.isdecimal() else None
+    await request.say(chosen or cup.current(request.player))
 
 
 async def standings(request: Request) -> None:

@@ -53,14 +53,15 @@ async def notify_tournament(app: App, view: AnyView) -> None:
     presenter = await TournamentPresenter.of(app, view)
     now, tournament = _progress(presenter), presenter.tournament
     for channel, told in marks.items():
-        rulings = (f"{r.detail}. Reason: {r.reason}" for r in tournament.rulings[told.rulings :])
+        news = tournament.rulings[told.rulings :]
+        rulings = (f"{ruling.detail}. Reason: {ruling.reason}" for ruling in news)
         parts = [f"{presenter.title}, a ruling: {presenter.names.within(each)}" for each in rulings]
         if now.finished > told.finished or now.over > told.over:
             parts.append(presenter.standings())
         if now.over > told.over:
             parts.append(presenter.status())
-        elif now.paired > told.paired:
-            parts.append(presenter.pairings(tournament.rounds[-1]))
+        elif now.paired > told.paired or any(ruling.kind == "recut" for ruling in news):
+            parts.append(presenter.current())
         if parts:
             with suppress(Unreachable):
                 await app.send(

@@ -2,7 +2,7 @@
 
 from turnlog.match import listed
 from turnlog.protocol import AnyView
-from turnlog.tournament_messages import TOURNAMENTS, Round, Table, tournament_in
+from turnlog.tournament_messages import TOURNAMENTS, Round, Table, format_in_words, tournament_in
 from turnlog_chat.app import App
 from turnlog_chat.domain.buttons import Press
 from turnlog_chat.domain.messages import Button
@@ -30,10 +30,11 @@ class TournamentPresenter:
             return f"{self.title}: called off."
         if view.status == "finished":
             return f"{self.title}: won by {listed(map(self.names, view.winners)) or 'nobody'}."
-        stage = rounds[-1].title if rounds else "not started"
-        return (
-            f"{self.title}: {self.tournament.settings.game}, {len(view.players)} entered, {stage}."
-        )
+        settings, stage = self.tournament.settings, rounds[-1].title if rounds else "not started"
+        if len(self.tournament.open_rounds) > 1:
+            stage = "ended" if self.tournament.time_called else "all rounds open"
+        shape = f"{settings.game}, {format_in_words(settings)}"
+        return f"{self.title}: {shape}, {len(view.players)} entered, {stage}."
 
     def buttons(self) -> tuple[Button, ...]:
         offers = {"pairings": "Pairings", "standings": "Standings"}
@@ -42,9 +43,13 @@ class TournamentPresenter:
     def standings(self, player: str | None = None) -> str:
         """The top of the table, and the player's own row."""
         rows = self.tournament.standings
+        grouped = rows and rows[0].group and not self.tournament.bracket_seeds
+        if grouped:
+            rows = sorted(rows, key=lambda row: str(row.group).rjust(3))
         shown = [row for at, row in enumerate(rows) if at < MOST_ROWS or row.player == player]
         lines = [
-            f"{row.rank}) {self.names(row.player)}: {row.points} "
+            (f"Group {row.group}, {row.group_rank}" if grouped else str(row.rank))
+            + f") {self.names(row.player)}: {row.points} "
             f"(won {row.wins}, drawn {row.draws}, lost {row.losses})"
             + ", withdrawn"
             * row.withdrawn
@@ -58,12 +63,28 @@ class TournamentPresenter:
         lines = [f"{self.title}, {played.title}:", *map(self._table, shown)]
         return "\n".join([*lines, *_more(len(tables) - len(shown))])
 
+    def current(self, player: str | None = None) -> str:
+        """The latest round. Of a league, a player's own tables, or else those still to play."""
+        rounds = self.tournament.open_rounds
+        if len(rounds) == 1:
+            return self.pairings(rounds[0], player)
+        tables = [(each, table) for each in rounds for table in each.tables if table.players[1:]]
+        own = [(each, table) for each, table in tables if player in table.players]
+        left = [(each, table) for each, table in tables if table.result is None]
+        listing = own or left or tables
+        shown = own or listing[:MOST_ROWS]
+        lines = [f"{each.title}, {self._table(table)}" for each, table in shown]
+        return "\n".join([self.status(), *lines, *_more(len(listing) - len(shown))])
+
     def _table(self, table: Table) -> str:
         names, result = [self.names(player) for player in table.players], table.result
         if len(names) == 1:
             return f"{names[0]} has a bye."
-        line = f"Table {table.number}: {' v '.join(names)}"
+        stake = f" ({table.stake})" if table.stake else ""
+        line = f"Table {table.number}{stake}: {' v '.join(names)}"
+        games = " to ".join(map(str, table.games_won))
         if result is None:
+            line += f", best of {table.best_of}, games {games}" if table.best_of else ""
             return line + (f" (#{table.live.match_id})" if table.live else "")
         best = [
             self.names(player)
@@ -72,7 +93,12 @@ class TournamentPresenter:
         ]
         verdict = f"{listed(best) or 'nobody'} {'tie' if len(best) > 1 else 'wins'}"
         scores = f" ({' to '.join(map(str, result.scores))})" if result.scores else ""
-        return f"{line}: {verdict}{scores}{' by forfeit' * bool(result.forfeited)}"
+        if result.games:
+            scores = f" (games {games})"
+        how = (
+            " by forfeit" if result.forfeited else ", unfinished" * (result.source == "unfinished")
+        )
+        return f"{line}: {verdict}{scores}{how}"
 
 
 def _more(count: int) -> list[str]:

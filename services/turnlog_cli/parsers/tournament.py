@@ -45,8 +45,11 @@ def _setup(actions: Any) -> None:
         "turnlog tournament create cup --game lost_cities --roster players.csv --cut 4",
         "turnlog tournament create worlds --preset world_championship --roster players.csv",
         "turnlog tournament create dig --game thebes --table-size 4 --bots 8 --start",
+        "turnlog tournament create open --game carcassonne --groups 4 --cut 8 --best-of 3",
+        "turnlog tournament create winter --game thebes --format league --ends 12w",
     )
-    _action(actions, "start", "draw lots and pair the first round", "setup:start")
+    parser = _action(actions, "start", "draw lots and pair the first round", "setup:start")
+    parser.add_argument("--entropy", metavar="TEXT", help="public text that goes into the lots")
     _action(actions, "next", "call the next round", "setup:next_round")
     parser = _action(actions, "close", "make the standings final and seal the log", "setup:close")
     parser.add_argument("--reason", help="needed if games are left to play")
@@ -82,7 +85,12 @@ def _rulings(actions: Any) -> None:
     places = parser.add_mutually_exclusive_group()
     places.add_argument("--winner", metavar="WHO", help="whatever the scores; all others tie")
     places.add_argument("--ranks", type=whole(1), nargs="+", default=[], help="in seat order")
-    add_examples(parser, 'turnlog tournament result cup 2.5 96 70 --reason "played on a board"')
+    parser.add_argument("--game", type=whole(1), metavar="N", help="only this game of a series")
+    add_examples(
+        parser,
+        'turnlog tournament result cup 2.5 96 70 --reason "played on a board"',
+        'turnlog tournament result cup 2.5 2 1 --reason "a whole series, in games won"',
+    )
     parser = ruling("forfeit", "a player loses at a table", "forfeit")
     parser.add_argument("who", metavar="WHO", help=_WHO)
     ruling("replay", "a table of the current round plays again", "replay")
@@ -91,7 +99,11 @@ def _rulings(actions: Any) -> None:
         "--table", metavar="WHO", nargs="+", action="append", required=True, help="in seat order"
     )
     add_examples(parser, "turnlog tournament reseat cup --table Ann Cy --table Bo Di --reason kin")
-    for name, summary in (("pause", "stop the clocks"), ("resume", "start the clocks again")):
+    ruling("recut", "make the cut again, from the standings as they are", "recut", match=False)
+    for name, summary in (
+        ("pause", "stop the clocks and check-ins"),
+        ("resume", "start the clocks again"),
+    ):
         parser = ruling(name, summary, "set_clocks", match=False)
         parser.add_argument(
             "match", metavar="MATCH", nargs="?", help=f"{TABLE_FORMS}; default: all"

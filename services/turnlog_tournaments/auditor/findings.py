@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnlog import counted, listed, plain
 from turnlog.match import duration
@@ -31,7 +31,9 @@ class Audit(Struct, kw_only=True):
     standings: list[Standing] = []
     lots: str | None = None
     """`fair`: an entrant added entropy after the organiser last changed the field. `server`: none
-    did. `entry`: no lots were drawn."""
+    did. `public`: none did, but `start` had `entropy`. `entry`: no lots were drawn."""
+    entropy: str | UnsetType = UNSET
+    """The public text that `start` put into the lots."""
     in_person: bool = False
     check_in: bool = False
     fair_deals: int = 0
@@ -64,8 +66,14 @@ class Audit(Struct, kw_only=True):
                 "fair": "Lots were drawn with entropy from the entrants.",
                 "server": "The server could choose the lots: no entrant added entropy "
                 "after the organiser last changed the field.",
+                "public": "No entrant added entropy to the lots after the field last changed.",
                 "entry": "No lots were drawn: the organiser's order gave the seeds.",
             }[self.lots]
+        if self.entropy:
+            yield (
+                f'The lots were drawn with the public text "{self.entropy}". '
+                "Check that it became known only after the field was fixed."
+            )
         if self.in_person:
             yield "It was played in person, so every result rests on the arbiter's word."
         elif self.matches and not self.check_in:

@@ -16,14 +16,14 @@ class Incident(Struct, frozen=True):
     """The tournament's own id, for what happened in its log."""
     kind: Literal[
         "aborted", "no_show", "not_counted", "forfeit", "pause", "resume", "add_time", "credit",
-        "unchecked", "late_entry", "withdrawal", "return",
+        "unchecked", "late_entry", "withdrawal", "return", "cut_kept", "overtime",
     ]  # fmt: skip
     detail: str
     ms: int = 0
 
 
 def incidents_in(log: Log, verdict: Verdict, order: Order) -> Iterator[Incident]:
-    attempt, counted = order.attempt, order.table.result
+    attempt = order.attempt
     id, players = attempt.match_id, verdict.result.players if verdict.result else []
     for version, raw in enumerate(log.records[1:], 2):
         if b'"player":null' not in raw or (record := log.record(version)).player is not None:
@@ -32,6 +32,8 @@ def incidents_in(log: Log, verdict: Verdict, order: Order) -> Iterator[Incident]
         why = f" ({command['reason']})" if command.get("reason") else ""
         if kind == "abort":
             yield Incident(id, "aborted", f"aborted by the operator at version {version}{why}")
+        elif kind == "end_check_in":
+            yield Incident(id, "no_show", f"the operator ended the check-in{why}")
         elif kind == "forfeit":
             yield Incident(id, kind, f"the operator forfeited {command['who']}{why}")
         elif kind in ("pause", "resume"):
@@ -45,13 +47,26 @@ def incidents_in(log: Log, verdict: Verdict, order: Order) -> Iterator[Incident]
             yield Incident(id, "credit", detail, credit["ms"])
     if verdict.result and verdict.result.absent:
         yield Incident(id, "no_show", f"{listed(verdict.result.absent)} did not check in")
-    overruled = attempt.called_off or (counted and counted.source != "played")
+    overruled = attempt.called_off or not _counts(order)
     if overruled and (end := verdict.result) and end.ranks:
         scores = " : ".join(map(str, end.scores))
         deed = "called it off" if attempt.called_off else "took its place"
         detail = f"it ended {scores} with {listed(end.winners)} first, but a ruling {deed}"
         yield Incident(id, "not_counted", detail)
     yield from unchecked(verdict)
+
+
+def _counts(order: Order) -> bool:
+    """Whether no ruling took the place of a match's own result."""
+    table, number = order.table, order.attempt.game
+    if not (table.best_of and number):
+        return table.result is None or table.result.source == "played"
+    games = table.games or []
+    if [game.source for game in games[number - 1 : number]] != ["played"]:
+        return False
+    # A ruling on another game of the series leaves this one standing.
+    by_ruling = table.result is not None and table.result.source == "ruling"
+    return not by_ruling or any(game.source == "ruling" for game in games)
 
 
 def unchecked(verdict: Verdict) -> Iterator[Incident]:

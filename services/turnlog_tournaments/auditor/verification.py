@@ -9,11 +9,26 @@ from turnlog.log import Ledger, Log, canonical, creation, public_key, read_line,
 from turnlog.match import listed, load_game, match_handler
 from turnlog.offline import Replay, Verdict, check_receipt, verify
 from turnlog.protocol import AnyView, Create, Receipt, Refusal, Unreadable
-from turnlog.tournament_messages import Enter, Outcome, Pair, SignUp, Start, Withdraw, tournament_in
+from turnlog.tournament_messages import (
+    CutKept,
+    Enter,
+    Outcome,
+    Pair,
+    SignUp,
+    Start,
+    Withdraw,
+    tournament_in,
+)
 from turnlog_tournaments.aggregate import HANDLER, RunningTournament
 from turnlog_tournaments.auditor.bundle import Bundle
 from turnlog_tournaments.auditor.findings import Audit, Problem
-from turnlog_tournaments.auditor.incidents import changes_to_field, incidents_in, unchecked
+from turnlog_tournaments.auditor.incidents import (
+    Incident,
+    changes_to_field,
+    incidents_in,
+    unchecked,
+)
+from turnlog_tournaments.auditor.timeline import Timeline, overtime
 from turnlog_tournaments.domain import orders, pairing, rounds
 
 
@@ -30,8 +45,9 @@ def audit(
     _note_signer(found, verdict)
     if verdict.ok:
         found.incidents += unchecked(verdict)
-        view = _follow(log, found)
-        _check_matches(bundle, view, trusted, found, progress)
+        timeline = Timeline()
+        view = _follow(log, found, timeline)
+        _check_matches(bundle, view, timeline, trusted, found, progress)
     else:
         found.problems.append(Problem(_name(log), _cause(log, verdict)))
     for receipt in receipts:
@@ -65,7 +81,7 @@ def _cause(log: Log, verdict: Verdict) -> str:
     return str(fault)
 
 
-def _follow(log: Log, found: Audit) -> AnyView:
+def _follow(log: Log, found: Audit, timeline: Timeline) -> AnyView:
     """Reads a verified log, and checks the pairings that were too large for the worker to."""
     ledger, drawn = Ledger(HANDLER, log.match_id, None), "server"
     for record in log.records:
@@ -85,8 +101,14 @@ def _follow(log: Log, found: Audit) -> AnyView:
             elif isinstance(action, Enter | Withdraw) and line.player is None:
                 drawn = "server"
             elif isinstance(action, Start):
+                found.entropy = action.entropy
+                drawn = "public" if action.entropy and drawn == "server" else drawn
                 found.lots = drawn if state.settings.seeding == "lot" else "entry"
         ledger.read(record)
+        timeline.note(action, ledger.events, line.at)
+        if CutKept() in ledger.events:
+            detail = "a correction changed who qualifies, and the cut was not made again by itself"
+            found.incidents.append(Incident(log.match_id, "cut_kept", detail))
     view = ledger.state.view(ledger.version)
     tournament = tournament_in(view)
     found.aborted, found.check_in = view.status == "aborted", bool(tournament.settings.check_in)
@@ -98,6 +120,7 @@ def _follow(log: Log, found: Audit) -> AnyView:
 def _check_matches(
     bundle: Bundle,
     view: AnyView,
+    timeline: Timeline,
     keys: Sequence[str],
     found: Audit,
     progress: Callable[[int, int], None],
@@ -115,7 +138,10 @@ def _check_matches(
             order = due[name]
             reasons = list(_set_up_wrongly(log, orders.creation(view, settings, order)))
             reasons += _reported_wrongly(log, order.attempt.outcome)
+            reasons += timeline.faults(log)
             _note(found, log, verdict, order)
+            if settings.ends:
+                found.incidents += overtime(log, order, settings.ends)
         else:
             reasons = [str(verdict.fault)]
         seen.add(name)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from turnlog.match import check_time_control, load_game
+from turnlog.match import load_game
 from turnlog.protocol import (
     FORMAT_VERSION,
     MAX_LABELS,
@@ -15,48 +15,41 @@ from turnlog.protocol import (
     check_labels,
     check_name,
     check_text,
-    convert,
 )
 from turnlog.tournament_messages import (
-    MAX_ENTRANTS,
     MAX_ID,
     TOURNAMENTS,
     Create,
     Entered,
     Entry,
+    GroupsDrawn,
     LotsDrawn,
     RoundCalled,
     Ruling,
     RulingMade,
     Settings,
     SignUp,
-    TieBreak,
+    Start,
     TournamentCreated,
     Withdraw,
     Withdrew,
 )
-from turnlog_tournaments.domain import round_robin
+from turnlog_tournaments.domain import groups, league, round_robin
 from turnlog_tournaments.domain.orders import OWN_LABELS
+from turnlog_tournaments.domain.settings import CYCLES, check_settings, filled_in, most_entrants
 from turnlog_tournaments.domain.state import GAME_RULES, TournamentState, name_key
 from turnlog_tournaments.domain.versions import NEWEST, RULES
 
-_TIE_BREAKS: dict[str, tuple[TieBreak, ...]] = {
-    "swiss": ("buchholz_cut", "buchholz", "score_difference"),
-    "round_robin": ("head_to_head", "sonneborn_berger", "score_difference"),
-    "double_round_robin": ("head_to_head", "sonneborn_berger", "score_difference"),
-    "knockout": (),
-}
-# Where play can go on for ever, two stubborn bots could fill Redis within their clocks.
-_BOUNDS = {"lost_cities": {"turn_limit": 1000}}
+_LONGEST_LEAGUE_MS = 366 * 24 * 3600 * 1000
 
 
 def create(state: TournamentState, action: Create) -> Iterator[Event]:
     assert state.secret is not None
     if len(state.id) > MAX_ID:
         raise Malformed(f"A tournament's id has at most {MAX_ID} characters.")
-    settings = _filled_in(action.settings)
+    settings = filled_in(action.settings)
     version, options = _versions(state.recorded, action)
-    _check_settings(settings, options.get(GAME_RULES, 1))
+    check_settings(settings, options.get(GAME_RULES, 1))
     check_labels(action.labels)
     if len(action.labels) > (limit := MAX_LABELS - len(OWN_LABELS)):
         raise Malformed(f"There are {len(action.labels)} labels; a tournament's limit is {limit}.")
@@ -78,40 +71,6 @@ def _versions(recorded: MatchCreated | None, action: Create) -> tuple[int, dict[
         return version, {}
     newest = max(load_game(action.settings.game).rules)
     return version, {GAME_RULES: recorded.options.get(GAME_RULES, 1) if recorded else newest}
-
-
-def _filled_in(settings: Settings) -> Settings:
-    tie_breaks = settings.tie_breaks
-    return msgspec.structs.replace(
-        settings,
-        # Sorted as a replay will find them, so that views come out the same.
-        options=dict(sorted((_BOUNDS.get(settings.game, {}) | settings.options).items())),
-        tie_breaks=_TIE_BREAKS[settings.format] if tie_breaks is None else tie_breaks,
-    )
-
-
-def _check_settings(settings: Settings, game_rules: int) -> None:
-    game, size = load_game(settings.game), settings.table_size
-    check_text("settings.title", settings.title, 200)
-    if game_rules not in game.rules:
-        raise Malformed(f"This installation has no version {game_rules} of the {game.title} rules.")
-    # An uneven field makes smaller tables, and so does a no-show.
-    if size not in game.seats or 2 not in game.seats:
-        raise Malformed(f"{game.title} cannot be played at tables of 2 to {size}.")
-    options = convert(settings.options, game.options, "settings.options")
-    for seats in range(2, size + 1):
-        game.rules[game_rules].set_up(options, seats)
-    if settings.clock:
-        check_time_control(settings.clock)
-    has_knockout = settings.cut or settings.format == "knockout"
-    if settings.rounds and settings.format != "swiss":
-        raise Malformed("`rounds` is for Swiss: the other formats take as many as they need.")
-    if settings.cut and settings.format == "knockout":
-        raise Malformed("A `cut` leads to a knockout, so it follows Swiss or a round robin.")
-    if size > 2 and settings.format.endswith("round_robin"):
-        raise Malformed("A round robin is for tables of two. Use Swiss for larger tables.")
-    if settings.third_place and (size > 2 or not has_knockout):
-        raise Malformed("`third_place` needs a knockout at tables of two.")
 
 
 def _admit(
@@ -137,7 +96,7 @@ def _admit(
             raise Refusal("name_taken", f"Another entrant is called {name}.")
         names.add(key)
         admitted[player] = Entered(player, known.name if known else name, entropy)
-    limit = round_robin.MAX_PLAYERS if settings.format.endswith("round_robin") else MAX_ENTRANTS
+    limit = most_entrants(settings)
     if len(state.entrants) + sum(player not in state.entrants for player in admitted) > limit:
         raise Refusal("tournament_full", f"This format takes at most {limit} entrants.")
     return list(admitted.values())
@@ -174,22 +133,41 @@ def withdraw(state: TournamentState, player: str | None, action: Withdraw) -> It
         detail = f"{state.entrants[who].name} is withdrawn"
         yield RulingMade(Ruling("withdraw", [], detail, action.reason or "no reason given"))
     yield Withdrew(who)
+    if state.in_league:
+        yield from league.forfeit_the_rest(state, who)
 
 
-def start(state: TournamentState) -> Iterator[Event]:
+def start(state: TournamentState, action: Start, at: int) -> Iterator[Event]:
     assert state.secret is not None
     if state.status != "lobby":
         raise Refusal("already_started", "The tournament has started already.")
     settings, order = state.settings, list(state.players)
     if len(order) < 2:
         raise Refusal("too_few", f"A tournament needs two entrants; this one has {len(order)}.")
+    if settings.groups and len(order) < (least := 2 * settings.groups):
+        raise Refusal(
+            "too_few", f"{settings.groups} groups need {least} entrants; there are {len(order)}."
+        )
+    if settings.ends and not at < settings.ends <= at + _LONGEST_LEAGUE_MS:
+        raise Refusal("not_due", "A league starts before its `ends`, and at most 366 days before.")
+    public = [] if action.entropy is msgspec.UNSET else [_checked(action.entropy, settings)]
     if settings.seeding == "lot":
-        order = state.secret.chance(state.entropy).shuffle("lots", order)
-    rounds = {
-        "swiss": settings.rounds or (len(order) - 1).bit_length(),
-        "round_robin": round_robin.rounds_for(len(order)),
-        "double_round_robin": 2 * round_robin.rounds_for(len(order)),
-        "knockout": 0,
-    }
-    yield LotsDrawn(order, rounds[settings.format])
+        order = state.secret.chance(state.entropy + public).shuffle("lots", order)
+    if settings.format == "swiss":
+        rounds = settings.rounds or (len(order) - 1).bit_length()
+    else:
+        largest = -(-len(order) // (settings.groups or 1))
+        rounds = CYCLES.get(settings.format, 0) * round_robin.rounds_for(largest)
+    yield LotsDrawn(order, rounds, action.entropy)
+    if settings.groups:
+        yield GroupsDrawn(groups.drawn(order, settings.groups))
     yield RoundCalled(1)
+
+
+def _checked(entropy: str, settings: Settings) -> str:
+    check_text("entropy", entropy, 256)
+    if not entropy.strip():
+        raise Malformed("`entropy` is empty.")
+    if settings.seeding != "lot":
+        raise Malformed("`entropy` goes into the lots, and this tournament is seeded by entry.")
+    return entropy

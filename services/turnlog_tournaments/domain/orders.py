@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from turnlog.log import Log, digest
-from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.log import Log, digest, type_of
+from turnlog.match import TOURNAMENT_PREFIX, load_game
 from turnlog.protocol import AnyView, Create
 from turnlog.tournament_messages import (
     Attempt,
@@ -44,7 +44,7 @@ def creation(view: AnyView, settings: Settings, order: Order) -> Create:
     own = view.match_id, order.round.number, order.table.number, view.commitment
     return Create(
         players=order.attempt.players,
-        check_in=settings.check_in,
+        check_in=order.attempt.check_in or settings.check_in,
         options=settings.options,
         clock=settings.clock,
         labels=view.labels | dict(zip(OWN_LABELS, map(str, own), strict=True)),
@@ -63,3 +63,10 @@ def outcome_of(last_record: bytes) -> Outcome | None:
     return msgspec.convert(
         {"match_id": record.match_id, "head": digest(last_record), **facts}, Outcome
     )
+
+
+def first_move_at(log: Log) -> int | None:
+    """When a match's first move was played, if one was."""
+    moves = {type_of(move) for move in load_game(log.game).moves}
+    records = map(log.record, range(2, len(log.records) + 1))
+    return next((record.at for record in records if record.command["type"] in moves), None)

@@ -1,5 +1,6 @@
 """Calling and pairing rounds, and the end."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from turnlog.protocol import Event, MatchEnded, Refusal
@@ -11,10 +12,12 @@ from turnlog.tournament_messages import (
     RoundPaired,
     Ruling,
     RulingMade,
+    Stage,
     StandingsSettled,
 )
-from turnlog_tournaments.domain import knockout, pairing, tables
+from turnlog_tournaments.domain import cut, knockout, pairing, round_robin, tables
 from turnlog_tournaments.domain.knockout import Seating
+from turnlog_tournaments.domain.settings import CYCLES
 from turnlog_tournaments.domain.state import TournamentState
 
 _NOT_NOW = {
@@ -44,22 +47,39 @@ def pair(state: TournamentState, action: Pair) -> Iterator[Event]:
         raise Refusal("not_due", f"The round to pair is {number}, not {action.round}.")
     if action.tables and stage != "swiss":
         raise Refusal("bad_pairing", f"Round {number}'s pairing follows from the rules alone.")
-    title = f"Round {number}"
     if stage == "swiss":
-        seatings = _swiss(state, action)
+        yield from _open(state, stage, _swiss(state, action))
     elif stage == "round_robin":
-        order = sorted(state.players, key=lambda player: state.entrants[player].seed or 0)
-        seatings = list(map(Seating, state.rules.round_robin_tables(order, number)))
+        for _ in range((state.planned_rounds or 0) if state.in_league else 1):
+            yield from _open(state, stage, _round_robin(state))
     else:
-        previous = state.rounds[-1] if state.bracket_seeds else None
-        if previous is None:
-            yield CutMade(
-                [row.player for row in state.standings if not row.withdrawn][: settings.cut]
-            )
-        seatings = knockout.tables(settings, state.bracket_seeds, previous)
-        title = knockout.title(settings, seatings)
-    yield RoundPaired(number, stage, title)
+        if earlier := state.bracket:
+            seatings = knockout.following(settings, state.bracket_seeds, earlier)
+        else:
+            yield CutMade(cut.qualifiers(state))
+            seatings = knockout.opening(settings, state.bracket_seeds)
+        yield from _open(state, stage, seatings, knockout.title(settings, seatings, earlier))
+
+
+def _open(
+    state: TournamentState, stage: Stage, seatings: list[Seating], title: str = ""
+) -> Iterator[Event]:
+    number = len(state.rounds) + 1
+    yield RoundPaired(number, stage, title or f"Round {number}")
     yield from tables.seat(state, state.rounds[-1], dict(enumerate(seatings, 1)))
+
+
+def _round_robin(state: TournamentState) -> list[Seating]:
+    """Without groups, all are in one. A smaller group may be done sooner."""
+    number, groups = len(state.rounds) + 1, defaultdict(list)
+    for entrant in sorted(state.entrants.values(), key=lambda each: each.seed or 0):
+        groups[entrant.group].append(entrant.player)
+    return [
+        Seating(players)
+        for group in groups.values()
+        if number <= CYCLES[state.settings.format] * round_robin.rounds_for(len(group))
+        for players in state.rules.round_robin_tables(group, number)
+    ]
 
 
 def _swiss(state: TournamentState, action: Pair) -> list[Seating]:

@@ -1,34 +1,34 @@
-"""What an arbiter may do. Each ruling is a new event with a reason; nothing is edited."""
+"""What an arbiter may do to a result. Each ruling is a new event; nothing is edited."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from turnlog.protocol import Event, Malformed, Refusal, check_name, check_slug
 from turnlog.tournament_messages import (
     Forfeit,
+    GameDecided,
     PlayerForfeited,
     Rematch,
-    Reseat,
     Result,
     Round,
     Ruling,
     RulingMade,
+    SeriesReopened,
     SetResult,
     Table,
 )
-from turnlog_tournaments.domain import knockout, tables
+from turnlog_tournaments.domain import cut, knockout, series, tables
 from turnlog_tournaments.domain.knockout import Seating
 from turnlog_tournaments.domain.state import TournamentState
 
-MAX_ATTEMPTS = 50
-
 
 def set_result(state: TournamentState, action: SetResult) -> Iterator[Event]:
-    played, table = _find(state, action.match)
+    played, table = find(state, action.match)
+    game = action.game or _earlier_game(table, action.match)
     seats = len(table.players)
     if {len(action.scores), len(action.ranks)} - {0} != {seats}:
-        order = _names(state, table.players, ", ")
+        order = state.named(table.players, ", ")
         raise Malformed(f"Give {seats} `scores`, {seats} `ranks` or both, for: {order}.")
     if not all(1 <= rank <= seats for rank in action.ranks):
         raise Malformed(f"A rank at this table is from 1 to {seats}.")
@@ -37,16 +37,47 @@ def set_result(state: TournamentState, action: SetResult) -> Iterator[Event]:
     gone = () if table.result else table.forfeited
     result = tables.result_of("ruling", table.players, places, action.scores, gone)
     scores = [f" with {score}" for score in action.scores] or [""] * seats
-    detail = "the result is set: " + ", ".join(
+    what = f"game {game}" if game else "the series" if table.best_of else "the result"
+    detail = f"{what} is set: " + ", ".join(
         f"{state.entrants[player].name} ranks {rank}{score}"
         for player, rank, score in zip(table.players, result.ranks, scores, strict=True)
     )
     ruling = Ruling("result", [table.match_id], detail, action.reason)
+    if game:
+        yield from _set_game(state, played, table, game, result, ruling)
+        return
+    if series.are_games_won(table, action.scores):
+        result = replace(result, scores=[], games=action.scores)
     yield from _overrule(state, played, table, result, ruling)
 
 
+def _set_game(
+    state: TournamentState, played: Round, table: Table, number: int, game: Result, ruling: Ruling
+) -> Iterator[Event]:
+    if not table.best_of:
+        raise Malformed("`game` is for a series, and this table plays a single game.")
+    games = list(table.games or ())
+    if number > (last := series.deciding(state.settings, table.best_of, games) or len(games) + 1):
+        raise Refusal("not_due", f"That series has only come to game {last}.")
+    games[number - 1 : number] = [game]
+    decided = GameDecided(played.number, table.number, number, table.players, game)
+    if result := series.result(state.settings, table.best_of, games):
+        yield from _overrule(state, played, table, result, ruling, decided)
+        return
+    if table.result:
+        require_open(state, played, "That would reopen the series. Set the whole table's result")
+    yield RulingMade(ruling)
+    if number > len(table.games or ()):
+        yield from tables.call_off(table)
+    yield decided
+    if table.result:
+        yield SeriesReopened(played.number, table.number, len(games))
+    if not table.live:
+        yield from tables.play_on(state, played, table)
+
+
 def forfeit(state: TournamentState, action: Forfeit) -> Iterator[Event]:
-    played, table = _find(state, action.match)
+    played, table = find(state, action.match)
     check_name("who", action.who)
     if action.who not in table.players or action.who in table.forfeited:
         raise Refusal("not_a_player", f"{action.who} is not playing in {table.match_id}.")
@@ -64,16 +95,26 @@ def forfeit(state: TournamentState, action: Forfeit) -> Iterator[Event]:
 
 
 def _overrule(
-    state: TournamentState, played: Round, table: Table, result: Result, ruling: Ruling
+    state: TournamentState,
+    played: Round,
+    table: Table,
+    result: Result,
+    ruling: Ruling,
+    *game: GameDecided,
 ) -> Iterator[Event]:
+    after_the_cut = state.rules.recuts and state.bracket_seeds and played.stage != "knockout"
+    qualified = cut.qualifiers(state) if after_the_cut else None
     changed = _knock_on(state, played, table, result)
     current = state.rounds[-1]
     also = [current.tables[number - 1].match_id for number in changed]
     yield RulingMade(replace(ruling, match_ids=ruling.match_ids + also))
     if table.live:
         yield from tables.call_off(table)
+    yield from game
     yield from tables.decide(state, played, table, result)
     yield from tables.seat(state, current, changed)
+    if after_the_cut and cut.qualifiers(state) != qualified:
+        yield from cut.question(state)
 
 
 def _knock_on(
@@ -86,85 +127,74 @@ def _knock_on(
     through = knockout.advancing(settings, seeds, played, table.players, result)
     overruled = replace(table, advancing=through, forfeited=result.forfeited)
     after = replace(played, tables=[overruled if t is table else t for t in played.tables])
-    old, new = (knockout.tables(settings, seeds, each) for each in (played, after))
-    if old == new:
-        return {}
-    if played.number + 1 == current.number and len(old) == len(new):
-        changed = {n: new[n - 1] for n in range(1, len(new) + 1) if new[n - 1] != old[n - 1]}
-        if all(set(current.tables[n - 1].players) == set(old[n - 1].players) for n in changed):
-            _check_attempts(current.tables[number - 1] for number in changed)
-            return changed
-    raise Refusal("too_late", "That would change who went through, and the bracket has moved on.")
+    bracket = state.bracket
+    redone = [after if each is played else each for each in bracket]
+    for depth in range(played.number - bracket[0].number + 1, len(bracket)):
+        old, new = (knockout.following(settings, seeds, each[:depth]) for each in (bracket, redone))
+        if old == new:
+            continue
+        if bracket[depth] is current and len(old) == len(new):
+            changed = {n: new[n - 1] for n in range(1, len(new) + 1) if new[n - 1] != old[n - 1]}
+            if _can_follow(current, old, changed):
+                tables.check_attempts(current.tables[number - 1] for number in changed)
+                return changed
+        raise Refusal(
+            "too_late", "That would change who went through, and the bracket has moved on."
+        )
+    return {}
+
+
+def _can_follow(current: Round, old: list[Seating], changed: dict[int, Seating]) -> bool:
+    """Not if a ruling has reseated those tables, or called up one of their new players."""
+    moving = {player for seating in changed.values() for player in seating.players}
+    return all(
+        set(table.players) == set(old[table.number - 1].players)
+        if table.number in changed
+        else moving.isdisjoint(table.players)
+        for table in current.tables
+    )
 
 
 def replay(state: TournamentState, action: Rematch) -> Iterator[Event]:
-    played, table = _find(state, action.match)
-    if played is not state.rounds[-1]:
-        raise Refusal("too_late", "Only a table of the current round can play again.")
-    _check_attempts([table])
-    detail = f"{_names(state, table.players)} is played again"
-    yield RulingMade(Ruling("replay", [table.match_id], detail, action.reason))
-    yield from tables.seat(state, played, {table.number: Seating(table.players, table.third_place)})
+    played, table = find(state, action.match, latest=True)
+    require_open(state, played)
+    tables.check_attempts([table])
+    detail = f"{state.named(table.players)} is played again"
+    if not table.best_of:
+        yield RulingMade(Ruling("replay", [table.match_id], detail, action.reason))
+        seating = Seating.at(played, table, table.players)
+        yield from tables.seat(state, played, {table.number: seating})
+        return
+    games = table.games or []
+    game = series.deciding(state.settings, table.best_of, games) or len(games) + 1
+    yield RulingMade(Ruling("replay", [table.match_id], f"game {game} of {detail}", action.reason))
+    yield from tables.call_off(table, kept=game - 1)
+    yield SeriesReopened(played.number, table.number, game - 1)
+    yield from tables.play_on(state, played, table)
 
 
-def reseat(state: TournamentState, action: Reseat) -> Iterator[Event]:
-    if not state.rounds:
-        raise Refusal("not_due", "No round has been paired yet.")
-    played, size = state.rounds[-1], state.settings.table_size
-    moved = [player for players in action.tables for player in players]
-    if not moved or not all(1 <= len(players) <= size for players in action.tables):
-        raise Malformed(f"Give tables of 1 to {size} players.")
-    if len(movers := set(moved)) < len(moved):
-        raise Malformed("A player can sit at only one table.")
-    for player in moved:
-        check_name("tables", player)
-        if player not in state.entrants:
-            raise Refusal("not_a_player", f"{player} is not in this tournament.")
-    old = [table for table in played.tables if not movers.isdisjoint(table.players)]
-    _check_reseating(state, played, old, action.tables)
-    _check_attempts(old)
-    added = range(len(played.tables) + 1, len(played.tables) + 1 + len(action.tables) - len(old))
-    groups = action.tables + [[] for _ in old[len(action.tables) :]]
-    slots = [(table.number, table.third_place) for table in old] + [(n, False) for n in added]
-    detail = "the pairing is changed to " + "; ".join(_names(state, t) for t in action.tables)
-    yield RulingMade(Ruling("reseat", [table.match_id for table in old], detail, action.reason))
-    seatings = {n: Seating(group, third) for (n, third), group in zip(slots, groups, strict=True)}
-    yield from tables.seat(state, played, seatings)
+def require_open(state: TournamentState, played: Round, instead: str = "") -> None:
+    """Refuses unless that round's tables can still play."""
+    if state.in_league and state.time_called:
+        raise Refusal("too_late", f"The league has ended. {instead or 'Set the result'}.")
+    if not state.in_league and played is not state.rounds[-1]:
+        hint = f" {instead}." if instead else ""
+        raise Refusal("too_late", f"Only a table of the current round can play again.{hint}")
 
 
-def _check_reseating(
-    state: TournamentState, played: Round, old: list[Table], new: list[list[str]]
-) -> None:
-    before = [player for table in old for player in table.players]
-    after = {player for players in new for player in players}
-    swiss = played.stage == "swiss"
-    left_out = [p for p in before if p not in after and not (swiss and state.entrants[p].withdrawn)]
-    if left_out:
-        raise Refusal("bad_pairing", f"That leaves {_names(state, left_out, ', ')} with no seat.")
-    if played.stage == "knockout" and (len(after) != len(before) or len(new) != len(old)):
-        raise Refusal("bad_pairing", "A knockout round keeps its players and number of tables.")
-    if played.stage == "round_robin" and set(map(frozenset, new)) != {
-        frozenset(table.players) for table in old
-    }:
-        raise Refusal("bad_pairing", "In a round robin only who starts can be changed.")
-
-
-def _find(state: TournamentState, match_id: str) -> tuple[Round, Table]:
+def find(state: TournamentState, match_id: str, latest: bool = False) -> tuple[Round, Table]:
+    """Unless only the `latest` will do, any game that counts names its series."""
     check_slug("match", match_id)
     if match_id not in state.tables:
         raise Refusal("not_a_match", f"{match_id} is not a match of this tournament.")
     played, table = state.tables[match_id]
-    if table.match_id != match_id:
+    if table.match_id != match_id and (latest or not _earlier_game(table, match_id)):
         raise Refusal("replaced", f"{table.match_id} has taken the place of {match_id}.")
     if len(table.players) < 2:
         raise Refusal("not_a_match", f"{match_id} is a bye: nobody plays there.")
     return played, table
 
 
-def _check_attempts(affected: Iterable[Table]) -> None:
-    if any(len(table.matches) >= MAX_ATTEMPTS for table in affected):
-        raise Refusal("too_many", f"A table plays at most {MAX_ATTEMPTS} times. Set its result.")
-
-
-def _names(state: TournamentState, players: Iterable[str], between: str = " v ") -> str:
-    return between.join(state.entrants[player].name for player in players)
+def _earlier_game(table: Table, match_id: str) -> int | None:
+    counted = (each for each in table.matches[:-1] if not each.called_off)
+    return next((each.game or None for each in counted if each.match_id == match_id), None)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turnlog.tournament_messages import Entrant, Result, Round, Settings, Standing, TieBreak
-from turnlog_tournaments.domain import knockout
+from turnlog_tournaments.domain import groups, knockout
 from turnlog_tournaments.domain.versions import NEWEST, RULES, Rules
 
 
@@ -26,6 +26,8 @@ class Tally:
     missed: int = 0
     score: int = 0
     margin: int = 0
+    games_won: int = 0
+    games_lost: int = 0
     meetings: list[Meeting] = field(default_factory=list)
 
 
@@ -39,7 +41,7 @@ def standings(
     """The best first, and equals in the order of their seeds."""
     entered = sorted(entrants, key=lambda entrant: entrant.seed or 0)
     bracket = [played for played in rounds if played.stage == "knockout"]
-    pure = settings.format == "knockout"
+    pure = settings.format in knockout.FORMATS
     tallies = _tallies(
         settings, entered, rounds if pure else rounds[: len(rounds) - len(bracket)], rules
     )
@@ -48,11 +50,13 @@ def standings(
         values = {player: _value(tie_break, player, tallies, merits) for player in tallies}
         for player, value in values.items():
             merits[player].append(value)
-    progress = _progress(seeds, bracket)
-    keys = {
-        player: (*progress.get(player, (0, 0)), *merit[pure:]) for player, merit in merits.items()
-    }
-    unwon = bool(bracket) and bracket[-1].finished and not knockout.survivors(bracket[-1])
+    reached, unwon = knockout.progress(settings, seeds, bracket)
+    in_group = _group_ranks(entered, merits)
+    keys: dict[str, tuple[Any, ...]] = {}
+    for player, merit in merits.items():
+        rank, size = in_group.get(player, (0, 0))
+        place = groups.merit(rank, merit[0], size) if size else ()
+        keys[player] = *reached.get(player, (0, 0)), *place, *merit[pure or bool(size) :]
     rows: list[Standing] = []
     for entrant in sorted(entered, key=lambda each: keys[each.player], reverse=True):
         player, tally = entrant.player, tallies[entrant.player]
@@ -60,6 +64,8 @@ def standings(
         rank = rows[-1].rank if level else max(len(rows) + 1, 1 + unwon)
         counts = tally.wins, tally.draws, tally.losses, tally.byes, entrant.withdrawn
         rows.append(Standing(rank, player, entrant.name, tally.points, merits[player][1:], *counts))
+        if entrant.group:
+            rows[-1].group, rows[-1].group_rank = entrant.group, in_group[player][0]
     return rows
 
 
@@ -95,10 +101,16 @@ def _count(
     if result.source == "bye":
         tally.byes += 1
         # In a round robin everyone rests as often, and in a knockout points decide nothing.
-        tally.points += award.bye * opponents if settings.format == "swiss" else 0
+        if settings.format == "swiss":
+            tally.points += award.bye * opponents
+            tally.games_won += sum(result.games or [1])
         return
     others = [other for other in range(len(players)) if other != seat]
+    if result.games:
+        tally.games_won += result.games[seat]
+        tally.games_lost += sum(result.games) - result.games[seat]
     if players[seat] in result.forfeited:
+        tally.games_lost += not result.games
         tally.losses += 1
         tally.points += award.forfeit_loss * opponents
         tally.meetings += [Meeting(players[other], 0) for other in others]
@@ -114,6 +126,9 @@ def _count(
     tally.wins += worst == 2
     tally.draws += worst == 1
     tally.losses += worst == 0
+    if not result.games:
+        tally.games_won += worst == 2
+        tally.games_lost += worst == 0
     if result.scores:
         scores = rules.margin_scores(result)
         rivals = [scores[other] for other in others if players[other] not in result.forfeited]
@@ -139,22 +154,24 @@ def _value(
             return tally.wins
         case "score_difference":
             return tally.margin
+        case "games_won":
+            return tally.games_won
+        case "game_difference":
+            return tally.games_won - tally.games_lost
         case "score":
             return tally.score
 
 
-def _progress(seeds: Sequence[str], bracket: Sequence[Round]) -> dict[str, tuple[int, int]]:
-    """How far each came in the knockout, and how they did at a last table there."""
-    progress = dict.fromkeys(seeds, (1, 0))
-    for depth, played in enumerate(bracket, 1):
-        final = knockout.is_final(played)
-        for table in played.tables:
-            for seat, player in enumerate(table.players):
-                through = player in table.advancing
-                if table.third_place:
-                    progress[player] = depth - 1, 1 + through
-                elif final and table.result:
-                    progress[player] = depth + through, -table.result.ranks[seat]
-                else:
-                    progress[player] = depth + through, 0
-    return progress
+def _group_ranks(
+    entrants: Sequence[Entrant], merits: dict[str, list[int]]
+) -> dict[str, tuple[int, int]]:
+    """Each player's rank in their group, and its size."""
+    members = defaultdict(list)
+    for entrant in entrants:
+        if entrant.group:
+            members[entrant.group].append(entrant.player)
+    return {
+        player: (1 + sum(merits[other] > merits[player] for other in group), len(group))
+        for group in members.values()
+        for player in group
+    }

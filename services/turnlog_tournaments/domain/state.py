@@ -1,9 +1,10 @@
 """What a tournament's events add up to."""
 
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from turnlog import tournament_messages as messages
 from turnlog.log import Secret
@@ -47,15 +48,18 @@ class TournamentState:
         self.entrants: dict[str, Entrant] = {}
         self.name_keys: set[str] = set()
         self.entropy: list[str] = []
+        self.public_entropy: str | UnsetType = UNSET
         self.planned_rounds: int | None = None
         self.called = 0
         self.rounds: list[Round] = []
         self.bracket_seeds: list[str] = []
+        self.recut_due = False
+        self.time_called = False
         self.rulings: list[Ruling] = []
         self.tables: dict[str, tuple[Round, Table]] = {}
         """By each match id that a table has had."""
-        self.undecided: set[tuple[int, int]] = set()
-        """The round and number of each table with no result. All are in the current round."""
+        self.undecided: dict[int, set[int]] = {}
+        """For each round that has any, the tables with no result."""
         self.unreported: dict[str, tuple[Round, Table, Attempt]] = {}
         self.ending: messages.EndCalled | None = None
         self.ended: MatchEnded | None = None
@@ -75,16 +79,26 @@ class TournamentState:
         return self._standings
 
     @property
+    def bracket(self) -> list[Round]:
+        return [played for played in self.rounds if played.stage == "knockout"]
+
+    @property
+    def in_league(self) -> bool:
+        """Whether all rounds so far are open at once."""
+        return self.settings.format == "league" and not self.bracket_seeds
+
+    @property
     def next_stage(self) -> Stage | None:
         """What follows the current round, once that is finished."""
         settings = self.settings
         if self.bracket_seeds:
-            return None if knockout.is_over(settings, self.rounds[-1]) else "knockout"
+            over = knockout.is_over(settings, self.bracket_seeds, self.bracket)
+            return None if over else "knockout"
         if len(self.entrants) - self._withdrawn < 2:
             return None
         if len(self.rounds) < (self.planned_rounds or 0):
             return "swiss" if settings.format == "swiss" else "round_robin"
-        return "knockout" if settings.cut or settings.format == "knockout" else None
+        return "knockout" if settings.cut or settings.format in knockout.FORMATS else None
 
     @property
     def waiting_for(self) -> Any:
@@ -98,6 +112,9 @@ class TournamentState:
             return "close"
         due = self.settings.auto_rounds or self.called > len(self.rounds)
         return "pairing" if due else "next_round"
+
+    def named(self, players: Iterable[str], between: str = " v ") -> str:
+        return between.join(self.entrants[player].name for player in players)
 
     def apply(self, event: Event, at: int) -> None:
         before, self._standings = self._standings, None
@@ -118,25 +135,35 @@ class TournamentState:
             case messages.Withdrew(player):
                 self.entrants[player].withdrawn = True
                 self._withdrawn += 1
-            case messages.LotsDrawn(order, rounds):
-                self.status, self.planned_rounds = "playing", rounds
+            case messages.LotsDrawn(order, rounds, entropy):
+                self.status, self.planned_rounds, self.public_entropy = "playing", rounds, entropy
                 for seed, player in enumerate(order, 1):
                     self.entrants[player].seed = seed
+            case messages.GroupsDrawn(groups):
+                for group, players in groups.items():
+                    for player in players:
+                        self.entrants[player].group = group
             case messages.RoundCalled(number):
                 self.called = number
             case messages.CutMade(seeds):
-                self.bracket_seeds = seeds
+                self.bracket_seeds, self.recut_due = seeds, False
+            case messages.CutQuestioned() | messages.CutKept():
+                self.recut_due = isinstance(event, messages.CutQuestioned)
+            case messages.TimeCalled():
+                self.time_called = True
+            case messages.RoundPaired(number, _, title) if number <= len(self.rounds):
+                self.rounds[number - 1].title = title
             case messages.RoundPaired(number, stage, title):
                 self.rounds.append(Round(number, stage, title))
             case messages.RulingMade(ruling):
                 self.rulings.append(ruling)
             case messages.EndCalled():
-                self.ending = event
+                self.ending, self.recut_due = event, False
             case MatchEnded():
                 self.ended = event
                 self.status = "aborted" if event.reason == "aborted" else "finished"
             case _:
-                self._apply_to_table(event)
+                self._apply_to_table(event, at)
 
     def _enter(self, event: messages.Entered) -> None:
         if event.entropy:
@@ -150,7 +177,7 @@ class TournamentState:
         self.players.append(event.player)
         self.name_keys.add(name_key(event.name))
 
-    def _apply_to_table(self, event: Event) -> None:
+    def _apply_to_table(self, event: Event, at: int) -> None:
         match event:
             case messages.TableSeated(number, table_number, match_id, players, third_place):
                 tables = self.rounds[number - 1].tables
@@ -158,17 +185,27 @@ class TournamentState:
                     tables.append(Table(table_number, match_id, players, third_place=third_place))
                 table = tables[table_number - 1]
                 table.match_id, table.players = match_id, players
-                table.forfeited, table.result, table.advancing = [], None, []
+                table.side, table.best_of = event.side, event.best_of
+                table.games = [] if table.best_of else UNSET
                 self.tables[match_id] = self._at(number, table_number)
-                self.undecided.add((number, table_number))
+                self._reopen(number, table)
+            case messages.SeriesReopened(number, table_number, kept):
+                table = self._at(number, table_number)[1]
+                table.games = (table.games or [])[:kept]
+                self._reopen(number, table)
+            case messages.GameDecided(number, table_number, game, _, result):
+                games = self._at(number, table_number)[1].games
+                assert isinstance(games, list)
+                games[game - 1 : game] = [result]
             case messages.MatchOrdered(number, table_number, match_id, players):
                 played, table = self._at(number, table_number)
                 table.match_id = match_id
                 self.tables[match_id] = played, table
-                table.matches.append(Attempt(match_id, players))
+                table.matches.append(self._attempt(table, match_id, players, at))
                 self.unreported[match_id] = played, table, table.matches[-1]
             case messages.MatchCalledOff(match_id):
-                self.tables[match_id][1].matches[-1].called_off = True
+                for attempt in self.tables[match_id][1].matches:
+                    attempt.called_off |= attempt.match_id == match_id
             case messages.MatchReported(outcome):
                 self.unreported.pop(outcome.match_id)[2].outcome = outcome
             case messages.PlayerForfeited(number, table_number, player):
@@ -176,11 +213,25 @@ class TournamentState:
             case messages.TableDecided(number, table_number, players, result):
                 played, table = self._at(number, table_number)
                 table.result, table.forfeited = result, list(result.forfeited)
-                self.undecided.discard((number, table_number))
+                self.undecided.get(number, set()).discard(table_number)
+                if not self.undecided.get(number):
+                    self.undecided.pop(number, None)
                 if played.stage == "knockout":
                     table.advancing = knockout.advancing(
                         self.settings, self.bracket_seeds, played, players, result
                     )
+
+    def _reopen(self, number: int, table: Table) -> None:
+        table.forfeited, table.result, table.advancing = [], None, []
+        self.undecided.setdefault(number, set()).add(table.number)
+
+    def _attempt(self, table: Table, match_id: str, players: list[str], at: int) -> Attempt:
+        attempt, settings = Attempt(match_id, players), self.settings
+        if table.best_of:
+            attempt.game = len(table.games or ()) + 1
+        if self.in_league and settings.ends and settings.check_in:
+            attempt.check_in = max(1, -((at - settings.ends) // 1000))
+        return attempt
 
     def _at(self, number: int, table_number: int) -> tuple[Round, Table]:
         played = self.rounds[number - 1]
@@ -199,6 +250,9 @@ class TournamentState:
             self.waiting_for,
             rules_version=UNSET if version == 1 else version,
             game_rules_version=self.created.options.get(GAME_RULES, UNSET),
+            entropy=self.public_entropy,
+            recut_due=self.recut_due or UNSET,
+            time_called=self.time_called or UNSET,
         )
 
     def view(self, version: int) -> AnyView:

@@ -1,36 +1,70 @@
 """A table from its seating to its result."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Literal
+
+from msgspec.structs import replace
 
 from turnlog import tournament_messages as messages
 from turnlog.protocol import Event, Refusal
+from turnlog_tournaments.domain import series
 from turnlog_tournaments.domain.knockout import Seating
 from turnlog_tournaments.domain.orders import match_id
 from turnlog_tournaments.domain.state import TournamentState
+
+MAX_ATTEMPTS = 50
 
 
 def seat(
     state: TournamentState, played: messages.Round, seatings: Mapping[int, Seating]
 ) -> Iterator[Event]:
     """Seats new tables, or old ones afresh, by number."""
-    for number, (players, third_place) in seatings.items():
+    for number, (players, third_place, side, final) in seatings.items():
         attempts = 0
         if number <= len(played.tables):
             attempts = len(played.tables[number - 1].matches)
-            yield from call_off(played.tables[number - 1])
+            yield from call_off(played.tables[number - 1], kept=0)
         name = match_id(state.id, played.number, number, attempts + 1)
-        yield messages.TableSeated(played.number, number, name, players, third_place)
+        best_of = series.length(state.settings, played.stage, final)
+        yield messages.TableSeated(played.number, number, name, players, third_place, side, best_of)
     # Only now, or a bye at the first table would seem to finish the round.
     for number in seatings:
-        table = played.tables[number - 1]
+        yield from play_on(state, played, played.tables[number - 1])
+
+
+def call_off(table: messages.Table, kept: int | None = None) -> Iterator[Event]:
+    """The latest match. Of a series, all after the games that are kept: by default, those over."""
+    attempts = table.matches[-1:]
+    if table.best_of:
+        kept = len(table.games or ()) if kept is None else kept
+        attempts = [attempt for attempt in table.matches if (attempt.game or 0) > kept]
+    for attempt in attempts:
+        if not attempt.called_off:
+            yield messages.MatchCalledOff(attempt.match_id)
+
+
+def play_on(
+    state: TournamentState, played: messages.Round, table: messages.Table
+) -> Iterator[Event]:
+    """Orders a table's next match, if there is to be one."""
+    if state.in_league and state.time_called:
+        yield from settle(state, played, table)
+    else:
         gone = [player for player in table.players if state.entrants[player].withdrawn]
         yield from _play_without(state, played, table, gone)
 
 
-def call_off(table: messages.Table) -> Iterator[Event]:
-    if table.matches and not table.matches[-1].called_off:
-        yield messages.MatchCalledOff(table.matches[-1].match_id)
+def settle(
+    state: TournamentState, played: messages.Round, table: messages.Table
+) -> Iterator[Event]:
+    """Gives a result to a league's table that the end has overtaken."""
+    if table.games:
+        result = replace(series.as_it_stands(state.settings, table.games), source="unfinished")
+    elif state.settings.unfinished == "forfeit":
+        result = walkover(table.players, table.players)
+    else:
+        result = messages.Result("unfinished", [1] * len(table.players))
+    yield from decide(state, played, table, result)
 
 
 def _play_without(
@@ -43,15 +77,18 @@ def _play_without(
         yield from decide(state, played, table, walkover(table.players, table.forfeited))
     elif not state.settings.in_person:
         name = match_id(state.id, played.number, table.number, len(table.matches) + 1)
-        yield messages.MatchOrdered(played.number, table.number, name, present)
+        seats = present[::-1] if len(table.games or ()) % 2 else present
+        yield messages.MatchOrdered(played.number, table.number, name, seats)
 
 
 def decide(
     state: TournamentState, played: messages.Round, table: messages.Table, result: messages.Result
 ) -> Iterator[Event]:
     open_before = table.result is None
-    yield messages.TableDecided(played.number, table.number, table.players, result)
-    if open_before and not state.undecided:
+    yield messages.TableDecided(
+        played.number, table.number, table.players, series.with_games(table, result)
+    )
+    if open_before and played.number not in state.undecided:
         yield messages.RoundFinished(played.number)
 
 
@@ -86,7 +123,10 @@ def report(state: TournamentState, outcomes: Sequence[messages.Outcome]) -> Iter
         yield messages.MatchReported(outcome)
         if attempt.called_off:
             continue
-        if absent := [player for player in attempt.players if player in outcome.absent]:
+        absent = [player for player in attempt.players if player in outcome.absent]
+        if state.in_league and table.games and len(absent) == 2:
+            yield from settle(state, played, table)
+        elif absent:
             gone = [player for player in absent if player not in table.forfeited]
             yield from _play_without(state, played, table, gone)
         elif len(outcome.ranks) == len(outcome.scores) == len(attempt.players):
@@ -95,6 +135,28 @@ def report(state: TournamentState, outcomes: Sequence[messages.Outcome]) -> Iter
                 for each in (outcome.ranks, outcome.scores)
             )
             result = result_of("played", table.players, places, scores, table.forfeited)
-            yield from decide(state, played, table, result)
+            yield from _count(state, played, table, result)
+        elif state.in_league and state.time_called:
+            yield from settle(state, played, table)
         # Any other match was aborted. Its table waits for a ruling: were it dealt again unasked,
         # an operator could abort bad deals without a word.
+
+
+def _count(
+    state: TournamentState, played: messages.Round, table: messages.Table, game: messages.Result
+) -> Iterator[Event]:
+    result: messages.Result | None = game
+    if table.best_of:
+        games = [*(table.games or ()), game]
+        yield messages.GameDecided(played.number, table.number, len(games), table.players, game)
+        result = series.result(state.settings, table.best_of, games)
+    yield from decide(state, played, table, result) if result else play_on(state, played, table)
+
+
+def is_spent(table: messages.Table) -> bool:
+    return len(table.matches) >= MAX_ATTEMPTS
+
+
+def check_attempts(affected: Iterable[messages.Table]) -> None:
+    if any(map(is_spent, affected)):
+        raise Refusal("too_many", f"A table plays at most {MAX_ATTEMPTS} times. Set its result.")

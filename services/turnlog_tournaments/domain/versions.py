@@ -17,6 +17,8 @@ class Rules:
     fair_pairing: bool
     """Swiss rounds look ahead, give the bye to the lowest score, avoid a seat three times running,
     and count no seat for an unplayed game."""
+    recuts: bool
+    """Whether a correction makes the cut again by itself."""
 
 
 RULES = {
@@ -24,11 +26,13 @@ RULES = {
         margin_scores=version_1.margin_scores,
         round_robin_tables=version_1.round_robin_tables,
         fair_pairing=False,
+        recuts=False,
     ),
     2: Rules(
         margin_scores=margins.margin_scores,
         round_robin_tables=round_robin.tables,
         fair_pairing=True,
+        recuts=True,
     ),
 }
 NEWEST = max(RULES)

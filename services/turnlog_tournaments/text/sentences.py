@@ -7,6 +7,9 @@ from turnlog import tournament_messages as messages
 from turnlog.protocol import MatchEnded
 from turnlog.tournament_messages import Result, Ruling
 
+_HOW = {"ruling": ", by ruling", "unfinished": ", unfinished at the end"}
+_MOST_NAMED = 8
+
 
 def sentences(events: Iterable[Event], names: Mapping[str, str]) -> list[str]:
     return [sentence for event in events if (sentence := _sentence(event, names))]
@@ -23,12 +26,29 @@ def _sentence(event: Event, names: Mapping[str, str]) -> str:
             return f"{name} enters."
         case messages.Withdrew(player):
             return f"{names.get(player, player)} withdraws."
-        case messages.LotsDrawn(order):
-            return f"The tournament starts with {len(order)} entrants."
+        case messages.LotsDrawn(order, _, entropy):
+            lots = f' The lots are drawn with "{entropy}".' if entropy else ""
+            return f"The tournament starts with {len(order)} entrants.{lots}"
+        case messages.GroupsDrawn(groups):
+            return " ".join(
+                f"Group {name}: {listed(named(each))}." for name, each in groups.items()
+            )
         case messages.RoundCalled(number):
             return f"Round {number} is called."
         case messages.CutMade(seeds):
             return f"In the knockout: {listed(named(seeds))}."
+        case messages.CutQuestioned():
+            return (
+                "That changes who qualifies. Unless a knockout move was played, a new cut follows."
+            )
+        case messages.CutKept():
+            return (
+                "The cut stands, though who qualifies has changed. `recut` or `reseat` changes it."
+            )
+        case messages.TimeCalled():
+            return "The league has reached its end."
+        case messages.GameDecided(_, table, game, players, result):
+            return f"Table {table}, game {game}: {result_in_words(players, result, names)}."
         case messages.RoundPaired(_, _, title):
             return f"{title}: the pairings are out."
         case messages.TableSeated(_, table, match_id, players) if len(players) > 1:
@@ -55,14 +75,19 @@ def result_in_words(players: Sequence[str], result: Result, names: Mapping[str, 
     parts = []
     if first := [names[players[seat]] for seat in present if result.ranks[seat] == 1]:
         scores = f" ({' : '.join(map(str, result.scores))})" if result.scores else ""
+        if result.games and not result.forfeited:
+            scores = f" (games {' : '.join(map(str, result.games))})"
         parts.append(f"{listed(first)} {'wins' if len(first) == 1 else 'tie'}{scores}")
     if gone := [names[player] for player in result.forfeited]:
         parts.append(f"{listed(gone)} forfeit{'s' * (len(gone) == 1)}")
-    return ", ".join(parts) + (", by ruling" if result.source == "ruling" else "")
+    return ", ".join(parts) + _HOW.get(result.source, "")
 
 
 def ruling_in_words(ruling: Ruling) -> str:
-    where = f" on {listed(ruling.match_ids)}" if ruling.match_ids else ""
+    ids = ruling.match_ids
+    where = (
+        f" on {len(ids)} matches" if len(ids) > _MOST_NAMED else f" on {listed(ids)}" * bool(ids)
+    )
     return f"Ruling{where}: {ruling.detail}. Reason: {ruling.reason}"
 
 

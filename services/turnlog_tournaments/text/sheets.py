@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from turnlog.match import format_clock
 from turnlog.protocol import AnyView, plain
-from turnlog.tournament_messages import Round, Table, Tournament, tournament_in
+from turnlog.tournament_messages import Round, Table, Tournament, format_in_words, tournament_in
 from turnlog_tournaments.text.sentences import ending_in_words, result_in_words
 
 Cell = str | int
@@ -85,6 +85,10 @@ def standings(tournament: Tournament) -> Sheet:
     for row in tournament.standings:
         numbers = [row.points, *row.tie_breaks, row.wins, row.draws, row.losses, row.byes]
         rows.append([row.rank, row.name, row.player, *numbers, "withdrawn" * row.withdrawn])
+    if tournament.settings.groups:
+        header += ["group", "group_rank"]
+        for cells, row in zip(rows, tournament.standings, strict=True):
+            cells += [row.group or "", row.group_rank or ""]
     return Sheet(header, rows)
 
 
@@ -137,12 +141,15 @@ def pairings(tournament: Tournament, rounds: Sequence[Round]) -> Sheet:
 
 
 def _state_of(table: Table, names: dict[str, str]) -> str:
-    prefix = "for third place: " if table.third_place else ""
+    prefix = f"{table.stake}: " if table.stake else ""
     if result := table.result:
         ahead = [p for p, rank in zip(table.players, result.ranks, strict=True) if rank == 1]
         through = " and ".join(names[player] for player in table.advancing)
         tied = f"; the tie goes to {through}" if 0 < len(table.advancing) < len(ahead) else ""
         return prefix + result_in_words(table.players, result, names) + tied
+    if table.best_of:
+        games = " : ".join(map(str, table.games_won))
+        prefix += f"best of {table.best_of}, {games}, game {len(table.games or ()) + 1} "
     if not table.matches or table.live:
         return prefix + "to be played"
     return prefix + ("called off" if table.matches[-1].called_off else "aborted: needs a ruling")
@@ -158,17 +165,28 @@ def rulings(tournament: Tournament) -> Sheet:
 
 def status_line(view: AnyView) -> str:
     tournament = tournament_in(view)
+    if tournament.waiting_for == "results" and len(rounds := tournament.open_rounds) > 1:
+        left = sum(table.result is None for played in rounds for table in played.tables)
+        return f"All rounds are open. Tables with no result yet: {left}."
     if tournament.waiting_for:
         return _WAITING[tournament.waiting_for]
     names = tournament.names
     return plain(ending_in_words(view.reason, [names[player] for player in view.winners]))
 
 
+def _by_group(sheet: Sheet) -> list[str]:
+    groups: dict[str, list[list[Cell]]] = {}
+    for _, *cells, group, rank in sheet.rows:
+        groups.setdefault(str(group), []).append([rank, *cells])
+    names = sorted(groups, key=lambda name: (len(name), name))
+    return [f"Group {name}\n{Sheet(sheet.header[:-2], groups[name]).text()}" for name in names]
+
+
 def board(view: AnyView) -> str:
     """The standings, and the current round or the whole bracket."""
     tournament = tournament_in(view)
     settings = tournament.settings
-    shape = settings.format.replace("_", " ") + (f", top {settings.cut}" if settings.cut else "")
+    shape = format_in_words(settings)
     entrants = f"{len(tournament.entrants)} entrant{'s' * (len(tournament.entrants) != 1)}"
     parts = [plain(f"{settings.title or view.match_id}: {settings.game}, {shape}, {entrants}")]
     if settings.clock and not settings.in_person:
@@ -176,7 +194,9 @@ def board(view: AnyView) -> str:
     if tournament.entrants:
         sheet = standings(tournament).without("player")
         noted = any(row.withdrawn for row in tournament.standings)
-        parts.append((sheet if noted else sheet.without("note")).text())
-    for played in tournament.bracket or tournament.rounds[-1:]:
+        sheet = sheet if noted else sheet.without("note")
+        grouped = settings.groups and tournament.rounds and not tournament.bracket_seeds
+        parts += _by_group(sheet) if grouped else [sheet.text()]
+    for played in tournament.bracket or tournament.open_rounds:
         parts.append(f"{played.title}\n{pairings(tournament, [played]).without('round').text()}")
     return "\n\n".join([*parts, status_line(view)])

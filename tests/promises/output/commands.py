@@ -104,6 +104,12 @@ def _rulings(terminal):
         assert terminal.ask(f"send lost_cities/t.cup.2.{number}.1 resign --as {player}")
     seated("close")
     pin("close")
+    assert terminal.ask("tournament create top --game lost_cities --rounds 1 --cut 2 --in-person")
+    for words in ("enter top Ann Bo", "start top"):
+        assert terminal.ask(f"tournament {words}")
+    wait_until(lambda: terminal.ask("tournament result top 1.1 9 1 --reason board"))
+    wait_until(lambda: terminal.ask("tournament show top")["table"]["bracket_seeds"])
+    terminal.pin("tournament recut", words="top --reason appeal")
     assert terminal.ask("tournament create off --game lost_cities")
     terminal.pin("tournament abort", words="off --reason rain")
 

@@ -1,5 +1,7 @@
+import time
+
 from tests.support.stack import eventually
-from turnlog.tournament_messages import TOURNAMENTS, Create, Settings, Start
+from turnlog.tournament_messages import TOURNAMENTS, Abort, Create, Settings, Start
 
 
 async def opened(room, **settings):
@@ -52,3 +54,20 @@ async def test_namesakes_both_enter_and_leaving_a_started_tournament_asks_first(
     assert "withdrawn" not in await room.hear("ann", "!standings")
     await room.press("bob", question, "Yes, withdraw")
     assert "Sam (2): 0 (won 0, drawn 0, lost 0), withdrawn" in await room.hear("ann", "!standings")
+
+
+async def test_a_league_in_groups_shows_each_player_their_own_series(room):
+    ends = int(time.time() * 1000) + 3_600_000
+    cup = await opened(
+        room, format="league", ends=ends, groups=2, cut=2, best_of=3, seeding="entry"
+    )
+    for user in ("ann", "bob", "cy", "di", "ed"):
+        await room.hear(user, f"!signup {cup}")
+    (await room.client.send(TOURNAMENTS, cup, Start())).unwrap()
+    announced = await eventually(lambda: heard(room, "#main", "all rounds open"))
+    assert announced.text.count("best of 3, games 0 to 0") == 4
+    own = await room.hear("bob", f"!pairings #{cup}")
+    assert own.count("Table") == 1 and "Cy" in own and "2 groups, top 2" in own
+    assert "Group B, 1) Bob: 0" in await room.hear("bob", f"!standings #{cup}")
+    (await room.client.send(TOURNAMENTS, cup, Abort("enough"))).unwrap()
+    await eventually(lambda: heard(room, "#main", f"#{cup}: called off"))

@@ -11,6 +11,8 @@ from turnlog_tournaments.domain import pairing
 from turnlog_tournaments.domain.orders import creation, orders, outcome_of
 
 SHORT = {"rounds": 1, "turn_limit": 4}
+NOW = 1_767_225_600_000
+LEAGUE = {"format": "league", "ends": NOW + 3_600_000}
 
 
 class Cup:
@@ -21,8 +23,9 @@ class Cup:
         options = SHORT if game == "lost_cities" else {}
         settings = {"game": game, "seeding": "entry", "options": options, **settings}
         self.signer = Signer()
-        self.referee = LocalReferee(HANDLER, seed=1, signer=self.signer)
-        self.matches = LocalReferee(game, seed=1, signer=self.signer)
+        self.time = NOW
+        self.referee = LocalReferee(HANDLER, seed=1, signer=self.signer, now=lambda: self.time)
+        self.matches = LocalReferee(game, seed=1, signer=self.signer, now=lambda: self.time)
         entrants = list(map(Entry, names))
         self.send(messages.Create(msgspec.convert(settings, Settings), entrants, {}, version))
         if start:
@@ -47,7 +50,7 @@ class Cup:
 
     @property
     def tables(self):
-        return self.now.rounds[-1].tables
+        return [table for played in self.now.open_rounds for table in played.tables]
 
     @property
     def seats(self):
@@ -91,9 +94,18 @@ class Cup:
         self.send(messages.Report([Outcome(table.match_id, "0", "no_show", [], scores, absent)]))
 
     def run(self, score=None):
-        while self.now.waiting_for == "pairing":
-            self.pair()
+        while self.now.waiting_for == "pairing" or any(table.live for table in self.tables):
+            if self.now.waiting_for == "pairing":
+                self.pair()
             self.finish(score)
+
+    def win(self, *winners):
+        """Reports a game for each in turn: 10 to 4, or for None a draw at the first table."""
+        for winner in winners:
+            live = (self.table_of(winner) if winner else self.tables[0]).live
+            scores = [4 if winner not in (None, player) else 10 for player in live.players]
+            ranks = [1 + (score < 10) for score in scores]
+            self.send(messages.Report([Outcome(live.match_id, "0", "completed", ranks, scores)]))
 
     def play_match(self, order, referee=None, **changes):
         """Plays an order as a real match, perhaps not as it was ordered. Gives its log."""
@@ -127,6 +139,12 @@ class Cup:
     def bundle(self):
         logs = [self.matches.export(order.attempt.match_id) for order in orders(self.now)]
         return Bundle(self.referee.export("cup"), logs)
+
+
+def paired(players=4, **settings):
+    cup = Cup(players, **settings)
+    cup.pair()
+    return cup
 
 
 def by_seed(player):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.services.tournaments.support import SHORT, Cup, by_seed
+from tests.services.tournaments.support import LEAGUE, NOW, SHORT, Cup, by_seed
 from tests.support.shared import ROOT
 from turnlog import LocalReferee, Unreadable
 from turnlog.log import canonical, digest
@@ -45,7 +45,9 @@ def causes(cup, bundle, receipts=()):
 
 
 def another_deal(cup, order):
-    return cup.play_match(order, LocalReferee("lost_cities", seed=2, signer=cup.signer))
+    return cup.play_match(
+        order, LocalReferee("lost_cities", seed=2, signer=cup.signer, now=lambda: NOW)
+    )
 
 
 def test_an_honest_bundle_verifies_and_lists_rulings_and_incidents(cup):
@@ -149,7 +151,7 @@ def test_wrong_standings_are_named(cup):
 
 
 def test_another_signer_is_named_with_or_without_a_key(cup):
-    stranger = cup.play_match(cup.due[0], LocalReferee("lost_cities", seed=1))
+    stranger = cup.play_match(cup.due[0], LocalReferee("lost_cities", seed=1, now=lambda: NOW))
     bundle = cup.play_to_the_end()
     bundle.matches[0] = stranger
     assert "not one that you trust" in causes(cup, bundle)
@@ -317,3 +319,58 @@ def test_an_imported_match_cannot_stand_in_for_a_sealed_one(cup):
     bundle.matches[0].seal = None
     assert "no trusted key vouches for it" in causes(cup, bundle)
     assert "it was imported, not played" in audit(bundle).problems[0].reason
+
+
+@pytest.mark.parametrize(
+    ("shift", "cause"),
+    [
+        (-60_000, "was created 1:00 before it was ordered"),
+        (60_000, "ended 1:00 after it was reported"),
+    ],
+)
+def test_a_match_played_at_another_time_is_named(cup, shift, cause):
+    cup.time += shift
+    log = cup.play_match(cup.due[0])
+    cup.time = NOW
+    cup.count(log)
+    assert f"{FIRST}: its times do not fit: it {cause}" in causes(cup, cup.play_to_the_end())
+
+
+def test_public_entropy_changes_the_lots_and_is_reported():
+    def started(entropy):
+        cup = Cup(12, start=False, seeding="lot", in_person=True)
+        cup.send(Start(entropy))
+        cup.send(Close("enough"))
+        return cup
+
+    one, same, other = map(started, ("lotto 4 8 15", "lotto 4 8 15", "lotto 4 8 16"))
+    assert one.now.entrants == same.now.entrants != other.now.entrants
+    found = checked(one, one.bundle())
+    assert (found.ok, found.lots, found.entropy) == (True, "public", "lotto 4 8 15")
+    assert 'public text "lotto 4 8 15"' in "\n".join(found.describe())
+    assert "seeded by entry" in Cup(2, start=False).refusal(Start("7")).message
+    assert "empty" in Cup(2, start=False, seeding="lot").refusal(Start(" ")).message
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"best_of": 3, "cut": 2, "best_of_final": 5, "rounds": 1},
+        {"format": "double_elimination"},
+        {"groups": 2, "cut": 2},
+        LEAGUE | {"best_of": 2},
+    ],
+    ids=str,
+)
+def test_each_format_is_recomputed(settings):
+    cup = Cup(5, **settings)
+    bundle = cup.play_to_the_end()
+    found = checked(cup, bundle)
+    assert (found.problems, found.incidents, found.standings) == ([], [], cup.now.standings)
+
+    def change_who_starts(log):
+        ordered = [event for event in log[2]["events"] if event["type"] == "match_ordered"]
+        ordered[0]["players"].reverse()
+
+    rewritten(cup, bundle.tournament, change_who_starts)
+    assert "record 3: its `match_ordered` has players" in causes(cup, bundle)

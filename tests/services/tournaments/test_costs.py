@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.services.tournaments.support import Cup
+from tests.services.tournaments.support import LEAGUE, Cup
 from tests.support.stack import Stack
 from tests.support.workers import serving
 from turnlog import tournament_messages as messages
@@ -23,6 +23,8 @@ COMMANDS = {
     "set_result": lambda last: (messages.SetResult(last, reason="why", ranks=[1, 2]), None),
     "replay": lambda last: (messages.Rematch(last, reason="why"), None),
     "report": lambda last: (messages.Report([Outcome(last, "", "", [1, 2], [1, 0])]), None),
+    "pause": lambda last: (messages.Pause("why", last), None),
+    "resume": lambda last: (messages.Resume("why", last), None),
 }
 
 
@@ -33,7 +35,10 @@ def lines_run(size, command, format):
         cup.send(messages.Pair(1, [[n, n + 1] for n in range(1, size, 2)] * (format == "swiss")))
         others = [Outcome(table.match_id, "", "", [1, 2], [1, 0]) for table in cup.tables[:-1]]
         cup.send(messages.Report(others))
-    action, player = COMMANDS[command](last)
+    return traced(cup, *COMMANDS[command](last))
+
+
+def traced(cup, action, player=None):
     lines, before = [], sys.gettrace()
 
     def trace(frame, event, _):
@@ -58,6 +63,23 @@ def lines_run(size, command, format):
 )
 def test_a_command_runs_as_many_lines_in_a_large_field(command, format):
     assert 0 < lines_run(8, command, format) == lines_run(128, command, format)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"format": "double_elimination"}, {"groups": 2, "cut": 2}, LEAGUE], ids=str
+)
+@pytest.mark.parametrize("best_of", [1, 3])
+def test_so_does_a_tables_command_in_every_format(settings, best_of):
+    def lines(size):
+        cup = Cup(size, best_of=best_of, **settings)
+        cup.pair()
+        table = cup.tables[0]
+        counts = [traced(cup, messages.AddTime(table.match_id, table.players[0], 5, "why"))]
+        for command in ("pause", "report", "replay", "set_result"):
+            counts.append(traced(cup, *COMMANDS[command](cup.tables[0].match_id)))
+        return counts
+
+    assert lines(8) == lines(16)
 
 
 def test_a_lobby_keeps_its_standings_and_names_as_entrants_come_and_go():

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import random
+import time
 from collections import Counter
 
 import msgspec
@@ -83,6 +84,40 @@ def stack(tmp_path):
         yield stack
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "format",
+    [
+        {"format": "double_elimination", "best_of": 3},
+        {"groups": 2, "cut": 4, "best_of_knockout": 3},
+        {"format": "league", "best_of": 2},
+    ],
+    ids=str,
+)
+async def test_each_format_survives_its_services_being_killed(stack, format):
+    services = [stack.spawn(*words) for words in SERVICES]
+    if format.get("format") == "league":
+        format = format | {"ends": int(time.time() * 1000) + 3_600_000}
+    async with stack.client() as client:
+        await begin(
+            client, "cup", Settings(GAME, options=SHORT, auto_close=True, **format), bots(7)
+        )
+        results = (await client.bus.partition(GAME, "any")).results
+        for ended, victim in ((2, 0), (6, 1), (10, 0)):
+
+            async def so_far(ended=ended):
+                return await client.bus.redis.xlen(results) >= ended
+
+            await eventually(so_far)
+            services[victim].kill()
+            services[victim] = stack.spawn(*SERVICES[victim])
+        await reached(client, "cup", lambda tournament: tournament.waiting_for is None)
+        found = audit(await export(client, "cup"), [stack.public_key])
+        stored = (await client.matches(GAME, limit=1000)).matches
+    assert found.problems == [] and found.matches == len(stored)
+    assert {match.status for match in stored} == {"finished"}
+
+
 @pytest.mark.parametrize(
     ("entrants", "rounds", "storm"),
     [(8, 3, {2: [0, 1], 12: [3, 2]}), pytest.param(64, 6, STORM, marks=pytest.mark.slow)],
@@ -152,6 +187,7 @@ async def test_an_organiser_runs_an_event_from_roster_to_audit(cli, client, hall
     report = await cli("verify", bundle, "--key", hall.public_key, "--receipt", receipt)
     for fact in ("3 matches", "Reason: misheard", "Reason: appeal", "irc:ann 60 s more (lag)"):
         assert fact in report
+    assert "Ann gets 60 s more" in await cli("show cup rulings")
     assert "Receipts that agree with the bundle: 1" in report
     assert await cli("show", bundle, "crosstable") == await cli("show cup crosstable")
     assert "not one that you trust" in await cli("verify", bundle, "--key", "0" * 64, code=1)
@@ -192,6 +228,78 @@ async def test_a_forfeit_reaches_the_match_and_an_abort_ends_it(client):
         "forfeit",
         "aborted",
     ]
+
+
+async def test_two_start_when_the_third_is_forfeited_before_checking_in(client):
+    await begin(client, "trio", Settings("thebes", table_size=3), list(map(Entry, "abc")))
+    await check_in(client, "thebes", "t.trio.1.1.1", "a", "c")
+    (await client.send(TOURNAMENTS, "trio", messages.Forfeit("t.trio.1.1.1", "b", "ill"))).unwrap()
+
+    async def to_move():
+        return (await client.public_view("thebes", "t.trio.1.1.1")).to_move
+
+    assert await eventually(to_move) in "ac"
+
+
+async def test_the_conductor_passes_rulings_on_clocks_to_a_match(client):
+    await begin(client, "lunch", Settings(GAME, seeding="entry"), list(map(Entry, "ab")))
+    await reached(client, "lunch", lambda tournament: tournament.rounds)
+    for ruling in (messages.Pause("lunch"), messages.AddTime("t.lunch.1.1.1", "b", 60, "slow")):
+        (await client.send(TOURNAMENTS, "lunch", ruling)).unwrap()
+    await check_in(client, GAME, "t.lunch.1.1.1", "a", "b")
+
+    async def obeyed():
+        clock = (await client.public_view(GAME, "t.lunch.1.1.1")).clock
+        return clock.paused and clock.remaining_ms[1] == 960_000
+
+    assert await eventually(obeyed)
+
+
+@pytest.mark.parametrize("moved", [False, True])
+async def test_a_correction_cuts_again_if_the_final_has_no_move(cli, client, moved):
+    id = f"recut-{moved}"
+    await begin(
+        client, id, Settings(GAME, rounds=1, cut=2, seeding="entry"), list(map(Entry, "abcd"))
+    )
+    await reached(client, id, lambda tournament: tournament.rounds)
+    for table in ("1.1", "1.2"):
+        await cli(f"result {id} {table} 10 4 --reason board")
+    await check_in(client, GAME, final := f"t.{id}.2.1.1", "a", "c")
+    if moved:
+        look = await client.send(GAME, final, {"type": "view"}, player="a", include=["legal"])
+        (await client.send(GAME, final, look.legal[0], player="a")).unwrap()
+    assert "changes who qualifies" in await cli(f"result {id} 1.2 4 10 --reason typo")
+    tournament = await reached(client, id, lambda now: not now.recut_due)
+    assert tournament.rounds[-1].tables[0].players == ["a", "c" if moved else "d"]
+    assert "the cut is made again: a, d" in await cli(f"recut {id} --reason appeal")
+    await check_in(client, GAME, f"t.{id}.2.1.2", "a", "d")
+    await cli(f"close {id} --reason enough")
+    assert audit(await export(client, id)).problems == []
+
+
+@pytest.mark.slow
+async def test_a_league_settles_itself_at_its_end(cli, client):
+    await cli(f"create slow --game {GAME} --format league --ends 20s --seeding entry --auto-close")
+    await cli("enter slow a b c")
+    await cli("start slow")
+    now = await reached(client, "slow", lambda tournament: tournament.rounds)
+    ids = {"".join(sorted(t.players)): t.match_id for each in now.rounds for t in each.tables}
+    await check_in(client, GAME, ids["ab"], "a", "b")
+    await check_in(client, GAME, ids["ac"], "a")
+    assert "clock 2d/move" in await cli("show slow")
+    now = await reached(client, "slow", lambda tournament: tournament.waiting_for is None)
+    assert [(row.player, row.points) for row in now.standings] == [("a", 3), ("b", 1), ("c", 0)]
+    assert audit(await export(client, "slow")).problems == []
+
+
+@pytest.mark.parametrize(
+    ("ends", "cause"),
+    [("2001-01-01", "in the past"), ("2030-02-30", "not a time"), ("8", "not a time")],
+)
+def test_a_leagues_end_must_be_a_time_to_come(ends, cause, capsys):
+    with pytest.raises(SystemExit):
+        main(["tournament", "create", "cup", "--format", "league", "--ends", ends])
+    assert cause in capsys.readouterr().err
 
 
 async def test_a_large_field_is_paired_in_a_process_of_its_own(client):

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from tests.services.tournaments.support import Cup, by_seed
-from turnlog import LocalReferee, Replay, verify
+from tests.services.tournaments.support import LEAGUE, Cup, by_seed, paired
+from turnlog import LocalReferee, Replay, protocol, verify
 from turnlog import tournament_messages as messages
 from turnlog.tournament_messages import (
     Abort,
@@ -22,16 +22,11 @@ from turnlog.tournament_messages import (
     Withdraw,
 )
 from turnlog_tournaments import HANDLER
+from turnlog_tournaments.domain import clocks
 from turnlog_tournaments.domain.orders import creation
 from turnlog_tournaments.text import sheets
 
 FIRST = "t.cup.1.1.1"
-
-
-def paired(players=4, **settings):
-    cup = Cup(players, **settings)
-    cup.pair()
-    return cup
 
 
 def aborted(match_id):
@@ -158,6 +153,19 @@ def test_entropy_from_an_entrant_changes_the_lots():
         ("cup", {"format": "knockout", "rounds": 3}, "`rounds` is for Swiss"),
         ("cup", {"game": "thebes", "format": "round_robin", "table_size": 3}, "tables of two"),
         ("cup", {"third_place": True}, "needs a knockout"),
+        ("cup", {"format": "league"}, "needs `ends`"),
+        ("cup", {"ends": 5}, "are for a league"),
+        ("cup", {"groups": 4, "cut": 2}, "need a `cut` of 4"),
+        ("cup", {"format": "knockout", "groups": 2}, "play round robins"),
+        ("cup", {"format": "double_elimination", "third_place": True}, "needs no `third_place`"),
+        (
+            "cup",
+            {"game": "thebes", "table_size": 3, "best_of": 3},
+            "`best_of` is for tables of two",
+        ),
+        ("cup", {"best_of_final": 3}, "need a knockout"),
+        ("cup", {"best_of": 0}, "best_of"),
+        ("cup", {"drawn_series": "score"}, "needs a series"),
         ("cup", {"clock": {}}, "`clock` takes"),
         ("cup", {"points": {"draw": 0.5}}, "points.draw"),
     ],
@@ -178,6 +186,10 @@ def some_command(cup, luck):
         Forfeit(table.match_id, luck.choice(table.players or players), "r"),
         Rematch(table.match_id, "r"),
         Reseat([moved[::2], moved[1::2]], "r"),
+        Reseat([[who, *luck.choice(cup.tables).players[1:]]], "r"),
+        SetResult(table.match_id, "r", [luck.randrange(3), 1], game=luck.randint(1, 3)),
+        messages.Recut("r"),
+        messages.CheckCut(moved=False),
         Withdraw(who),
         Enter([Entry(luck.choice([who, f"p{len(players)}"]))]),
     ]
@@ -196,22 +208,27 @@ def some_command(cup, luck):
         {"format": "knockout", "table_size": 3},
         {"format": "knockout", "third_place": True},
         {"format": "round_robin", "cut": 2},
+        {"format": "double_elimination"},
+        {"format": "double_elimination", "best_of": 2, "drawn_series": "extra_game"},
+        {"best_of": 3, "rounds": 2, "cut": 4, "third_place": True},
+        {"groups": 2, "cut": 3, "best_of_knockout": 3},
+        LEAGUE | {"best_of": 2, "cut": 2},
     ],
     ids=str,
 )
 def test_no_run_of_rulings_breaks_a_tournament_or_its_log(settings):
-    for seed in range(12):
+    for seed in range(8):
         luck = random.Random(seed)
-        cup = paired(luck.randint(2, 9), game="carcassonne", **settings)
+        cup = paired(luck.randint(2 * settings.get("groups", 1), 9), game="carcassonne", **settings)
         while cup.now.waiting_for != "close":
             for _ in range(luck.randrange(5)):
                 reply = cup.referee.send("cup", some_command(cup, luck), include=["text"])
                 assert reply.ok or reply.error.code != "internal"
-            seated = " ".join(cup.seats).split()
+            seated = [player for table in cup.now.rounds[-1].tables for player in table.players]
             assert len(seated) == len(set(seated))
             cup.finish(lambda _, luck=luck: luck.randrange(3))
             for table in cup.tables:
-                if table.result is None:
+                if table.result is None and not table.live:
                     cup.send(Rematch(table.match_id, "it was aborted"))
             if cup.now.waiting_for == "pairing":
                 cup.pair()
@@ -222,6 +239,7 @@ def test_no_run_of_rulings_breaks_a_tournament_or_its_log(settings):
         assert verify(log, handler=HANDLER).ok
         assert Replay(log, HANDLER).view() == cup.view
         assert len(sheets.crosstable(cup.now).rows) == len(cup.view.players)
+        assert sheets.board(cup.view).endswith(("the tournament.", "no winner."))
 
 
 @pytest.mark.parametrize(
@@ -251,3 +269,18 @@ def test_a_withdrawal_can_be_taken_back_after_entries_have_closed(format):
     cup.finish(by_seed)
     cup.pair()
     assert "p0" in cup.table_of("p0").live.players
+
+
+def test_rulings_on_clocks_are_listed_and_only_the_latest_pause_is_passed_on():
+    cup = paired()
+    cup.send(messages.Pause("lunch"))
+    cup.send(messages.AddTime(FIRST, "p0", 60, "lag"))
+    cup.send(messages.Resume("fed", FIRST))
+    assert [ruling.kind for ruling in cup.now.rulings] == ["pause", "add_time", "resume"]
+    assert clocks.commands(cup.now.rulings) == {
+        FIRST: {"ruling-2": protocol.AddTime("p0", 60, "lag"), "ruling-3": protocol.Resume("fed")},
+        "t.cup.1.2.1": {"ruling-1": protocol.Pause("lunch")},
+    }
+    assert cup.refusal(messages.AddTime(FIRST, "p3", 60, "lag")).code == "not_a_player"
+    cup.finish()
+    assert cup.refusal(messages.Pause("lunch")).code == "not_due"

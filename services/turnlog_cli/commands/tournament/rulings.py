@@ -2,38 +2,41 @@
 
 import asyncio
 from argparse import Namespace
-from typing import Any
 
-from turnlog import Client
+from msgspec import UNSET
+
+from turnlog import Action, Client
 from turnlog import tournament_messages as messages
-from turnlog.protocol import AddTime, Pause, Refusal, Resume
-from turnlog.tournament_messages import Table, Tournament
+from turnlog.protocol import Refusal
+from turnlog.tournament_messages import TOURNAMENTS, Table, Tournament
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say_json, say_lines
 from turnlog_cli.commands.tournament.organiser import act, look, player_called
 from turnlog_cli.parsers.tournament import TABLE_FORMS
+from turnlog_tournaments.domain import clocks
 
 
-def _table(tournament: Tournament, text: str) -> Table:
+def _table(tournament: Tournament, text: str) -> tuple[Table, str]:
+    """With the match that is meant: its latest, unless another's id was given."""
     text = text.removeprefix(f"{tournament.settings.game}/")
     for played in tournament.rounds:
         for table in played.tables:
             if text in (table.match_id, f"{played.number}.{table.number}"):
-                return table
+                return table, table.match_id
             if any(attempt.match_id == text for attempt in table.matches):
-                raise Refusal("replaced", f"{table.match_id} has taken the place of {text}.")
+                return table, text
     raise Refusal("not_a_match", f"This tournament has no table {text[:80]}. Give {TABLE_FORMS}.")
 
 
 def result(args: Namespace) -> None:
     def action(tournament: Tournament) -> messages.SetResult:
-        table, ranks = _table(tournament, args.match), args.ranks
+        (table, match_id), ranks = _table(tournament, args.match), args.ranks
         if args.winner is not None:
             winner = player_called(tournament, args.winner)
             if winner not in table.players:
                 raise Refusal("not_a_player", f"{args.winner} is not at that table.")
             ranks = [1 if player == winner else 2 for player in table.players]
-        return messages.SetResult(table.match_id, args.reason, args.scores, ranks)
+        return messages.SetResult(match_id, args.reason, args.scores, ranks, args.game or UNSET)
 
     act(args, action)
 
@@ -42,7 +45,7 @@ def forfeit(args: Namespace) -> None:
     act(
         args,
         lambda tournament: messages.Forfeit(
-            _table(tournament, args.match).match_id,
+            _table(tournament, args.match)[1],
             player_called(tournament, args.who),
             args.reason,
         ),
@@ -50,7 +53,7 @@ def forfeit(args: Namespace) -> None:
 
 
 def replay(args: Namespace) -> None:
-    act(args, lambda event: messages.Rematch(_table(event, args.match).match_id, args.reason))
+    act(args, lambda event: messages.Rematch(_table(event, args.match)[1], args.reason))
 
 
 def reseat(args: Namespace) -> None:
@@ -61,23 +64,40 @@ def reseat(args: Namespace) -> None:
     act(args, action)
 
 
+def recut(args: Namespace) -> None:
+    act(args, lambda _: messages.Recut(args.reason))
+
+
+async def _clock_ruling(client: Client, args: Namespace) -> Action:
+    tournament: Tournament = (await look(client, args.id)).table
+    match_id = None if args.match is None else _table(tournament, args.match)[1]
+    if args.clocks != "add" or match_id is None:
+        return (messages.Pause if args.clocks == "pause" else messages.Resume)(
+            args.reason, match_id
+        )
+    who = player_called(tournament, args.who)
+    if _table(tournament, match_id)[0].live:
+        match = await client.public_view(tournament.settings.game, match_id)
+        if match.status == "lobby":
+            raise Refusal("not_started", "That match has not started. `pause` stops its check-in.")
+    return messages.AddTime(match_id, who, args.seconds, args.reason)
+
+
 def set_clocks(args: Namespace) -> int:
-    """These go to the matches themselves, whose logs keep them for the audit."""
+    """The conductor would pass the ruling on. Doing that here, under its id, shows each answer."""
 
     async def work(client: Client) -> int:
-        tournament: Tournament = (await look(client, args.id)).table
-        tables = [table for played in tournament.rounds[-1:] for table in played.tables]
-        if args.match is not None:
-            tables = [_table(tournament, args.match)]
-        if not (live := [table.match_id for table in tables if table.live]):
-            raise Refusal("not_due", "No match is being played there.")
-        action: Any = (Pause if args.clocks == "pause" else Resume)(args.reason)
-        if args.clocks == "add":
-            who = player_called(tournament, args.who)
-            action = AddTime(who, args.seconds, args.reason)
-        game = tournament.settings.game
+        action = await _clock_ruling(client, args)
+        reply = (await client.send(TOURNAMENTS, args.id, action, include=["view"])).unwrap()
+        assert reply.view is not None
+        tournament = messages.tournament_in(reply.view)
+        due, game = clocks.commands(tournament.rulings), tournament.settings.game
+        latest = {each: due[each].popitem() for each in tournament.rulings[-1].match_ids}
         replies = await asyncio.gather(
-            *(client.send(game, match_id, action, include=["text"]) for match_id in live)
+            *(
+                client.send(game, match_id, command, id=id, include=["text"])
+                for match_id, (id, command) in latest.items()
+            )
         )
         for reply in replies:
             if args.json:

@@ -10,7 +10,10 @@ from turnlog import tournament_messages as messages
 from turnlog.protocol import JSON_ERRORS, convert
 from turnlog.rules import read_options
 from turnlog_cli.naming import game_name
-from turnlog_cli.parsers.tournament_settings import CHOICES, SWITCHES
+from turnlog_cli.parsers.tournament_settings import CHOICES, OPTIONAL, SWITCHES
+
+_LEAGUE_CLOCK = {"move_seconds": 2 * 24 * 3600}
+"""A game starts when its second player checks in, who may do so while the first is asleep."""
 
 
 def _values(pairs: list[tuple[str, str]]) -> dict[str, Any]:
@@ -26,12 +29,14 @@ def _values(pairs: list[tuple[str, str]]) -> dict[str, Any]:
 def settings_given(args: Namespace) -> messages.Settings:
     given: dict[str, Any] = msgspec.to_builtins(messages.PRESETS.get(args.preset) or {})
     given["open"] = not (args.roster or args.bots)
-    for name in ("game", "title", "rounds", "table_size", *CHOICES, *SWITCHES):
+    for name in ("game", "title", "rounds", "table_size", *CHOICES, *OPTIONAL, *SWITCHES):
         if getattr(args, name) is not None:
             given[name] = getattr(args, name)
     if "game" not in given:
         raise Unreadable("Give --game or --preset.")
     given["game"] = game = game_name(given["game"])
+    if args.format == "league":
+        given["clock"] = _LEAGUE_CLOCK
     given |= (args.clock or {}) | (args.check_in or {})
     if args.cut is not None:
         given["cut"] = args.cut or None

@@ -3,6 +3,8 @@
 import asyncio
 from argparse import Namespace
 
+from msgspec import UNSET
+
 from turnlog import Client, LocalReferee, Unreadable
 from turnlog import tournament_messages as messages
 from turnlog_cli.adapters.connection import with_client
@@ -33,7 +35,7 @@ def create(args: Namespace) -> None:
 
 
 def start(args: Namespace) -> None:
-    act(args, lambda _: messages.Start())
+    act(args, lambda _: messages.Start(UNSET if args.entropy is None else args.entropy))
 
 
 def next_round(args: Namespace) -> None:
