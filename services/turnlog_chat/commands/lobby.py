@@ -2,7 +2,7 @@
 
 import msgspec
 
-from turnlog import Refusal
+from turnlog import Game, Refusal
 from turnlog.protocol import ENDED, Abort, Leave, TimeControl
 from turnlog.rules import invitation
 from turnlog_chat.commands import lookup
@@ -14,6 +14,8 @@ from turnlog_chat.store import Match
 
 MOST_OPEN = 20
 _ID_LENGTH = 8
+_ANY_BOT, _FIRST_BOT = 1, 2
+"""The `page` of a button for a new match. 0 leaves the other seats to people."""
 
 
 async def new(request: Request) -> None:
@@ -25,8 +27,13 @@ async def new(request: Request) -> None:
         if game is None:
             raise Hint("That button is out of date.")
         setup = Setup(game, [request.player])
+        bots = _levels(game)
+        if press.page == _ANY_BOT and len(bots) > 1:
+            return await _offer_bots(request, press, game)
+        if press.page >= _FIRST_BOT + len(bots):
+            raise Hint("That button is out of date.")
         for _ in range(game.seats[0] - 1 if press.page else 0):
-            setup.add_bot()
+            setup.add_bot(bots[max(0, press.page - _FIRST_BOT)])
         # A button pressed twice by one person starts one match.
         origin = digest(press, request.player, length=26)
     elif request.text or request.incoming.mentioned:
@@ -46,8 +53,20 @@ async def offer_games(request: Request, text: str) -> None:
         if request.channel is not None or not game.bots:
             choices.append(press.button(game.title))
         if game.bots:
-            choices.append(press._replace(page=1).button(f"{game.title} against a bot"))
+            choices.append(press._replace(page=_ANY_BOT).button(f"{game.title} against a bot"))
     await request.say(f"{text}\nGames: {', '.join(request.app.games)}", tuple(choices))
+
+
+async def _offer_bots(request: Request, press: Press, game: Game) -> None:
+    pages = enumerate(_levels(game), _FIRST_BOT)
+    choices = (press._replace(page=page).button(bot.capitalize()) for page, bot in pages)
+    await request.say(f"{game.title} against which bot?", tuple(choices))
+
+
+def _levels(game: Game) -> list[str]:
+    """A bot that has two names is offered once."""
+    bots = list(game.bots.values())
+    return [name for at, (name, bot) in enumerate(game.bots.items()) if bot not in bots[:at]]
 
 
 async def rematch(request: Request) -> None:

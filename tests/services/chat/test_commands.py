@@ -201,3 +201,19 @@ async def test_a_platform_cannot_take_the_bots_prefix_or_an_odd_one(room, name):
     adapter.name = name
     with pytest.raises(Unreadable, match="A chat's name"):
         Chat(room.client, adapter)
+
+
+@pytest.mark.parametrize("level", ["random", "sensible", "expert"])
+async def test_the_buttons_offer_each_level_of_bot(room, level):
+    (games,) = await room.say("ann", "new", channel=None)
+    (levels,) = await room.press("ann", games, "Lost Cities against a bot")
+    assert list(levels.buttons) == ["Random", "Sensible", "Expert"]
+    assert not await room.matches()
+    await room.press("ann", levels, level.title())
+    assert (await room.view()).players[1] == f"bot:{level}"
+
+
+async def test_a_bot_with_two_names_is_offered_once(room):
+    (games,) = await room.say("ann", "new", channel=None)
+    (levels,) = await room.press("ann", games, "Carcassonne against a bot")
+    assert "Sensible" in levels.buttons and "Greedy" not in levels.buttons
