@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 NAMES = (
-    *("peers", "throughput", "latency", "rules", "offline"),
+    *("peers", "throughput", "latency", "rules", "position", "offline"),
     *("scale", "pairing", "gateway", "fairness", "pictures", "bot_strength"),
 )
 

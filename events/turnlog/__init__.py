@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from turnlog.bus import Client
     from turnlog.log import Log
     from turnlog.match import counted, game_names, listed, load_game
-    from turnlog.offline import LocalReferee, Replay, Verdict, check_receipt, verify
+    from turnlog.offline import LocalReferee, Position, Replay, Verdict, check_receipt, verify
     from turnlog.protocol.errors import (
         Ambiguous,
         IllegalMove,
@@ -45,6 +45,7 @@ __all__ = [
     "Log",
     "Malformed",
     "NoReply",
+    "Position",
     "Receipt",
     "Record",
     "Refusal",

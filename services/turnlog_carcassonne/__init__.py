@@ -8,13 +8,14 @@ from turnlog_carcassonne.importers import IMPORTERS
 from turnlog_carcassonne.messages import EVENTS, Deal, Turn
 from turnlog_carcassonne.options import Options
 from turnlog_carcassonne.picture import picture
+from turnlog_carcassonne.reader import Feature, Segment, Tile, read_features, read_tile
 from turnlog_carcassonne.rules import RULES
 from turnlog_carcassonne.sentences import sentence
 from turnlog_carcassonne.steps import steps
 from turnlog_carcassonne.text_board import board
 from turnlog_carcassonne.view import TableView
 
-__all__ = ["GAME", "Turn"]
+__all__ = ["GAME", "Feature", "Segment", "Tile", "Turn", "read_features", "read_tile"]
 
 GAME = Game(
     name="carcassonne",

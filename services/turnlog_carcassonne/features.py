@@ -46,6 +46,14 @@ class Feature:
             feature = feature.merged_into
         return feature
 
+    def copy(self) -> "Feature":
+        """Its `cities` are still those of this map."""
+        new = Feature.__new__(Feature)
+        new.type, new.pennants, new.building = self.type, self.pennants, self.building
+        new.squares, new.gaps = self.squares.copy(), self.gaps.copy()
+        new.meeples, new.cities, new.merged_into = self.meeples.copy(), self.cities, None
+        return new
+
     def absorb(self, other: "Feature") -> None:
         self.squares |= other.squares
         self.gaps |= other.gaps

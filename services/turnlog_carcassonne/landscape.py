@@ -39,6 +39,19 @@ class Placed(NamedTuple):
     features: list[Feature]
 
 
+class _Copies(dict[Feature, Feature]):
+    """Copies each whole feature once. Those that were merged into it lead to its copy."""
+
+    def __missing__(self, feature: Feature) -> Feature:
+        if feature.merged_into:
+            new = self[feature.merged_into]
+        else:
+            new = feature.copy()
+            new.cities = [self[city] for city in new.cities] if new.cities else []
+        self[feature] = new
+        return new
+
+
 class Landscape:
     __slots__ = ("gaps", "gardens", "monasteries", "river_end", "tiles")
 
@@ -59,6 +72,18 @@ class Landscape:
         for meeple in view.meeples:
             landscape.stand(meeple)
         return landscape
+
+    def copy(self) -> "Landscape":
+        new, copy_of = Landscape(self.gardens), _Copies().__getitem__
+        for square, (face, illustration, features) in self.tiles.items():
+            new.tiles[square] = Placed(face, illustration, [*map(copy_of, features)])
+        for square, gap in self.gaps.items():
+            twin = new.gaps[square] = Gap()
+            twin.needs = gap.needs
+            for feature, ports in gap.contacts.items():
+                twin.contacts[copy_of(feature)] = ports
+        new.monasteries, new.river_end = [*map(copy_of, self.monasteries)], self.river_end
+        return new
 
     def faces(self, tile: Tile | LaidTile) -> tuple[Face, ...]:
         """By rotation."""

@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from turnlog import Chance, Dice, Malformed
+from turnlog import Chance, Dice, Event, Malformed
 from turnlog_carcassonne import river
-from turnlog_carcassonne.messages import Deal, Rings
+from turnlog_carcassonne.messages import Deal, Rings, ScoringTilesTurned, TileDrawn
 from turnlog_carcassonne.options import Options
 from turnlog_carcassonne.surveyors import SURVEYED, candidates, ring_size
 from turnlog_carcassonne.table import Table
 from turnlog_carcassonne.tiles import KINDS, START_TILE, FeatureType
+
+T = TypeVar("T")
 
 _TILE_NAME = re.compile("([A-Z]+)([0-9])?")
 
@@ -21,6 +25,9 @@ class Piles:
 
     tiles: list[tuple[str, int]]
     rings: dict[FeatureType, list[str]]
+
+    def __deepcopy__(self, memo: object) -> "Piles":
+        return self
 
     def as_deal(self) -> Deal:
         rings = Rings(*(self.rings[feature] for feature in SURVEYED)) if self.rings else None
@@ -119,6 +126,28 @@ def _ring(
     if len(fixed) != size or len(set(fixed)) != size:
         raise Malformed(f"The {feature} ring needs {size} different scoring tiles in this set-up.")
     return list(fixed)
+
+
+def sample(
+    table: Table, history: Sequence[Event], seat: int | None, hand: None, chance: Chance
+) -> Piles:
+    """What has been turned up, and then the rest as a new deal has it."""
+    options = table.options
+    drawn = [(event.tile, event.copy) for event in history if type(event) is TileDrawn]
+    rings: dict[FeatureType, list[str]] = {pile.feature: [] for pile in table.scoring_tiles}
+    for event in history:
+        if type(event) is ScoringTilesTurned:
+            for pile in event.piles:
+                rings[pile.feature] += pile.tiles
+    for feature, shown in rings.items():
+        allowed = candidates(options.surveyors, feature, options.leave_out)
+        size = ring_size(options.surveyors, feature, options.leave_out)
+        rings[feature] = _each_once(shown + chance.shuffle(f"ring-{feature}", allowed))[:size]
+    return Piles(_each_once(drawn + _shuffled(options, chance)), rings)
+
+
+def _each_once(items: list[T]) -> list[T]:
+    return list(dict.fromkeys(items))
 
 
 def twin(table: Table, piles: Piles, seat: int | None, dice: Dice) -> tuple[Deal, Deal] | None:

@@ -9,7 +9,7 @@ from turnlog_carcassonne import abbot, messages
 from turnlog_carcassonne.borders import free_spots
 from turnlog_carcassonne.checks import check_meeple, check_placement
 from turnlog_carcassonne.options import Options, check_options
-from turnlog_carcassonne.piles import Piles, hide, twin
+from turnlog_carcassonne.piles import Piles, hide, sample, twin
 from turnlog_carcassonne.scoring import final_scoring, score_completed, score_recall
 from turnlog_carcassonne.table import Table
 from turnlog_carcassonne.tiles import Face, Figure, Spot
@@ -128,4 +128,5 @@ RULES = Rules(
     view=Table.view,
     retire=retire,
     twin=twin,
+    sample=sample,
 )

@@ -68,11 +68,13 @@ def final_scoring(table: Table) -> Iterator[FeatureScored]:
         for meeple in table.meeples
     )
     for feature in sorted(claimed, key=lambda feature: FINAL_ORDER.index(feature.type)):
-        if feature.type == "field":
-            value = POINTS_FOR_A_CITY_BESIDE_A_FIELD * _completed_cities(feature)
-        else:
-            value = unfinished_value(len(feature.squares), feature.pennants, feature.building)
-        yield _scored(table, feature, value, None, final=True)
+        yield _scored(table, feature, final_value(feature), None, final=True)
+
+
+def final_value(feature: Feature) -> int:
+    if feature.type == "field":
+        return POINTS_FOR_A_CITY_BESIDE_A_FIELD * _completed_cities(feature)
+    return unfinished_value(len(feature.squares), feature.pennants, feature.building)
 
 
 def _scored(

@@ -1,6 +1,7 @@
 """The public state of a match, and what each event does to it."""
 
 from collections import Counter
+from copy import copy
 
 from msgspec import UNSET
 
@@ -35,6 +36,16 @@ class Table:
         self.scores = [0] * seats
         self.points = self._no_points()
         self.final_points: list[view.Points] | None = None
+
+    def __deepcopy__(self, memo: object) -> "Table":
+        """By hand, since search copies often. What events only replace is shared."""
+        new = copy(self)
+        new.landscape, new.last_move = self.landscape.copy(), copy(self.last_move)
+        new.laid, new.meeples = self.laid.copy(), self.meeples.copy()
+        new.withdrawn, new.unseen = self.withdrawn.copy(), self.unseen.copy()
+        new.supplies = {figure: supply.copy() for figure, supply in self.supplies.items()}
+        new.discarded, new.points = self.discarded.copy(), list(map(copy, self.points))
+        return new
 
     @property
     def supply(self) -> list[int]:
@@ -142,8 +153,8 @@ class Table:
             self.supplies[meeple.figure][meeple.seat] += 1
 
 
-def _tile(letter: str, copy: int) -> view.Tile:
-    return view.Tile(letter, copy, KINDS[letter].copies[copy])
+def _tile(letter: str, number: int) -> view.Tile:
+    return view.Tile(letter, number, KINDS[letter].copies[number])
 
 
 def _pile(pile: messages.ScoringPileShown, buildings: bool) -> view.ScoringPile:

@@ -25,6 +25,12 @@ class Hidden:
         self.draw_pile: list[Card] = []
         self.taken: set[Card] = set()
 
+    def __deepcopy__(self, memo: object) -> "Hidden":
+        new = Hidden(self._options, 0, self._chance, None)
+        new._deal, new.taken = self._deal, self.taken.copy()
+        new.hands, new.draw_pile = [hand.copy() for hand in self.hands], self.draw_pile.copy()
+        return new
+
     def deck(self, round: int) -> list[Card]:
         if self._deal is not None:
             return list(self._deal.decks[round - 1])

@@ -17,6 +17,7 @@ from turnlog_lost_cities.messages import (
     RoundStarted,
     Turn,
 )
+from turnlog_lost_cities.sampling import sample
 from turnlog_lost_cities.table import SEATS, Table
 
 
@@ -95,4 +96,5 @@ RULES: Rules[Table, Hidden] = Rules(
     view=Table.view,
     hand=Hidden.hand,
     twin=twin,
+    sample=sample,
 )

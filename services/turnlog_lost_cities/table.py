@@ -1,5 +1,7 @@
 """All that lies face up, and how each event changes it."""
 
+from copy import copy
+
 from turnlog_lost_cities import messages
 from turnlog_lost_cities.cards import BELOW, COLOUR, SIX_COLOURS, Card, Colour
 from turnlog_lost_cities.scoring import expedition_score
@@ -37,6 +39,18 @@ class Table:
         self.open_piles = 0
         self.too_low: list[set[Card]] = [set() for _ in SEATS]
         self._put_down: tuple[messages.PutDown, Card] = ("play", "")
+
+    def __deepcopy__(self, memo: object) -> "Table":
+        """By hand, since search copies often. What events only replace is shared."""
+        new = copy(self)
+        new.past_rounds, new.round_scores = self.past_rounds.copy(), self.round_scores.copy()
+        new.discards, *new.expeditions = (
+            {colour: pile.copy() for colour, pile in piles.items()}
+            for piles in (self.discards, *self.expeditions)
+        )
+        new.expedition_scores = [scores.copy() for scores in self.expedition_scores]
+        new.too_low = [cards.copy() for cards in self.too_low]
+        return new
 
     def evolve(self, event: messages.LostCitiesEvent) -> None:
         # Not `match`: its class patterns cost several times as much, and this runs on every move.

@@ -1,6 +1,7 @@
 """One player: where and when they are, and what they hold."""
 
 from collections.abc import Iterator
+from copy import copy
 from itertools import product
 from typing import get_args
 
@@ -29,6 +30,13 @@ class Archaeologist(Struct):
     general: int = 0
     rumors: list[Site] = []
     held: dict[Kind, int] = field(default_factory=lambda: dict.fromkeys(_KINDS, 0))
+
+    def copy(self) -> "Archaeologist":
+        new = copy(self)
+        new.cards, new.exhibitions = self.cards.copy(), self.exhibitions.copy()
+        new.artifacts = {site: found.copy() for site, found in self.artifacts.items()}
+        new.books, new.rumors, new.held = self.books.copy(), self.rumors.copy(), self.held.copy()
+        return new
 
     @property
     def travel(self) -> dict[Place, int]:

@@ -22,9 +22,9 @@ from turnlog_thebes.table import PILE, Table, reserve_exhibitions
 
 T = TypeVar("T")
 
-# Where the second and third piles start among the shuffled researcher cards.
+# Where the second pile starts among the shuffled researcher cards.
 _SECOND = len(DISPLAY_SLOTS) + PILE
-_THIRD = _SECOND + PILE
+_TURNED_UP = (CardRevealed, ExhibitionAnnounced)
 
 
 class Piles(Struct):
@@ -33,18 +33,44 @@ class Piles(Struct):
     draw_pile: list[str]
     """The top card is the last."""
 
+    def __deepcopy__(self, memo: object) -> "Piles":
+        return Piles(self.chance, self.deal, self.draw_pile.copy())
+
 
 def hide(options: Options, seats: int, chance: Chance, deal: Deal | None) -> Piles:
     late = reserve_exhibitions(options, seats)
     if deal is None:
-        cards = chance.shuffle("researchers", RESEARCHER_DECK)
-        early = sorted(card for card in EXHIBITIONS if card not in late)
-        second = chance.shuffle("second-pile", cards[_SECOND:_THIRD] + early)
-        # The reserve is shuffled when it is needed, so its order here means nothing.
-        deal = Deal(cards[:_SECOND] + second, [*cards[_THIRD:], *late])
+        deal = _deal([], late, chance)
     else:
         _check(deal, late)
     return Piles(chance, deal, deal.draw_pile[::-1])
+
+
+def _deal(top: list[str], late: Sequence[str], chance: Chance) -> Deal:
+    """A deal whose draw pile starts with these cards."""
+    cards = chance.shuffle("researchers", _without(RESEARCHER_DECK, top))
+    early = _without(sorted(EXHIBITIONS), [*late, *top])
+    first, third = max(0, _SECOND - len(top)), len(cards) - PILE
+    second = chance.shuffle("second-pile", cards[first:third] + early)
+    # The reserve is shuffled when it is needed, so its order here means nothing.
+    return Deal(top + cards[:first] + second, [*cards[third:], *late])
+
+
+def _without(cards: Iterable[str], gone: Iterable[str | None]) -> list[str]:
+    return list((Counter(cards) - Counter(filter(None, gone))).elements())
+
+
+def sample(
+    table: Table, history: Sequence[Event], seat: int | None, hand: None, chance: Chance
+) -> Piles:
+    """Until the first reshuffle, the exhibitions keep to the piles that they were put in."""
+    if table.reshuffles:
+        held = [card for player in table.players for card in player.cards + player.exhibitions]
+        unseen = _without(WHOLE_DECK, [*held, *table.display, *table.exhibitions, *table.discards])
+        return Piles(chance, Deal([], []), chance.shuffle("unseen", unseen))
+    top = [event.card for event in history if isinstance(event, _TURNED_UP)]
+    deal = _deal(top, reserve_exhibitions(table.options, len(table.players)), chance)
+    return Piles(chance, deal, deal.draw_pile[len(top) :][::-1])
 
 
 def _check(deal: Deal, late: Sequence[str]) -> None:
@@ -67,7 +93,7 @@ def _check(deal: Deal, late: Sequence[str]) -> None:
 
 
 def follow(piles: Piles, table: Table, event: Event) -> None:
-    if isinstance(event, CardRevealed | ExhibitionAnnounced):
+    if isinstance(event, _TURNED_UP):
         piles.draw_pile.pop()
     elif isinstance(event, PileReshuffled):
         cards = table.discards + (piles.deal.reserve if event.with_reserve else [])

@@ -2,7 +2,7 @@
 
 from turnlog import Rules
 from turnlog_thebes.legal import legal_moves
-from turnlog_thebes.piles import Piles, follow, hide, twin
+from turnlog_thebes.piles import Piles, follow, hide, sample, twin
 from turnlog_thebes.table import Table, evolve, set_up
 from turnlog_thebes.turns import decide, refill, retire
 from turnlog_thebes.view import table_view
@@ -18,4 +18,5 @@ RULES: Rules[Table, Piles] = Rules(
     view=table_view,
     retire=retire,
     twin=twin,
+    sample=sample,
 )

@@ -1,5 +1,7 @@
 """All that lies face up, and how each event changes it."""
 
+from copy import copy
+
 from msgspec import Struct
 
 from turnlog import Event
@@ -41,6 +43,15 @@ class Table(Struct):
     last_turn: TurnView | None = None
     counted: tuple[m.Score, ...] | None = None
     """The scores, kept until something is won."""
+
+    def __deepcopy__(self, memo: object) -> "Table":
+        """By hand, since search copies often. What events only replace is shared."""
+        new = copy(self)
+        new.players, new.last_turn = [each.copy() for each in self.players], copy(self.last_turn)
+        new.order, new.display = self.order.copy(), self.display.copy()
+        new.exhibitions, new.discards = self.exhibitions.copy(), self.discards.copy()
+        new.bags, new.digs_made = self.bags.copy(), self.digs_made.copy()
+        return new
 
     @property
     def to_move(self) -> int | None:

@@ -17,7 +17,7 @@ def check_hidden_cards(
     trial: Trial, seat: int | None, probes: Sequence[Action], dice: Dice
 ) -> bool:
     """Plays the match again with unseen cards swapped. False if the game had none to swap."""
-    deal, twins = _twins(trial, seat, dice)
+    deal, twins = twin_deals(trial, seat, dice)
     if not twins:
         return False
     with doing("playing again with the deal that `twin` gave as this match's"):
@@ -49,7 +49,7 @@ def _who(seat: int | None) -> str:
     return "the public" if seat is None else f"seat {seat}"
 
 
-def _twins(trial: Trial, seat: int | None, dice: Dice) -> tuple[Any, list[Any]]:
+def twin_deals(trial: Trial, seat: int | None, dice: Dice) -> tuple[Any, list[Any]]:
     match, twin = trial.match, trial.match.rules.twin
     with doing("`twin`"):
         pairs = [twin(match.table, match.hidden, seat, dice) for _ in range(_TWINS)] if twin else []

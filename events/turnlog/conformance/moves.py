@@ -16,7 +16,7 @@ _MADE_IN_FULL = 3
 _TYPED = 100
 
 
-class Position:
+class MoveChecks:
     """Looks at a trial without moving it on."""
 
     def __init__(self, trial: Trial, dice: Dice) -> None:

@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 
 from turnlog.conformance import leaks
-from turnlog.conformance.moves import Position
+from turnlog.conformance.moves import MoveChecks
 from turnlog.conformance.playing import bot_move, check_resigning, play_out
+from turnlog.conformance.searching import check_searching
 from turnlog.conformance.showing import check_showing
 from turnlog.conformance.strays import Strays
 from turnlog.conformance.trees import first_difference
@@ -57,6 +58,7 @@ def check_game(
             check_showing(trial, dice)
         _check_positions(name, trial, positions, dice)
         _check_resignations(name, trial, dice)
+        _check_samples(name, trial, positions, dice)
 
 
 @contextmanager
@@ -108,10 +110,10 @@ def _check_position(trial: Trial, strays: Strays, dice: Dice) -> bool:
     """Says whether any hidden cards could be swapped."""
     legal = trial.legal()
     probes = strays.near(legal, _STRAYS, dice)
-    position = Position(trial, dice)
-    position.check_listed()
-    position.check_notation()
-    position.check_unlisted(probes)
+    moves = MoveChecks(trial, dice)
+    moves.check_listed()
+    moves.check_notation()
+    moves.check_unlisted(probes)
     check_showing(trial, dice)
     for bot in trial.game.bots:
         bot_move(trial, bot, legal, dice)
@@ -133,3 +135,10 @@ def _check_resignations(name: str, played: Trial, dice: Dice) -> None:
         trial = played.again(1 + dice.below(played.version - 1))
         with _at(f"{name} with a resignation after version {trial.version}", trial):
             check_resigning(trial, in_turn, dice)
+
+
+def _check_samples(name: str, played: Trial, positions: int, dice: Dice) -> None:
+    if played.match.rules.sample:
+        for version in dice.shuffle(range(1, played.version))[:positions]:
+            with _at(f"{name}, version {version}"):
+                check_searching(played, version, dice)

@@ -1,9 +1,11 @@
 """Moves, and the ways in which a player or a match comes to an end."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from turnlog.match.state import MatchState
 from turnlog.protocol import Action, Event, IllegalMove, MatchEnded, PlayerRetired, Refusal
+from turnlog.rules import Rules
 
 
 def require_started(match: MatchState) -> None:
@@ -56,17 +58,17 @@ def move(match: MatchState, player: str | None, action: Action, at: int) -> Iter
     if clock:
         yield clock.press(seat, at)
     if table.to_move is None:
-        yield ending(match, "completed", _ranks(match))
+        yield ending(match, "completed", ranks_of(match.rules, match.table, match.retired))
 
 
 def retire(match: MatchState, seat: int, reason: str) -> Iterator[Event]:
     yield PlayerRetired(seat, match.players[seat], reason)
     if len(match.players) - len(match.retired) < 2 or match.rules.retire is None:
-        yield ending(match, reason, _ranks(match))
+        yield ending(match, reason, ranks_of(match.rules, match.table, match.retired))
         return
     yield from match.rules.retire(match.table, match.hidden, seat)
     if match.table.to_move is None:
-        yield ending(match, "completed", _ranks(match))
+        yield ending(match, "completed", ranks_of(match.rules, match.table, match.retired))
 
 
 def ending(match: MatchState, reason: str, ranks: list[int]) -> MatchEnded:
@@ -85,12 +87,11 @@ def ending(match: MatchState, reason: str, ranks: list[int]) -> MatchEnded:
     )
 
 
-def _ranks(match: MatchState) -> list[int]:
+def ranks_of(rules: Rules[Any, Any], table: Any, retired: list[int]) -> list[int]:
     """Those who played on come first, then the retired: the earlier out, the lower."""
-    rules, table = match.rules, match.table
     places = rules.ranks(table) if rules.ranks else [-score for score in table.scores]
     keys = [
-        (1, -match.retired.index(seat)) if seat in match.retired else (0, place)
+        (1, -retired.index(seat)) if seat in retired else (0, place)
         for seat, place in enumerate(places)
     ]
     return [1 + sum(other < key for other in keys) for key in keys]

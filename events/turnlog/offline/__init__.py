@@ -3,6 +3,7 @@
 from turnlog.offline.chain import check_chain
 from turnlog.offline.foreign import read_foreign
 from turnlog.offline.local import LocalReferee
+from turnlog.offline.position import Position, position_of
 from turnlog.offline.replay import Replay
 from turnlog.offline.verdict import Verdict
 from turnlog.offline.verification import check_receipt, verify

@@ -29,6 +29,10 @@ def _now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def seeded_secret(seed: int | str, match_id: str) -> str:
+    return log.digest(f"secret:{seed}:{match_id}".encode())
+
+
 class LocalReferee:
     """Referees any number of matches of one game, in memory.
 
@@ -140,7 +144,7 @@ class LocalReferee:
                 self._handler,
                 match_id,
                 self._signer,
-                lambda: log.digest(f"secret:{self._seed}:{match_id}".encode()),
+                lambda: seeded_secret(self._seed, match_id),
             )
         return self._referees[match_id]
 

@@ -7,7 +7,6 @@ replay for ever, in any language.
 import hmac
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -54,13 +53,22 @@ class Chance:
         self._seed = seed
 
     def dice(self, label: str) -> Dice:
-        return Dice(self._words(label.encode() + b"\0"))
+        return Dice(_Words(self._seed, label.encode() + b"\0"))
 
     def shuffle(self, label: str, items: Iterable[T]) -> list[T]:
         return self.dice(label).shuffle(items)
 
-    def _words(self, prefix: bytes) -> Iterator[int]:
-        for block in count():
-            yield from _BLOCK.unpack(
-                hmac.digest(self._seed, prefix + block.to_bytes(8, "big"), "sha256")
-            )
+
+class _Words(Iterator[int]):
+    """Not a generator, so that a position whose rules keep dice can be copied and pickled."""
+
+    def __init__(self, seed: bytes, prefix: bytes) -> None:
+        self._seed, self._prefix, self._blocks = seed, prefix, 0
+        self._left: list[int] = []
+
+    def __next__(self) -> int:
+        if not self._left:
+            message = self._prefix + self._blocks.to_bytes(8, "big")
+            self._left += reversed(_BLOCK.unpack(hmac.digest(self._seed, message, "sha256")))
+            self._blocks += 1
+        return self._left.pop()

@@ -72,6 +72,10 @@ class Rules(Generic[TableT, HiddenT]):
     """For the conformance suite: this match's deal, and one with two unlike cards swapped that
     the seat (None: the public) has not seen. None when no such pair is left."""
 
+    sample: Callable[[TableT, Sequence[Event], int | None, Any, Chance], HiddenT] | None = None
+    """(table, history, seat or None for the public, its hand, chance) -> a hidden part that fits
+    all of these, with the rest dealt by `chance`. For `Position.sample` and `Position.seen`."""
+
 
 class Step(NamedTuple):
     """One pick on the way to a move, for buttons and clicks."""
