@@ -18,6 +18,7 @@ COMMANDS = {
     "export": ("matches.export", "write a match's log"),
     "replay": ("logs.replay", "step through a log or a match"),
     "verify": ("logs.verify", "check exported logs, offline"),
+    "arena": ("arena.arena", "set bots against each other, and measure which is stronger"),
     "tournament": ("tournament.tournament", "run a tournament, or audit one"),
     "key": ("setup.key", "make or rotate the signing key, or print the public key"),
     "worker": ("services.worker", "run one game's worker"),

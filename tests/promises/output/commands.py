@@ -28,6 +28,7 @@ def run_all(terminal, empty_url):
     _tokens(terminal)
     _upkeep(terminal, empty_url)
     _keys(terminal)
+    terminal.pin("arena", words="lost_cities sensible random --pairs 2 --seed 1 --option rounds=1")
 
 
 def _match(terminal):
