@@ -115,8 +115,6 @@ def _check_position(trial: Trial, strays: Strays, dice: Dice) -> bool:
     moves.check_notation()
     moves.check_unlisted(probes)
     check_showing(trial, dice)
-    for bot in trial.game.bots:
-        bot_move(trial, bot, legal, dice)
 
     leaks.check_chance_to_come(trial, probes)
     mover = trial.match.running
@@ -125,6 +123,9 @@ def _check_position(trial: Trial, strays: Strays, dice: Dice) -> bool:
     # Had a refusal changed the hidden cards, `twin` would make that look like a leak.
     untouched = trial.again()
     swapped = [leaks.check_hidden_cards(untouched, seat, probes, dice) for seat in onlookers]
+    # Last, since a bot may choke on a view that leaks, and the leak is the fault to name.
+    for bot in trial.game.bots:
+        bot_move(trial, bot, legal, dice)
     return any(swapped)
 
 
