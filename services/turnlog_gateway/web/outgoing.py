@@ -8,8 +8,8 @@ from typing import Any
 from turnlog_gateway.metrics import Metrics
 
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 SLICE_BYTES = 64 * 1024
 _GZIP_FROM_BYTES = 2048

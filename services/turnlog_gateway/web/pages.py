@@ -15,10 +15,11 @@ from turnlog_gateway.web.openapi import encoded_document
 from turnlog_gateway.web.request import Request
 
 SCREENS = {
-    "/": "screens/home.js",
-    "/docs": "screens/docs.js",
+    "/": "screens/home/screen.js",
+    "/new": "screens/start/screen.js",
+    "/docs": "screens/docs/screen.js",
     "/matches/{game:str}/{match_id:str}": "match/screen.js",
-    "/tournaments/{match_id:str}": "screens/tournament.js",
+    "/tournaments/{match_id:str}": "screens/tournament/screen.js",
 }
 """Each address's module under `static/`. It exports `open`, which `main.js` describes."""
 

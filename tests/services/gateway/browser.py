@@ -85,5 +85,15 @@ async def accessible(page):
     assert serious == [], serious
 
 
+async def tab_to(target, key=None):
+    """Presses Tab until the target has the focus, and then that key."""
+    await target.wait_for()
+    for _ in range(100):
+        if await target.evaluate("element => element === document.activeElement"):
+            return key and await target.page.keyboard.press(key)
+        await target.page.keyboard.press("Tab")
+    raise AssertionError(f"Tab does not reach {target}")
+
+
 async def fits(page):
     return await page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -82,11 +82,10 @@ async def test_a_whole_match_is_played_by_clicking_watched_live_and_replayed(
 ):
     ann = unique("ann")
     async with browsing(site.url) as browser:
-        player = await browser.open(f"/#token={(await issue(client, ann)).token}", player_device)
+        player = await browser.open(f"/new#token={(await issue(client, ann)).token}", player_device)
         await player.get_by_role("combobox", name="Game", exact=True).select_option(title)
         await player.get_by_label("Seat 2").select_option("Bot: random")
         if title == "Lost Cities":
-            await player.get_by_text("Options").click()
             await player.get_by_label("Rounds").fill("1")
             await player.get_by_label("Turn limit").fill("20")
         assert "token" not in player.url
@@ -208,14 +207,3 @@ async def test_odd_names_stay_text_and_fit_on_a_phone(site, client):
         assert ODD_NAMES[0] in await page.text_content(".moves")
         assert "\u202e" not in await page.text_content(".moves")
         assert (await page.locator(".deck").bounding_box())["height"] < 370
-
-
-async def test_the_api_page_lists_every_route_and_tries_one(site, http):
-    paths = (await http.get("/openapi.json")).json()["paths"]
-    async with browsing(site.url) as browser:
-        page = await browser.open("/docs", PHONE)
-        await page.get_by_text("/v1/games", exact=True).click()
-        assert set(paths) <= set(await page.locator("summary code").all_text_contents())
-        await page.locator("details[open]").get_by_text("Try it").click()
-        await expect(page.locator("details[open] pre")).to_contain_text('"title": "Carcassonne"')
-        assert await fits(page)

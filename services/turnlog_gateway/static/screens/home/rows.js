@@ -1,0 +1,67 @@
+// A match or a tournament as a line of a list.
+import { h } from "../../core/dom.js";
+import { person, stateTag } from "../parts.js";
+import { ago, counted } from "../words.js";
+
+/** @typedef {import("../../core/dom.js").Child} Child */
+/**
+ * @typedef {Omit<import("../../core/views.js").View, "table"> &
+ *   {seats: number, awaiting: string[], created_at: number, title?: string, paused?: boolean}} Summary
+ */
+
+/**
+ * What a match waits for that player to do, if anything.
+ * @param {Summary} match
+ * @param {string | null} me
+ */
+export function dueOf(match, me) {
+  if (me === null || match.paused) return null;
+  if (match.status === "lobby") return match.awaiting.includes(me) ? "Check in" : null;
+  return match.status === "playing" && match.to_move === me ? "Your move" : null;
+}
+
+/**
+ * @param {Summary} match
+ * @param {string} title Its game's.
+ * @param {string | null} me
+ */
+export function matchRow(match, title, me) {
+  const waiting = match.status === "lobby";
+  const free = waiting ? match.seats - match.players.length : 0;
+  const people = match.players.map((player, seat) =>
+    person(player, match.winners.includes(player), !waiting && h("b", match.scores[seat])),
+  );
+  const due = dueOf(match, me);
+  const state = match.paused ? h("span.tag.paused", "Paused") : stateTag(match.status);
+  const seats = free > 0 && h("span.faint", counted(free, "open seat"));
+  return row(
+    match,
+    `/matches/${match.game}/${match.match_id}`,
+    title,
+    [people, seats],
+    due ? h("span.tag.due", due) : state,
+  );
+}
+
+/** @param {Summary} entry */
+export function tournamentRow(entry) {
+  const winners = entry.winners.slice(0, 3).map((player) => person(player, true));
+  const people = [winners, h("span.faint", counted(entry.players.length, "entrant"))];
+  return row(entry, `/tournaments/${entry.match_id}`, entry.title ?? entry.match_id, people, stateTag(entry.status));
+}
+
+/**
+ * @param {Summary} entry
+ * @param {string} href
+ * @param {string} title
+ * @param {Child} people
+ * @param {Child} tag
+ */
+function row(entry, href, title, people, tag) {
+  const what = h(
+    "span.what",
+    h("b", { dir: "auto" }, title),
+    h("span.faint", `${ago(entry.created_at)} · ${entry.match_id}`),
+  );
+  return h("li", { "data-key": href }, h("a.row", { href }, what, h("span.people", people), tag));
+}

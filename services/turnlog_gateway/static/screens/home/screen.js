@@ -1,0 +1,132 @@
+// The home page: what waits for the player, then everyone's tournaments and matches.
+import { card, h, name } from "../../core/dom.js";
+import { get } from "../../core/http.js";
+import { coalesced } from "../../core/timing.js";
+import { getGames } from "../games.js";
+import { howToGetIn, menu, poll, redraw, refused, STATES } from "../parts.js";
+import { asked, pagesAround, select } from "./address.js";
+import { dueOf, matchRow, tournamentRow } from "./rows.js";
+import { playersLike, searchForm } from "./search.js";
+
+/** @typedef {import("./rows.js").Summary} Summary */
+/** @typedef {{matches: Summary[], next: string | null, refusal?: string}} Page */
+
+const SIZES = { matches: 20, tournaments: 5, own: 1000, notDue: 5 };
+
+/** @type {import("../../main.js").Screen} */
+export async function open(main, me) {
+  const titles = Object.fromEntries((await getGames()).map((game) => [game.name, game.title]));
+  /** @param {Summary} match */
+  const toRow = (match) => matchRow(match, titles[match.game], me);
+
+  const load = coalesced(async () => {
+    const [address, player] = [location.search, asked("player")];
+    const [own, tournaments, matches] = await Promise.all([
+      me === null ? null : list("/v1/matches", { player: me, status: ["lobby", "playing"], limit: SIZES.own }),
+      list("/v1/tournaments", { player, after: asked("tournaments_after"), limit: SIZES.tournaments }),
+      list("/v1/matches", {
+        player,
+        game: asked("game"),
+        status: asked("status"),
+        after: asked("after"),
+        limit: SIZES.matches,
+      }),
+    ]);
+    const suggestions = player && !matches.matches.length ? await playersLike(player) : [];
+    if (address !== location.search) return;
+    const due = own?.matches.filter((match) => dueOf(match, me)) ?? [];
+    const others = own?.matches.filter((match) => !due.includes(match)) ?? [];
+    const of = player && [" of ", name(player)];
+    const filters = h("div.filters", filter("game", "All games", titles), filter("status", "Any state", STATES));
+    document.title = due.length ? `● Your turn (${due.length}) · turnlog` : "turnlog";
+    main.className = "page narrow stack";
+    redraw(
+      main,
+      h("h1.unseen", "Matches and tournaments"),
+      me === null
+        ? card("Want to play?", howToGetIn("play"))
+        : [yourTurn(due.map(toRow)), yourOthers(others.map(toRow), me)],
+      searchForm(suggestions),
+      (tournaments.matches.length > 0 || asked("tournaments_after") !== "") &&
+        listing("tournaments_after", h("h2", "Tournaments", of), tournaments, tournamentRow),
+      listing("after", [h("h2", "Matches", of), filters], matches, toRow),
+    );
+  });
+
+  await load();
+  poll(load);
+  // The form goes back to what the address says.
+  addEventListener("popstate", () => load().then(() => main.querySelector("form.search")?.closest("form")?.reset()));
+}
+
+/**
+ * An address can be mistyped or out of date, and the rest of the page should outlive that.
+ * @param {string} path
+ * @param {Record<string, unknown>} query
+ * @returns {Promise<Page>}
+ */
+function list(path, query) {
+  const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+  return get(path, { query: given }).catch((error) => ({ matches: [], next: null, refusal: refused(error).message }));
+}
+
+/** @param {HTMLElement[]} rows */
+function yourTurn(rows) {
+  return h(
+    "section.card",
+    { "data-key": "due" },
+    h("div.spread", h("h2", "Your turn"), h("a.button.primary", { href: "/new" }, "New match")),
+    rows.length ? h("ul.rows", rows) : h("p.faint", "Nothing is waiting for you."),
+  );
+}
+
+/**
+ * @param {HTMLElement[]} rows
+ * @param {string} me
+ */
+function yourOthers(rows, me) {
+  const all =
+    rows.length > SIZES.notDue && h("a", { href: `/?${new URLSearchParams({ player: me })}` }, "All your matches");
+  return rows.length > 0 && card("Waiting for others", h("ul.rows", rows.slice(0, SIZES.notDue)), all && h("p", all));
+}
+
+/**
+ * @param {string} key
+ * @param {string} any
+ * @param {Record<string, string>} labels
+ */
+function filter(key, any, labels) {
+  return menu([["", any], ...Object.entries(labels)], asked(key), (value) => select({ [key]: value }), {
+    "aria-label": `Filter by ${key}`,
+  });
+}
+
+/**
+ * @param {string} key The parameter that holds its cursor.
+ * @param {import("../../core/dom.js").Child} heading
+ * @param {Page} page
+ * @param {(entry: Summary) => HTMLElement} toRow
+ */
+function listing(key, heading, { matches, next, refusal }, toRow) {
+  const buttons = pagesAround(key, next).map(({ label, go }) => {
+    /** @param {{currentTarget: HTMLElement}} event */
+    const onclick = ({ currentTarget }) => {
+      const section = currentTarget.closest("section");
+      go();
+      // The new page is read from its top, and this button may not be on it.
+      section?.focus({ preventScroll: true });
+      section?.scrollIntoView();
+    };
+    return h("button", { onclick }, label);
+  });
+  const none = refusal
+    ? h("p.refusal", refusal, " ", h("a", { href: "/" }, "Show everything"))
+    : h("p.faint", "None here.");
+  return h(
+    "section.card.listing",
+    { "data-key": key, tabindex: -1 },
+    h("div.spread", heading),
+    matches.length ? h("ul.rows", matches.map(toRow)) : none,
+    h("div.pager", buttons),
+  );
+}

@@ -1,0 +1,94 @@
+// Small pieces that several screens show.
+import { h, name, update } from "../core/dom.js";
+import { Refused } from "../core/http.js";
+import { identity } from "../core/session.js";
+
+/** @typedef {import("../core/dom.js").Child} Child */
+
+export const STATES = { lobby: "Waiting", playing: "Live", finished: "Finished", aborted: "Called off" };
+const POLL_MS = 4000;
+
+/** @param {keyof typeof STATES} status */
+export function stateTag(status) {
+  return h(`span.tag.${status}`, STATES[status]);
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} won
+ * @param {Child[]} more
+ */
+export function person(text, won, ...more) {
+  return h(won ? "span.person.winner" : "span.person", name(text), won && h("span.unseen", " (won) "), more);
+}
+
+/**
+ * A menu that `redraw` keeps at `chosen`.
+ * @param {[value: string, label: string, disabled?: boolean][]} choices
+ * @param {string} chosen
+ * @param {(value: string) => unknown} choose
+ * @param {import("../core/dom.js").Attributes} [attributes]
+ */
+export function menu(choices, chosen, choose, attributes) {
+  return h(
+    "select",
+    { ...attributes, "data-value": chosen, onchange: (event) => choose(event.currentTarget.value) },
+    choices.map(([value, label, disabled]) => h("option", { value, disabled }, label)),
+  );
+}
+
+/**
+ * Like `update`, for children with a `menu`: once a user has chosen, no attribute changes a menu.
+ * @param {HTMLElement} element
+ * @param {Child[]} children
+ */
+export function redraw(element, ...children) {
+  for (const select of update(element, children).querySelectorAll("select")) {
+    const { value = select.value } = select.dataset;
+    if (select.value !== value) select.value = value;
+  }
+}
+
+/**
+ * For what no stream tells of. A hidden tab rests, and catches up when it is seen again.
+ * @param {() => Promise<unknown>} load
+ */
+export function poll(load) {
+  const ifSeen = () => document.hidden || load();
+  setInterval(ifSeen, POLL_MS);
+  addEventListener("visibilitychange", ifSeen);
+}
+
+/** @param {unknown} error Thrown again unless it is the server's refusal. */
+export function refused(error) {
+  if (error instanceof Refused) return error;
+  throw error;
+}
+
+/** @param {string} deed What a player could do here, such as "play". */
+export function howToGetIn(deed) {
+  const command = h("code", "turnlog token new NAME");
+  if (identity()) return h("p", `An operator has no seat. To ${deed}, open a player's link, made with `, command, ".");
+  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const pasted = String(new FormData(event.currentTarget).get("link"));
+    location.replace(`#token=${encodeURIComponent(pasted.trim().replace(/^.*token=/, ""))}`);
+  };
+  const field = { name: "link", required: true, autocomplete: "off", autocapitalize: "off" };
+  return h(
+    "div.stack",
+    h(
+      "p",
+      `Anyone may watch. To ${deed}, ask the organiser for a link of your own, made with `,
+      command,
+      ". Open it, or paste it here.",
+    ),
+    h(
+      "form.typed",
+      { onsubmit },
+      h("input", { ...field, "aria-label": "Your link", placeholder: "Your link" }),
+      h("button", "Sign in"),
+    ),
+  );
+}

@@ -1,0 +1,96 @@
+// A player's own part: signing up, their match, and withdrawing.
+import { pathOf, randomHex } from "../../core/commands.js";
+import { h } from "../../core/dom.js";
+import { request } from "../../core/http.js";
+import { isOver } from "../../core/views.js";
+import { howToGetIn } from "../parts.js";
+import { addressOf, openTables, stateOf } from "./model.js";
+
+/** @typedef {import("./model.js").Cup} Cup */
+/** @typedef {(command: {type: string, entropy?: string}, label: string) => unknown} Send */
+
+/**
+ * The rules alone know who may still enter, so they are asked, unless the answer is plain.
+ * @param {Cup} cup
+ */
+export async function maySignUp(cup) {
+  if (cup.me === null || isOver(cup.view) || !cup.settings.open || entrantOf(cup)) return false;
+  const body = { command: { type: "view" }, include: ["legal"] };
+  /** @type {{legal: {type: string}[]}} */
+  const { legal } = await request(`${pathOf("tournaments", cup.view.match_id)}/commands`, { body });
+  return legal.some(({ type }) => type === "sign_up");
+}
+
+/**
+ * @param {Cup} cup
+ * @param {boolean | null} welcome What `maySignUp` said, or null until it has.
+ * @param {Send} send
+ */
+export function entry(cup, welcome, send) {
+  const { me, view, settings } = cup;
+  if (isOver(view) || cup.waiting_for === "matches") return null;
+  if (me === null) return settings.open && view.status === "lobby" && h("div.card", howToGetIn("sign up"));
+  const entrant = entrantOf(cup);
+  if (!entrant) {
+    const signUp = () => send({ type: "sign_up", entropy: randomHex() }, "Sign up");
+    return welcome ? h("button.primary", { onclick: signUp }, "Sign up") : welcome === false && h("p", whyNot(cup));
+  }
+  if (entrant.withdrawn) return [ownMatches(cup), h("p", "You have withdrawn. Only the organiser can bring you back.")];
+  const withdraw = () => confirm(warning(cup)) && send({ type: "withdraw" }, "Withdraw");
+  const bye = cup.rounds.at(-1)?.tables.some(({ players, result }) => result?.source === "bye" && players.includes(me));
+  return [
+    view.status === "lobby" && h("p", "You are signed up."),
+    bye && h("p", "You have a bye in this round."),
+    ownMatches(cup),
+    h("button.danger", { "data-key": "withdraw", onclick: withdraw }, "Withdraw"),
+  ];
+}
+
+/** @param {Cup} cup */
+function entrantOf({ entrants, me }) {
+  return entrants.find(({ player }) => player === me);
+}
+
+/** @param {Cup} cup */
+function ownTables(cup) {
+  const me = cup.me ?? "";
+  return openTables(cup).filter(({ players, forfeited }) => players.includes(me) && !forfeited.includes(me));
+}
+
+/** @param {Cup} cup */
+function ownMatches(cup) {
+  return ownTables(cup).map((table, _, all) => {
+    const [state, match] = [stateOf(table, cup), table.matches.at(-1)];
+    if (state === "aborted") return h("p", "Your match was aborted. The organiser will rule on it.");
+    if (state === "in_person") return h("p", `You play at table ${table.number}.`);
+    if (!match || !["check_in", "live", "paused"].includes(state)) return null;
+    const others = match.players.filter((player) => player !== cup.me).map(cup.nameOf);
+    const against = all.length > 1 && h("bdi", `\u00a0with ${others.join(", ")}`);
+    return h(
+      "a.button.primary",
+      { "data-key": match.match_id, href: addressOf(cup, match) },
+      "Go to your match",
+      against,
+    );
+  });
+}
+
+/** @param {Cup} cup */
+function whyNot({ settings, entrants, me }) {
+  if (!settings.open) return "Only the organiser enters players in this tournament.";
+  const taken = entrants.some(({ name }) => name.toLowerCase() === me?.toLowerCase());
+  return taken ? "Another entrant has your name. Ask the organiser to enter you." : "It takes no more entries.";
+}
+
+/** @param {Cup} cup */
+function warning(cup) {
+  const started = cup.view.status !== "lobby";
+  return [
+    "Withdraw from this tournament?",
+    started && "You will play no further round.",
+    !started && cup.settings.open ? "You can sign up again until it starts." : "Only the organiser can bring you back.",
+    ownTables(cup).length > 0 && "Your current match goes on: play it out, or resign it.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

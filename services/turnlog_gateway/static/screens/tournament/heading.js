@@ -1,0 +1,75 @@
+// What kind of tournament it is, and what it is waiting for.
+import { h, name } from "../../core/dom.js";
+import { settingsInWords } from "../games.js";
+import { stateTag } from "../parts.js";
+import { clockInWords, counted, duration } from "../words.js";
+import { openTables, stateOf } from "./model.js";
+
+/** @typedef {import("./model.js").Cup} Cup */
+
+/** @type {Record<string, string>} */
+const WAITING = {
+  start: "Waiting for the organiser to start it.",
+  pairing: "Waiting for the next round to be paired.",
+  next_round: "Waiting for the organiser to call the next round.",
+  close: "All is played. Waiting for the organiser to close it.",
+  matches: "Closing: waiting for the matches that were called off to end.",
+};
+/** @type {Record<string, string>} */
+const HELD_UP = { check_in: "at check-in", paused: "paused", aborted: "aborted, in need of a ruling" };
+
+/**
+ * @param {Cup} cup
+ * @param {import("../games.js").Game | undefined} game
+ */
+export function heading(cup, game) {
+  const { view, settings } = cup;
+  return [
+    h("header.title", h("h1", h("bdi", settings.title || view.match_id)), stateTag(view.status)),
+    h("p.faint", facts(cup, game).filter(Boolean).join(" · ")),
+    h("p.progress", { role: "status" }, progress(cup)),
+  ];
+}
+
+/**
+ * @param {Cup} cup
+ * @param {import("../games.js").Game | undefined} game
+ */
+function facts({ settings, entrants, planned_rounds: rounds }, game) {
+  const { format, cut, clock, check_in: checkIn, options } = settings;
+  const online = [clockInWords(clock), checkIn && `${duration(checkIn)} to check in`];
+  return [
+    game?.title ?? settings.game,
+    format[0].toUpperCase() + format.slice(1).replaceAll("_", " "),
+    rounds && counted(rounds, "round"),
+    cut && `top ${cut}`,
+    counted(entrants.length, "entrant"),
+    ...(settings.in_person ? ["Played in person"] : online),
+    ...settingsInWords(game, options).map((pair) => pair.join(": ")),
+  ];
+}
+
+/** @param {Cup} cup */
+function progress(cup) {
+  const { view, waiting_for: waiting, rulings, nameOf } = cup;
+  if (waiting === "results") return awaitedResults(cup);
+  if (waiting) return WAITING[waiting] ?? `Waiting for: ${waiting.replaceAll("_", " ")}.`;
+  const early = rulings.findLast(({ kind }) => kind === "abort" || kind === "close");
+  const winners = view.winners.map((player) => name(nameOf(player)));
+  return [
+    winners.length > 0 && h("span.champion", "Won by ", winners),
+    early && [early.kind === "abort" ? "Called off: " : "Closed early: ", h("bdi", early.reason)],
+  ];
+}
+
+/** @param {Cup} cup */
+function awaitedResults(cup) {
+  const states = openTables(cup).map((table) => stateOf(table, cup));
+  const causes = Object.entries(HELD_UP).flatMap(([state, words]) => {
+    const count = states.filter((each) => each === state).length;
+    return count ? [`${count} ${words}`] : [];
+  });
+  const results = counted(states.length, "result");
+  if (cup.settings.in_person) return `Waiting for the organiser to enter ${results}.`;
+  return `Waiting for ${results}${causes.length ? `: ${causes.join("; ")}` : ""}.`;
+}

@@ -1,0 +1,39 @@
+// The arbiter's rulings, each with the matches that it was about.
+import { card, h } from "../../core/dom.js";
+import { addressOf, tableTitle } from "./model.js";
+
+/** @typedef {import("./model.js").Cup} Cup */
+
+/** @param {Cup} cup */
+export function rulings(cup) {
+  if (!cup.rulings.length) return null;
+  /** @type {Map<string, () => HTMLElement>} */
+  const places = new Map();
+  for (const round of cup.rounds) {
+    for (const table of round.tables) {
+      const title = `${round.title}, ${tableTitle(table).toLowerCase()}`;
+      // A bye, or a table at a real board, has an id but no match.
+      places.set(table.match_id, () => h("span", place(title, table.players, cup)));
+      for (const match of table.matches) {
+        places.set(match.match_id, () => h("a", { href: addressOf(cup, match) }, place(title, match.players, cup)));
+      }
+    }
+  }
+  const lines = cup.rulings.map(({ match_ids: ids, detail, reason }) =>
+    h(
+      "li",
+      ids.map((id) => h("p", places.get(id)?.() ?? id)),
+      h("p", h("bdi.detail", detail), ". ", h("span.faint", "Reason: ", h("bdi", reason))),
+    ),
+  );
+  return card("Rulings", h("ol.rulings", lines));
+}
+
+/**
+ * @param {string} title
+ * @param {string[]} players
+ * @param {Cup} cup
+ */
+function place(title, players, { nameOf }) {
+  return [title, players.map((player, seat) => [seat ? " v " : ": ", h("bdi", nameOf(player))])];
+}
