@@ -19,8 +19,9 @@ from tests.events.upkeep.support import KEYS, cli
 from tests.support.shared import ROOT
 from tests.support.stack import Stack, eventually
 from tests.support.topology import wait_until
-from turnlog import Client, game_names
+from turnlog import Client, Unavailable, game_names
 from turnlog.bus.embedded import free_port, redis_program
+from turnlog.members import Club
 from turnlog_gateway.access.limits import Limits
 
 DEPLOY = ROOT / "deploy"
@@ -159,6 +160,24 @@ def test_each_user_is_denied_what_is_not_theirs(deployed):
     for login in ("", "default:any@", "worker:wrong@"):
         with pytest.raises(redis.AuthenticationError):
             redis.Redis.from_url(f"redis://{login}127.0.0.1:{deployed.port}", retry=None).ping()
+
+
+async def test_chat_may_write_names_and_login_codes_and_others_may_read_names(deployed):
+    async with Client(deployed.url("chat")) as chat, Client(deployed.url("feed")) as feed:
+        club = Club(chat.bus)
+        await club.directory.follow("discord:1", "Ann")
+        await club.logins.new("discord:1")
+        assert not await club.banned.has("discord:1")
+        assert await Club(feed.bus).directory.everyone() == {"discord:1": "Ann"}
+        for denied in (
+            club.invitations.new(),
+            club.banned.remove("discord:1"),
+            club.hosts.add("discord:1"),
+            Club(feed.bus).directory.rename("discord:1", "Eve"),
+            Club(feed.bus).logins.new("discord:1"),
+        ):
+            with pytest.raises(Unavailable, match="permission"):
+                await denied
 
 
 def test_a_feed_consumer_may_keep_its_place_in_a_group(deployed):
