@@ -2,6 +2,7 @@
 
 from turnlog import Game, random_bot
 from turnlog_carcassonne import notation
+from turnlog_carcassonne.expert import expert_bot
 from turnlog_carcassonne.greedy import greedy_bot
 from turnlog_carcassonne.help import HELP
 from turnlog_carcassonne.importers import IMPORTERS
@@ -32,7 +33,7 @@ GAME = Game(
     sentence=sentence,
     board=board,
     help=HELP,
-    bots={"random": random_bot, "sensible": greedy_bot, "greedy": greedy_bot},
+    bots={"random": random_bot, "sensible": greedy_bot, "greedy": greedy_bot, "expert": expert_bot},
     steps=steps,
     picture=picture,
     importers=IMPORTERS,

@@ -89,7 +89,7 @@ def _scored(
     points, seats = value, majority(feature.meeples)
     if tile is not None:
         points = tile.applied_to(
-            value, _count(tile.per, feature, table.landscape), feature.building
+            value, count_for(tile.per, feature, table.landscape), feature.building
         )
         if tile.per == "cap_only_tile":
             # Caps go uncounted, so they never cost more than they paid, even in a 2-point city.
@@ -119,7 +119,7 @@ def _completed_cities(field: Feature) -> int:
     return sum(city.complete for city in field.touched_cities())
 
 
-def _count(counted: Counted | None, feature: Feature, landscape: Landscape) -> int:
+def count_for(counted: Counted | None, feature: Feature, landscape: Landscape) -> int:
     tiles = (landscape.tiles[square] for square in feature.squares)
     match counted:
         case None:

@@ -3,6 +3,7 @@
 from turnlog import Game, random_bot
 from turnlog_thebes.board import board
 from turnlog_thebes.bot import sensible_bot
+from turnlog_thebes.expert import expert_bot
 from turnlog_thebes.help import HELP
 from turnlog_thebes.messages import EVENTS, MOVES, Deal, Dig, Exchange, Exhibit, Options, Stop, Take
 from turnlog_thebes.notation import notate, parse
@@ -29,7 +30,7 @@ GAME = Game(
     sentence=sentence,
     board=board,
     help=HELP,
-    bots={"random": random_bot, "sensible": sensible_bot},
+    bots={"random": random_bot, "sensible": sensible_bot, "expert": expert_bot},
     steps=steps,
     picture=picture,
 )
