@@ -11,7 +11,7 @@ from turnlog.log import Ledger, Log, Secret, digest, new_secret, revealed
 from turnlog.match import Match, MatchHandler, load_game, match_handler, ranks_of
 from turnlog.offline.knowledge import read_history, table_after
 from turnlog.offline.local import seeded_secret
-from turnlog.offline.setting import Setting, read_move
+from turnlog.offline.setting import Setting
 from turnlog.protocol import Action, AnyView, Create, Event, Malformed, Refusal, Unreadable, convert
 from turnlog.rules import Chance, Game
 
@@ -133,10 +133,8 @@ class Position:
         """Makes a move: one of `legal`, its JSON or its notation. A `Refusal` changes nothing."""
         if (seat := self.to_move) is None:
             raise Refusal("match_over", "The match is over.")
-        checked, decide, follow, evolve = self._setting.steps
-        try:
-            move = checked(move)
-        except TypeError:  # Text, or what cannot be hashed.
+        sound, decide, follow, evolve = self._setting.steps
+        if id(move) not in sound:
             move = self._read(move, seat)
         table, hidden, history = self._table, self._hidden, self._history
         try:
@@ -182,7 +180,7 @@ class Position:
     def _read(self, move: Any, seat: int) -> Action:
         if isinstance(move, str):
             return self._setting.game.parse(move, self.view(seat))
-        return read_move(self._setting.game.moves, move)
+        return self._setting.moves.read(move)
 
     def _hand(self, seat: int | None) -> Any:
         if seat is None:

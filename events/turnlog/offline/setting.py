@@ -22,8 +22,8 @@ class Setting:
         self.rules_version, self.rules, self.view = rules_version, game.rules[rules_version], view
         self.read_view: Callable[[bytes], AnyView] = _view_reader(game.table_view, game.hand_view)
         self.read_hand = _hand_reader(game.hand_view)
-        rules = self.rules
-        self.steps = _move_checker(tuple(game.moves)), rules.decide, rules.follow, rules.evolve
+        self.moves, rules = _move_reader(tuple(game.moves)), self.rules
+        self.steps = self.moves.sound, rules.decide, rules.follow, rules.evolve
 
     @classmethod
     def of(cls, game: Game, rules_version: int, view: AnyView) -> "Setting":
@@ -55,29 +55,24 @@ def _hand_reader(hand: Any) -> Callable[[bytes], Any]:
     return msgspec.json.Decoder(Union[hand, None]).decode  # noqa: UP007
 
 
-@lru_cache
-def _move_decoder(moves: tuple[type[Action], ...]) -> "msgspec.json.Decoder[Any]":
-    return msgspec.json.Decoder(Union[moves])  # noqa: UP007
-
-
-def read_move(moves: tuple[type[Action], ...], move: Any) -> Action:
+class _MoveReader:
     """Rules trust a move's types and ranges, which the bus checks as it decodes one."""
-    decoder = _move_decoder(tuple(moves))
-    try:
-        read: Action = decoder.decode(msgspec.json.encode(move))
-    except (TypeError, *JSON_ERRORS) as error:
-        raise malformed(error, "move", decoder.type) from None
-    return read
+
+    def __init__(self, kinds: tuple[type[Action], ...]) -> None:
+        self._decoder = msgspec.json.Decoder(Union[kinds])  # noqa: UP007
+        self.sound: dict[int, Action] = {}
+        """Moves that have passed, by `id`: hashing one costs a twentieth of a quick game's turn."""
+
+    def read(self, move: Any) -> Action:
+        try:
+            read: Action = self._decoder.decode(msgspec.json.encode(move))
+        except (TypeError, *JSON_ERRORS) as error:
+            raise malformed(error, "move", self._decoder.type) from None
+        if len(self.sound) >= _MOVES_REMEMBERED:
+            self.sound.clear()
+        if read == move:
+            self.sound[id(move)] = move
+        return read
 
 
-@lru_cache
-def _move_checker(moves: tuple[type[Action], ...]) -> Callable[[Any], Action]:
-    """`read_move`, done once for each move that recurs. Anything else raises `TypeError`."""
-
-    @lru_cache(_MOVES_REMEMBERED)
-    def checked(move: Any) -> Action:
-        if type(move) not in moves:
-            raise TypeError
-        return read_move(moves, move)
-
-    return checked
+_move_reader = lru_cache(_MoveReader)

@@ -24,6 +24,11 @@ def with_game(**changes):
     return dataclasses.replace(GAME, **changes)
 
 
+def without_expert(game):
+    """It would choke on a hand of another shape before the suite had found the leak in it."""
+    return dataclasses.replace(game, bots={n: b for n, b in game.bots.items() if n != "expert"})
+
+
 def with_rules(game=GAME, **changes):
     return dataclasses.replace(game, rules={1: dataclasses.replace(RULES, **changes)})
 
@@ -184,7 +189,7 @@ BROKEN = {
 def test_the_suite_names_the_fault_when(fault):
     game, message = BROKEN[fault]
     with pytest.raises(AssertionError, match=message):
-        check_game(game, options=OPTIONS, matches=1)
+        check_game(without_expert(game), options=OPTIONS, matches=1)
 
 
 def test_the_variants_pass_when_they_break_nothing():
