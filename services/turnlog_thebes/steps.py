@@ -6,6 +6,7 @@ from turnlog_thebes.reading import card_of, errand, exhibition_of, mover, odds_o
 from turnlog_thebes.view_types import TableView, ThebesView
 
 _WHAT = "What will you do?"
+_HOW = "How will you travel?"
 
 
 def steps(move: Move, view: ThebesView) -> list[Step]:
@@ -32,11 +33,11 @@ def steps(move: Move, view: ThebesView) -> list[Step]:
                 Step("Which exhibition?", f"slot{move.slot}", label),
             ]
         case Dig():
-            picks = _dig_steps(move, table)
+            picks = _dig_steps(move, table, cost)
     if move.zeppelin:
-        picks.append(Step("How will you travel?", "zeppelin", "Spend a zeppelin: no weeks"))
+        picks.append(Step(_HOW, "zeppelin", f"Spend a zeppelin: {counted(weeks, 'week')} in all"))
     elif journey and player.zeppelins:
-        picks.append(Step("How will you travel?", "land", f"Over land: {counted(journey, 'week')}"))
+        picks.append(Step(_HOW, "land", f"Over land: {counted(weeks + journey, 'week')} in all"))
     return picks
 
 
@@ -44,7 +45,7 @@ def spending_key(spent: list[str]) -> str:
     return "spend-" + ("".join(card[0] for card in spent) or "none")
 
 
-def _dig_steps(move: Dig, table: TableView) -> list[Step]:
+def _dig_steps(move: Dig, table: TableView, cost: str) -> list[Step]:
     player, odds = mover(table), odds_of(move, table)
     site = f"{move.site.title()}: knowledge {player.knowledge[move.site]}"
     if player.travel[move.site]:
@@ -58,5 +59,5 @@ def _dig_steps(move: Dig, table: TableView) -> list[Step]:
         label = f"Spend {listed(spent) or 'nothing'}: knowledge {odds.knowledge}"
         picks.append(Step("Which cards will you spend?", key, label + ", +1 token" * move.shovel))
     tokens, points = odds.tokens[move.weeks - 1], odds.expected_points[move.weeks - 1]
-    label = f"{counted(move.weeks, 'week')}: {counted(tokens, 'token')}, about {points:.1f} points"
+    label = f"{cost}: {counted(tokens, 'token')}, about {points:.1f} points"
     return [*picks, Step("How long?", f"w{move.weeks}", label)]

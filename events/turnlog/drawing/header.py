@@ -46,7 +46,8 @@ def _chip(view: AnyView, seat: int, note: str, x: float, y: float, width: float)
     moving, won = player == view.to_move, player in view.winners
     scored = view.status != "lobby" and seat < len(view.scores)
     score = str(view.scores[seat]).replace("-", "−") if scored else ""
-    facts = " · ".join(filter(None, (_standing(view, seat), _clock(view, seat), note)))
+    facts, clock = " · ".join(filter(None, (_standing(view, seat), note))), _clock(view, seat)
+    two_lines, ink = facts or clock, INK if moving else FAINT
     parts = [
         box(
             x,
@@ -61,17 +62,22 @@ def _chip(view: AnyView, seat: int, note: str, x: float, y: float, width: float)
         label(
             player,
             x + 31,
-            y + (17 if facts else 24),
+            y + (17 if two_lines else 24),
             width - 42 - measure(score, 17, True),
             13,
             bold=True,
         ),
     ]
     if facts:
-        parts.append(label(facts, x + 31, y + 32, width - 33, 11, fill=INK if moving else FAINT))
+        room = width - 33 - (measure(clock, 11) + 8 if clock else 0)
+        parts.append(label(facts, x + 31, y + 32, room, 11, fill=ink))
+    if clock:
+        # Marked, so that a page with running clocks can hide it.
+        face = text(clock, x + width - 7, y + 32, 11, anchor="end", fill=ink)
+        parts.append(tag("g", face, data_clock=seat))
     if score:
         parts.append(
-            text(score, x + width - 7, y + (19 if facts else 25), 17, bold=True, anchor="end")
+            text(score, x + width - 7, y + (19 if two_lines else 25), 17, bold=True, anchor="end")
         )
     return tag("g", *parts)
 

@@ -68,6 +68,8 @@ def _beats(game: Game, log: Log, replay: Replay, after: int) -> Iterator[Beat]:
     for version in range(after + 1, len(replay) + 1):
         view, record = replay.view(version), log.record(version)
         said = sentences(game, record.events, view.players, _apart)
+        if record.player is None and (reason := record.command.get("reason")):
+            said.append(f"Reason: {_apart(plain(reason))}")
         yield Beat(version, record.at, record.player, said, view.scores)
 
 

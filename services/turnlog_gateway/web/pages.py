@@ -1,5 +1,6 @@
 """The web page: a screen for each address, and the files that screens are made of."""
 
+import re
 from functools import cache
 from string import Template
 
@@ -38,11 +39,11 @@ def _screen(route: str) -> HTTPRouteHandler:
 @get("/static/{name:path}", include_in_schema=False, cost=Cost.READ)
 async def static_file(request: Request, name: FromPath[str]) -> Response[bytes]:
     """Under the edition's name a file never changes, so a reload asks for the page alone."""
-    asked = name.lstrip("/")
-    name = asked.removeprefix(f"{edition()}/")
+    caching = _FOR_GOOD if name.startswith(f"/{edition()}/") else "no-cache"
+    # During an upgrade, the page may have come from a gateway with another edition.
+    name = re.sub(r"^/([0-9a-f]{12}/)?", "", name)
     if (content := assets().get(name)) is None:
         raise Refusal("not_found", "There is no such file.")
-    caching = "no-cache" if name == asked else _FOR_GOOD
     return _file(request, content, name.rpartition(".")[2], caching)
 
 

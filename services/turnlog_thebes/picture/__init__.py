@@ -18,7 +18,8 @@ __all__ = ["picture"]
 
 def picture(view: ThebesView, picked: Sequence[str]) -> str:
     table = view.table
-    notes = [f"{player.weeks_left} wk left" if view.to_move else "" for player in table.players]
+    left = "wk" if view.clock else "wk left"  # A clock shares the line.
+    notes = [f"{player.weeks_left} {left}" if view.to_move else "" for player in table.players]
     top, y = header("Thebes", view, f"{table.year} · {table.draw_pile} cards in the pile", notes)
     parts = [top, group(MARGIN, y, time_track(table))]
     y += LANE * (len(table.players) + 1) + 8

@@ -76,7 +76,7 @@ def _place(place: Place, table: TableView, ring: str | None) -> str:
         text(place.title(), x + 8 * bool(site), y + 4, 11, bold=True, anchor="middle", fill=ink),
     ]
     if site:
-        parts.append(icon(site, left + 13, y, 13, ink))
+        parts.append(icon(site, left + 13, y, 13, ink) + _dig_mark(place, table, left))
     here = [seat for seat, player in enumerate(table.players) if player.place == place]
     for index, seat in enumerate(here):
         parts.append(badge(seat, x + 19 * (index - (len(here) - 1) / 2), y - 19, 0.92))
@@ -104,10 +104,21 @@ def atlas(table: TableView, keys: dict[Place, str], goal: Place | None) -> str:
             parts.append(tag("path", d=way, stroke=ink, stroke_width=4.5, stroke_dasharray=dashes))
     rings = {end: ink for _, end, ink in journeys}
     parts += [pickable(keys.get(place), _place(place, table, rings.get(place))) for place in _AT]
-    x, y = _AT[WARSAW]
     if table.order:
-        parts.append(text(f"exchange: {table.exchange_weeks} wk", x + 32, y + 13, 11, fill=FAINT))
+        x, y = _AT[WARSAW]
+        journey = table.players[table.order[0]].travel[WARSAW]
+        parts.append(text(f"exchange: {table.exchange_weeks} wk", x + 32, y + 13, 11))
+        parts.append(text(f"+ {journey} travel", x + 32, y + 25, 11) if journey else "")
     return "".join(parts)
+
+
+def _dig_mark(place: Place, table: TableView, left: float) -> str:
+    """A shovel beside each site where the player to move may dig."""
+    if not any(dig.site == place for dig in table.digs):
+        return ""
+    y = _AT[place][1]
+    disc = tag("circle", cx=left - 8, cy=y, r=10, fill=PICKED, stroke=PANEL, stroke_width=1.5)
+    return disc + icon("shovel", left - 8, y, 14, PANEL)
 
 
 def time_track(table: TableView) -> str:

@@ -108,14 +108,15 @@ def dig(table: TableView, site: Site, picked: Sequence[str]) -> str:
             )
             parts.append(group(7 + index % 2 * 187, 28 + index // 2 * 29, pickable(key, button)))
         return "".join(parts)
-    parts.append(
-        text(f"{site.title()}, knowledge {chosen.knowledge}: how long?", 30, 20, bold=True)
-    )
+    journey = table.players[table.order[0]].travel[site]
+    travel = f", {journey} wk travel" if journey else ""
+    heading = f"{site.title()}, knowledge {chosen.knowledge}{travel}: how long?"
+    parts.append(text(heading, 30, 20, bold=True))
     for weeks, tokens, points in zip(_WEEKS, chosen.tokens, chosen.expected_points, strict=False):
         key = f"w{weeks}"
         cell = [
             _frame(59, 55, PANEL if tokens else "none", key in picked),
-            text(f"{weeks} wk", 29.5, 17, 13, bold=True),
+            text(f"{weeks}+{journey} wk" if journey else f"{weeks} wk", 29.5, 17, 11, bold=True),
             text(counted(tokens, "token"), 29.5, 33, 11),
             text(f"~{points:.1f} pts" if tokens else "–", 29.5, 48, 11, fill=FAINT),
         ]

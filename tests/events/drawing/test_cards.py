@@ -53,7 +53,7 @@ def test_a_long_name_does_not_shrink_a_text_board():
 def test_clocks_are_shown_beside_the_players():
     clock = ClockView([754_000, 3_725_000], as_of=0, paused=True, deadline=None)
     view = msgspec.structs.replace(positions("lost_cities")[0].view, clock=clock)
-    assert {"your turn · 12:34", "1:02:05", "Paused · Round 1 of 2"} <= set(
+    assert {"your turn", "12:34", "1:02:05", "Paused · Round 1 of 2"} <= set(
         words(svg_of(GAME, view))
     )
 

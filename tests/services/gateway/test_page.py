@@ -1,4 +1,3 @@
-import random
 from pathlib import Path
 
 import pytest
@@ -6,46 +5,13 @@ from playwright.async_api import expect
 
 from tests.events.conformance.race import RACE
 from tests.services.gateway.browser import DESKTOP, PHONE, browsing, fits, picture, shows
+from tests.services.gateway.clicking import play_by_clicking, tap
 from tests.services.gateway.support import issue, play, start, unique
 from turnlog import Log, verify
 from turnlog.match import MatchHandler
 from turnlog_gateway.access.tokens import Tokens
 
 ODD_NAMES = ["<script>alert(1)</script>", "]]>&amp;", "\u202eשלום עולם", "👩‍👩‍👧🎲", "Ｗ" * 128]
-
-# Waits until the page takes a click and its picture has caught up. Then it scrolls one of the
-# choices into view, on the picture if it is there, and says where it is.
-NEXT_CLICK = """([share, picks]) => {
-    if (!document.querySelector(".tag.playing")) return {over: true};
-    const buttons = [...document.querySelectorAll(".picker [data-key]")];
-    const trail = document.querySelector(".trail")?.textContent;
-    const drawn = document.querySelector(".board svg").dataset.picked ?? "";
-    if (!buttons.length || (trail && drawn === picks)) return null;
-    const button = buttons[Math.floor(share * buttons.length)];
-    const part = document.querySelector(`.board .next[data-pick="${button.dataset.key}"]`);
-    for (const target of [part, button].filter(Boolean)) {
-        for (const block of ["nearest", "center"]) {
-            target.scrollIntoView({block});
-            const box = target.getBoundingClientRect();
-            const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-            if (target.contains(document.elementFromPoint(x, y))) {
-                return {x, y, picture: target === part, picks: drawn};
-            }
-        }
-    }
-}"""
-
-
-async def click_through(page):
-    """Plays to the end with real clicks, and counts those that were on the picture."""
-    dice, picks, on_picture = random.Random(1), "", 0
-    while True:
-        found = await page.wait_for_function(NEXT_CLICK, arg=[dice.random(), picks], polling=10)
-        click = await found.json_value()
-        if click.get("over"):
-            return on_picture
-        await page.mouse.click(click["x"], click["y"])
-        picks, on_picture = click["picks"], on_picture + click["picture"]
 
 
 async def steps_back_and_forth(page, last):
@@ -96,7 +62,7 @@ async def test_a_whole_match_is_played_by_clicking_watched_live_and_replayed(
         await spectator.evaluate("window.neverReloaded = true")
         assert await spectator.locator(".picker, .hands button").count() == 0
 
-        assert (await click_through(player) > 10) == (title != "Race")
+        assert (await play_by_clicking(player) > 10) == (title != "Race")
 
         async with spectator.expect_download() as download:
             await spectator.get_by_text("Download the log").click()
@@ -135,7 +101,7 @@ async def test_a_player_checks_in_changes_their_mind_types_a_move_and_resigns(si
 
         await page.get_by_label("Confirm each move").check()
         for key in (hand[0], hand[-1], "discard", "deck"):
-            await page.locator(f'.board .open[data-pick="{key}"]').first.click()
+            await tap(page, f'.board .open[data-pick="{key}"]')
         await page.get_by_role("button", name="Make this move").click()
         await shows(page, 4)
         assert (await client.records("lost_cities", match_id))[-1].command["card"] == hand[-1]

@@ -149,8 +149,8 @@ def test_buttons_tell_the_cost_and_the_odds():
         ("dig", "Dig"),
         ("crete", "Crete: knowledge 3, 1 travel"),
         ("spend-r", "Spend rumor: knowledge 5"),
-        ("w6", "6 weeks: 4 tokens, about 5.7 points"),
-        ("land", "Over land: 1 week"),
+        ("w6", "6 weeks + 1 travel: 4 tokens, about 5.7 points"),
+        ("land", "Over land: 7 weeks in all"),
     ]
     assert GAME.steps(Take(1), view)[1][1:] == (
         "slot1",

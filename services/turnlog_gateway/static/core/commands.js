@@ -68,8 +68,9 @@ export function pendingFor(game, matchId) {
 /** Sends what this player's earlier pages left unanswered. */
 export function sendLeftovers() {
   for (const key of browserStore.keys(keyOf(""))) {
-    /** @type {Pending} */
-    const pending = JSON.parse(browserStore.get(key) ?? "");
+    /** @type {Pending | null} */
+    const pending = JSON.parse(browserStore.get(key) ?? "null");
+    if (!pending) continue; // Another tab has just had its reply.
     deliver(pending).catch((error) => {
       if (!(error instanceof Refused)) throw error;
       notify(key, `“${pending.label ?? pending.command.type}” was refused: ${error.message}`);

@@ -1,105 +1,144 @@
-// @ts-nocheck
 // Builds a move from clicks, on the picture or on buttons. It knows moves only as runs of steps.
 import { h, put } from "../core/dom.js";
+import { browserStore } from "../core/storage.js";
+import { MoveTree } from "./move-tree.js";
+import { floats } from "./touch.js";
+
+/** @import { Move, Step } from "../replay/types.js" */
 
 const FILTER_FROM = 40;
+/** Buttons that would cover the picture past either limit are folded away, if it has them all. */
+const MOST = { buttons: 10, ofWindow: 0.32 };
+const CAREFUL = "turnlog.confirm";
+
+/** Whether each move waits for a last click. The browser remembers it. */
+export const careful = {
+  get: () => browserStore.get(CAREFUL) === "true",
+  set: (/** @type {boolean} */ on) => browserStore.set(CAREFUL, String(on)),
+};
 
 export class Picker {
-  /** `preview(keys)` redraws the picture, and `send(command)` makes the move. */
+  element = h("div.picker", { tabindex: -1, role: "group" });
+  /** @type {string[]} */
+  picked = [];
+  #tree = new MoveTree([]);
+  /** Whether the player has asked for buttons however many there are. */
+  #unfolded = false;
+  #board;
+  #preview;
+  #send;
+
+  /**
+   * @param {HTMLElement} board
+   * @param {() => void} preview Redraws the picture for `picked`.
+   * @param {(command: Move["command"], words: string) => void} send
+   */
   constructor(board, preview, send) {
-    Object.assign(this, { board, preview, send, moves: [], picked: [], careful: false });
-    this.element = h("div.picker");
+    this.#board = board;
+    this.#preview = preview;
+    this.#send = send;
     board.addEventListener("click", ({ target }) => {
-      const key = target.closest("[data-pick]")?.dataset.pick;
-      if (key) this.pick(this.route(key));
+      const key = /** @type {Element} */ (target).closest("[data-pick]")?.getAttribute("data-pick");
+      const path = key && this.#tree.route(this.picked, key);
+      // Where one touch of the picture would be a whole move, its words have not been read yet.
+      if (path) this.#pick(path, path.length === 1 || path.length <= this.picked.length);
     });
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.picked.length && this.back());
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.picked.length && this.#back());
   }
 
+  /** @param {Move[]} moves */
   offer(moves) {
-    this.moves = moves;
+    this.#tree = new MoveTree(moves);
     this.picked = [];
-    this.show();
+    this.#draw();
   }
 
-  after(keys) {
-    return this.moves.filter(({ steps }) => keys.every((key, depth) => steps[depth]?.key === key));
-  }
-
-  /** The distinct steps that can follow these keys. */
-  choices(keys) {
-    const steps = this.after(keys).map((move) => move.steps[keys.length]).filter(Boolean);
-    return [...new Map(steps.map((step) => [step.key, step])).values()];
-  }
-
-  /** Where a click on the picture leads: a step on, or a change of mind about an earlier one. */
-  route(key) {
-    for (let depth = this.picked.length; depth >= 0; depth--) {
-      const keys = this.picked.slice(0, depth);
-      if (this.choices(keys).some((step) => step.key === key)) return [...keys, key];
-    }
-    return null;
-  }
-
-  /** Takes steps that leave no choice, but never the last: a move is made only by a click. */
-  forced(keys) {
-    const [only, other] = this.choices(keys);
-    const next = only && !other && [...keys, only.key];
-    return next && this.choices(next).length ? this.forced(next) : keys;
-  }
-
-  pick(keys) {
-    if (!keys) return;
-    if (!this.choices(keys).length && !this.careful) return this.send(this.after(keys)[0].command);
-    this.settle(this.forced(keys));
-  }
-
-  back() {
-    let keys = this.picked.slice(0, -1);
-    while (keys.length && this.choices(keys).length < 2) keys = keys.slice(0, -1);
-    this.settle(keys);
-  }
-
-  settle(keys) {
-    this.picked = keys;
-    this.show();
-    this.preview();
-  }
-
-  /** Shows which parts of the picture can be clicked now. */
+  /** Marks the parts of the picture that can be clicked, and gives those that are a step on. */
   markBoard() {
-    const next = new Set(this.choices(this.picked).map((step) => step.key));
-    for (const part of this.board.querySelectorAll("[data-pick]")) {
-      part.classList.toggle("next", next.has(part.dataset.pick));
-      part.classList.toggle("open", Boolean(this.route(part.dataset.pick)));
+    const keys = this.#tree.choices(this.picked).map((step) => step.key);
+    const parts = [...this.#board.querySelectorAll("[data-pick]")];
+    const keyOf = (/** @type {Element} */ part) => part.getAttribute("data-pick") ?? "";
+    for (const part of parts) {
+      part.classList.toggle("next", keys.includes(keyOf(part)));
+      part.classList.toggle("open", Boolean(this.#tree.route(this.picked, keyOf(part))));
     }
-    const drawn = new Set([...this.board.querySelectorAll(".next")].map((part) => part.dataset.pick));
-    this.element.classList.toggle("drawn", drawn.size === next.size);
+    const next = parts.filter((part) => part.classList.contains("next"));
+    const height = this.element.querySelector(".choices")?.scrollHeight ?? 0;
+    const many = keys.length > MOST.buttons || height > innerHeight * MOST.ofWindow;
+    const drawn = new Set(next.map(keyOf)).size === keys.length;
+    if (many && drawn && !this.#unfolded && floats(this.element)) this.#fold(keys.length);
+    return next;
   }
 
-  show() {
-    if (!this.moves.length) {
-      put(this.element);
-      return this.markBoard();
-    }
-    const { picked } = this;
-    const [move] = this.after(picked);
-    const choices = this.choices(picked);
-    const buttons = choices.map(({ key, label }) => h("button", { "data-key": key, onclick: () => this.pick([...picked, key]) }, label));
-    const confirm = h("button.primary", { onclick: () => this.send(move.command) }, "Make this move");
-    const oninput = ({ target }) => {
-      for (const button of buttons) button.hidden = !button.textContent.toLowerCase().includes(target.value.toLowerCase());
+  /** @param {number} count */
+  #fold(count) {
+    if (this.element.classList.contains("folded")) return;
+    const onclick = () => {
+      this.#unfolded = true;
+      this.#draw();
+      this.#preview();
     };
-    const focused = this.element.contains(document.activeElement);
-    put(this.element,
-      h("div.prompt",
-        h("b", choices[0]?.prompt ?? "Is that your move?"),
-        h("span.trail", move.steps.slice(0, picked.length).map((step) => step.label).join(" › ")),
-        picked.length > 0 && h("button.quiet", { onclick: () => this.back() }, "Back")),
-      choices.length >= FILTER_FROM && h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter the choices", oninput }),
-      h("div.choices", buttons.length ? buttons : confirm));
+    this.element.classList.add("folded");
+    this.element.append(
+      h("p.unfold", "Choose in the picture, or ", h("button.quiet", { onclick }, `List all ${count}`)),
+    );
+  }
+
+  /** @param {string[]} path */
+  #pick(path, confirm = false) {
+    if (this.#tree.choices(path).length || confirm || careful.get()) this.#settle(this.#tree.forced(path));
+    else this.#make(path);
+  }
+
+  /** @param {string[]} path */
+  #make(path) {
+    this.#send(this.#tree.under(path)[0].command, this.#tree.words(path));
+  }
+
+  #back() {
+    this.#settle(this.#tree.back(this.picked));
+  }
+
+  /** @param {string[]} path */
+  #settle(path) {
+    this.picked = path;
+    this.#draw();
+    this.#preview();
+  }
+
+  #draw() {
+    const { element, picked } = this;
+    const choices = this.#tree.choices(picked);
+    const prompt = choices[0]?.prompt ?? "Is that your move?";
+    const focused = element.contains(document.activeElement);
+    element.className = picked.length ? "picker begun" : "picker";
+    element.ariaLabel = this.#tree.moves.length ? prompt : null;
+    // New buttons, never changed ones: a press that began on one must not end as another choice.
+    put(element, this.#tree.moves.length > 0 && this.#panel(prompt, choices));
     this.markBoard();
     // Keeps a keyboard's place, without letting a second Enter make a choice.
-    if (focused) Object.assign(this.element, { tabIndex: -1 }).focus({ preventScroll: true });
+    if (focused) element.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {string} prompt
+   * @param {Step[]} choices
+   */
+  #panel(prompt, choices) {
+    const { picked } = this;
+    const buttons = choices.map(({ key, label }) =>
+      h("button", { "data-key": key, onclick: () => this.#pick([...picked, key]) }, label),
+    );
+    const confirm = h("button.primary", { onclick: () => this.#make(picked) }, "Make this move");
+    const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+      for (const each of buttons) each.hidden = !each.textContent.toLowerCase().includes(target.value.toLowerCase());
+    };
+    const filter = h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter the choices", oninput });
+    return [
+      picked.length > 0 && h("p.trail", this.#tree.words(picked)),
+      h("div.prompt", h("b", prompt), picked.length > 0 && h("button.quiet", { onclick: () => this.#back() }, "Back")),
+      choices.length >= FILTER_FROM && filter,
+      h("div.choices", buttons.length ? buttons : confirm),
+    ];
   }
 }

@@ -1,6 +1,6 @@
-// @ts-nocheck
 // A match's page: live while it lasts, and a replay at any time.
-import { h, put, update } from "../core/dom.js";
+import { pathOf } from "../core/commands.js";
+import { h, update } from "../core/dom.js";
 import { get } from "../core/http.js";
 import { watch } from "../core/live.js";
 import { coalesced } from "../core/timing.js";
@@ -8,70 +8,138 @@ import { isOver } from "../core/views.js";
 import { Theatre } from "../replay/theatre.js";
 import { lobby } from "../screens/lobby.js";
 import { Clocks } from "./clocks.js";
+import { followRulings, tournamentOf } from "./rulings.js";
 import { Seat } from "./seat.js";
 
+/** @import { View } from "../core/views.js" */
+/** @import { Scene, Story } from "../replay/types.js" */
+
+/** @type {import("../main.js").Screen} */
 export async function open(main, me, game, matchId) {
-  const path = `/v1/${game}/matches/${matchId}`;
-  const [view, story, games] = await Promise.all([get(path), get(`${path}/story`), me && get("/v1/games")]);
-  const clocks = new Clocks();
-  let latest = view;
-  let drawn = "";
+  const path = pathOf(game, matchId);
+  /** @type {[View, Story, {name: string, help: string}[]]} */
+  const [view, story, games] = await Promise.all([get(path), get(`${path}/story`), me ? get("/v1/games") : []]);
+  const screen = new MatchScreen(main, me, view, games.find(({ name }) => name === view.game)?.help ?? "");
+  screen.start(story);
+}
 
-  async function fetchFrame(version, viewer) {
-    const scene = await get(`${path}/scene`, { query: { version, player: theatre.story.hands ? viewer : null } });
-    // Drawing the same again would lose the picks made so far, or a click under way.
-    if (drawn === (drawn = [scene.view.version, scene.view.seat, version === null].join())) return null;
-    return { ...scene, version: scene.view.version, live: version === null };
+class MatchScreen {
+  #clocks = new Clocks();
+  #lobby = h("div.lobby");
+  #toLive = h("button.primary", { hidden: true, onclick: () => this.#theatre.go(Infinity) }, "Back to the live match");
+  /** What is in sight. Drawing the same again would lose the picks made so far. */
+  #drawn = "";
+  #setAside = false;
+  #finished = false;
+  #stopWatching = () => {};
+  #latest;
+  #path;
+  #theatre;
+  #seat;
+
+  /**
+   * @param {HTMLElement} main
+   * @param {string | null} me
+   * @param {View} view
+   * @param {string} help
+   */
+  constructor(main, me, view, help) {
+    this.#latest = view;
+    this.#path = pathOf(view.game, view.match_id);
+    this.#theatre = new Theatre(main, view.match_id, (version, viewer) => this.#load(version, viewer));
+    Object.assign(this.#theatre, { me, live: !isOver(view) });
+    this.#theatre.controls.append(this.#clocks.element, this.#toLive, this.#lobby);
+    this.#seat = me === null ? null : new Seat(this.#theatre, view, help);
   }
 
-  function onFrame(frame) {
-    clocks.set(frame.view, frame.live ? frame.now : null);
-    seat?.show(frame, frame.live);
-    update(waiting, frame.live && frame.view.status === "lobby" && lobby(frame.view, me, (sending) => seat.attempt(sending)));
-    toLive.hidden = frame.live || isOver(latest);
+  /** @param {Story} story */
+  start(story) {
+    const { game, match_id: matchId, version } = this.#latest;
+    // The story may be the older of the two.
+    const known = Math.min(version, story.beats.length);
+    this.#theatre.tell(story);
+    this.#theatre.refresh();
+    this.#announce();
+    this.#offerLog(null);
+    if (isOver(this.#latest) && known === version) this.#finish();
+    else this.#stopWatching = watch(game, matchId, known, (latest) => this.#onChange(latest));
   }
 
-  function announce() {
-    const due = me !== null && latest.to_move === me;
-    document.title = `${due ? "● Your move · " : ""}${story.title} · ${matchId}`;
-    const { tournament } = view.labels ?? {};
-    put(theatre.tags,
-      !isOver(latest) && h("span.tag.playing", "Live"),
-      view.imported_from && h("span.tag", "Imported"),
-      matchId.startsWith("t.") && tournament && h("a.tag", { href: `/tournaments/${encodeURIComponent(tournament)}` }, "Tournament"));
+  /** @param {number} version */
+  #onChange(version) {
+    if (this.#theatre.wanted === null && this.#theatre.shown < version) this.#theatre.refresh();
+    this.#readOn();
   }
 
-  async function offerLog() {
-    const audit = isOver(latest) ? await get(`${path}/verdict`) : null;
-    theatre.offerLog(`${path}/log`, `${game}-${matchId}.jsonl`, audit, "this server");
-  }
-
-  const readOn = coalesced(async () => {
-    theatre.tell(await get(`${path}/story`, { query: { after: theatre.story.beats.length } }));
-    if (!theatre.story.hands) return;
-    theatre.revealHands(me);
-    theatre.refresh();
+  #readOn = coalesced(async () => {
+    const theatre = this.#theatre;
+    const query = { after: theatre.story.beats.length };
+    // In this order, so that the story of a match that has ended is whole.
+    this.#latest = await get(this.#path);
+    this.#announce();
+    theatre.tell(await get(`${this.#path}/story`, { query }));
+    this.#seat?.uncover();
+    if (isOver(this.#latest)) this.#finish();
   });
 
-  const theatre = new Theatre(main, matchId, fetchFrame, onFrame);
-  const toLive = h("button.primary", { hidden: true, onclick: () => theatre.seek(Infinity) }, "Back to the live match");
-  const waiting = h("div.lobby");
-  theatre.controls.append(clocks.element, toLive, waiting);
-  const seat = me && new Seat(theatre, path, me, games.find(({ name }) => name === game).help, theatre.refresh);
-  theatre.tell(story);
-  theatre.revealHands(me);
-  theatre.refresh();
-  announce();
-  offerLog();
-  if (isOver(view)) return;
-  // The story may be the older of the two.
-  const stop = watch(game, matchId, Math.min(view.version, story.beats.length), coalesced(async () => {
-    latest = await get(path);
-    announce();
-    if (theatre.wanted === null && theatre.shown < latest.version) theatre.refresh();
-    readOn();
-    if (!isOver(latest)) return;
-    stop();
-    offerLog();
-  }));
+  async #finish() {
+    if (this.#finished) return;
+    this.#finished = true;
+    this.#stopWatching();
+    this.#theatre.live = false;
+    this.#toLive.hidden = true;
+    if (this.#drawn) this.#theatre.refresh();
+    followRulings(this.#latest, (note, setAside) => {
+      update(this.#theatre.notes, note);
+      if (setAside === this.#setAside) return;
+      this.#setAside = setAside;
+      this.#theatre.refresh();
+    });
+    this.#offerLog(await get(`${this.#path}/verdict`));
+  }
+
+  /**
+   * @param {number | null} version
+   * @param {string | null} player
+   */
+  async #load(version, player) {
+    /** @type {Scene} */
+    const scene = await get(`${this.#path}/scene`, { query: { version, player } });
+    const { view } = scene;
+    const live = version === null;
+    const drawn = [view.version, view.seat, live, this.#setAside].join();
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    this.#theatre.paint({ version: view.version, status: this.#statusOf(scene), svg: scene.svg });
+    this.#clocks.set(view, live ? scene.now : null);
+    this.#toLive.hidden = live || !this.#theatre.live;
+    const attempt = (/** @type {() => Promise<unknown>} */ sending) => this.#seat?.attempt(sending);
+    update(this.#lobby, live && view.status === "lobby" && lobby(view, this.#theatre.me, attempt));
+    this.#seat?.show(live ? scene : null);
+  }
+
+  /** @param {Scene} scene */
+  #statusOf({ view, status, moves }) {
+    if (moves.length) return "Your move.";
+    return this.#setAside && isOver(view) ? `Set aside by a ruling. As played: ${status}` : status;
+  }
+
+  #announce() {
+    const view = this.#latest;
+    const { me, story, tags } = this.#theatre;
+    const tournament = tournamentOf(view);
+    document.title = `${me !== null && view.to_move === me ? "● Your move · " : ""}${story.title} · ${view.match_id}`;
+    update(
+      tags,
+      !isOver(view) && h("span.tag.playing", "Live"),
+      view.imported_from && h("span.tag", "Imported"),
+      tournament && h("a.tag", { href: `/tournaments/${encodeURIComponent(tournament)}` }, "Tournament"),
+    );
+  }
+
+  /** @param {import("../replay/types.js").Audit | null} audit */
+  #offerLog(audit) {
+    const { game, match_id: matchId } = this.#latest;
+    this.#theatre.offerLog(`${this.#path}/log`, `${game}-${matchId}.jsonl`, audit, "this server");
+  }
 }

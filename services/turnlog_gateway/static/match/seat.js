@@ -1,78 +1,154 @@
-// @ts-nocheck
-// What a signed-in player can do in a match: join, move, resign.
-import { send } from "../core/commands.js";
+// What a signed-in player can do in a match: move and resign.
+import { pathOf, pendingFor, send } from "../core/commands.js";
 import { card, h, put } from "../core/dom.js";
-import { get } from "../core/http.js";
+import { get, Refused } from "../core/http.js";
 import { coalesced } from "../core/timing.js";
-import { isOver } from "../core/views.js";
-import { Picker } from "./picker.js";
+import { careful, Picker } from "./picker.js";
+import { ignoreDoubleTaps, uncover } from "./touch.js";
+
+/** @import { Pending } from "../core/commands.js" */
+/** @import { Scene } from "../replay/types.js" */
 
 export class Seat {
-  constructor(theatre, path, me, help, refresh) {
-    Object.assign(this, { theatre, path, me, refresh });
-    this.picker = new Picker(theatre.board, coalesced(() => this.preview()), (move) => this.move(move));
-    this.refusal = h("p.refusal", { role: "alert" });
-    theatre.controls.append(this.picker.element, this.refusal);
+  /** The scene in sight, unless that is a past one.
+   * @type {Scene | null} */
+  #scene = null;
+  #sending = false;
+  #pending = h("p.pending", { role: "status" });
+  #refusal = h("p.refusal", { role: "alert" });
+  #preview = coalesced(() => this.#drawPicks());
+  #theatre;
+  #picker;
+  #panel;
 
-    const typed = h("input", { "aria-label": "A move in notation", placeholder: "Type a move", autocomplete: "off", autocapitalize: "off", maxlength: 500 });
-    const onsubmit = async (event) => {
-      event.preventDefault();
-      if (typed.value.trim() && (await this.move(typed.value))) typed.value = "";
-    };
-    const careful = h("input", { type: "checkbox", onchange: () => (this.picker.careful = careful.checked) });
-    const resign = () => confirm("Give this match up?") && this.command("resign");
-    this.panel = card("Your seat",
-      h("form.typed", { onsubmit }, typed, h("button", "Send")),
-      h("div.spread", h("label", careful, "Confirm each move"), h("button.quiet.danger", { onclick: resign }, "Resign")),
-      h("details", h("summary", "Rules and notation"), h("pre", help)));
-    this.panel.hidden = true;
-    theatre.deck.after(this.panel);
+  /**
+   * @param {import("../replay/theatre.js").Theatre} theatre
+   * @param {import("../core/views.js").View} view
+   * @param {string} help The game's rules and notation.
+   */
+  constructor(theatre, { game, match_id: matchId }, help) {
+    this.game = game;
+    this.matchId = matchId;
+    this.#theatre = theatre;
+    this.#picker = new Picker(theatre.board.element, this.#preview, (move, words) => this.#move(move, words));
+    this.#panel = this.#buildPanel(help);
+    theatre.controls.append(this.#picker.element, this.#pending, this.#refusal);
+    theatre.deck.after(this.#panel);
+    ignoreDoubleTaps(theatre.board.element, theatre.controls);
+    const [left] = pendingFor(game, matchId);
+    // If it is refused, the banner says so.
+    if (left) this.attempt(() => left.reply.catch(() => {}), left.label);
   }
 
-  show(scene, live) {
-    const { view } = scene;
-    const seated = view.players.includes(this.me);
-    Object.assign(this, { scene, live });
-    this.panel.hidden = !(live && seated && view.status === "playing") || Boolean(view.retired?.includes(this.me));
-    this.theatre.deck.classList.toggle("due", live && scene.moves.length > 0);
-    if (live && scene.moves.length) put(this.theatre.status, "Your move.");
-    put(this.refusal);
-    this.picker.offer(live && !this.sending ? scene.moves : []);
+  /** @param {Scene | null} scene Null while a past version is shown. */
+  show(scene) {
+    const { status, seat, players = [], retired = [] } = scene?.view ?? {};
+    this.#scene = scene;
+    this.#panel.hidden = status !== "playing" || seat === undefined || retired.includes(players[seat]);
+    put(this.#refusal);
+    this.#offer();
   }
 
-  async preview() {
-    const { scene, picker } = this;
-    const { picked } = picker;
-    const svg = picked.length ? await get(`${this.path}/picture.svg`, { query: { picked }, as: "text" }) : scene.svg;
-    if (scene !== this.scene || picked !== picker.picked || isOver(scene.view)) return;
-    this.theatre.draw(svg);
-    this.theatre.board.firstChild.dataset.picked = picked.join(" ");
-    picker.markBoard();
-  }
-
-  move(move) {
-    const { game, match_id, version } = this.scene.view;
-    const command = typeof move === "string" ? { type: "say", text: move } : move;
-    return this.attempt(() => send(game, match_id, command, { expectVersion: version }));
-  }
-
-  command(type) {
-    return this.attempt(() => send(this.scene.view.game, this.scene.view.match_id, { type }));
-  }
-
-  /** One command at a time, so that a double click sends one. Says whether it was accepted. */
-  async attempt(send) {
-    if (this.sending) return false;
-    this.sending = true;
-    this.picker.offer([]);
-    const refusal = await send().then(() => null, (error) => error.message);
-    // Until the scene is fresh, its moves may be those of the turn just played.
-    await this.refresh().finally(() => (this.sending = false));
-    if (this.live && this.scene.moves.length) {
-      this.picker.offer(this.scene.moves);
-      this.picker.preview();
+  /**
+   * Sends one command at a time, and shows it as pending meanwhile. Says whether it was accepted.
+   * @param {() => Promise<unknown>} sending
+   * @param {string} [label]
+   */
+  async attempt(sending, label) {
+    if (this.#sending) return false;
+    this.#setSending(true, label ? `Sending, not made yet: ${label}` : "Sending…");
+    /** @type {string | null} */
+    let refusal = null;
+    try {
+      await sending().catch((error) => {
+        if (!(error instanceof Refused)) throw error;
+        refusal = error.message;
+      });
+      put(this.#pending, refusal ?? "Accepted. Fetching the table…");
+      // Until the scene is fresh, its moves are those of the turn just played.
+      await this.#theatre.refresh();
+    } finally {
+      this.#setSending(false, null);
     }
-    put(this.refusal, refusal);
+    put(this.#refusal, refusal);
     return refusal === null;
+  }
+
+  /**
+   * @param {boolean} sending
+   * @param {string | null} words
+   */
+  #setSending(sending, words) {
+    this.#sending = sending;
+    this.#theatre.board.element.ariaBusy = String(sending);
+    put(this.#pending, words);
+    put(this.#refusal);
+    this.#offer();
+  }
+
+  #offer() {
+    const moves = this.#scene?.moves ?? [];
+    this.#theatre.deck.classList.toggle("due", moves.length > 0);
+    this.#picker.offer(this.#sending ? [] : moves);
+    this.#preview();
+  }
+
+  /** Keeps the next choices in sight, as the panel grows with what there is to tell. */
+  uncover() {
+    uncover(this.#picker.markBoard(), this.#theatre.deck, this.#picker.picked.length > 0);
+  }
+
+  async #drawPicks() {
+    const scene = this.#scene;
+    const { picked } = this.#picker;
+    if (!scene?.moves.length) return;
+    const path = `${pathOf(this.game, this.matchId)}/picture.svg`;
+    const svg = picked.length ? await get(path, { query: { picked }, as: "text" }) : scene.svg;
+    if (scene !== this.#scene || picked !== this.#picker.picked) return;
+    this.#theatre.board.draw(svg).dataset.picked = picked.join(" ");
+    this.uncover();
+  }
+
+  /**
+   * @param {Pending["command"]} command
+   * @param {string} label
+   */
+  #move(command, label) {
+    const expectVersion = this.#scene?.view.version;
+    return this.attempt(() => send(this.game, this.matchId, command, { expectVersion, label }), label);
+  }
+
+  #resign() {
+    const label = "Resign";
+    if (!confirm("Give this match up?")) return;
+    this.attempt(() => send(this.game, this.matchId, { type: "resign" }, { label }), label);
+  }
+
+  /** @param {string} help */
+  #buildPanel(help) {
+    const typed = h("input", {
+      "aria-label": "A move in notation",
+      placeholder: "Type a move",
+      autocomplete: "off",
+      autocapitalize: "off",
+      maxlength: 500,
+    });
+    const onsubmit = async (/** @type {Event} */ event) => {
+      event.preventDefault();
+      const text = typed.value.trim();
+      if (text && (await this.#move({ type: "say", text }, text))) typed.value = "";
+    };
+    const box = h("input", { type: "checkbox", checked: careful.get() });
+    box.onchange = () => careful.set(box.checked);
+    addEventListener("storage", () => Object.assign(box, { checked: careful.get() }));
+    const resign = h("button.quiet.danger", { onclick: () => this.#resign() }, "Resign");
+    const panel = card(
+      "Your seat",
+      h("form.typed", { onsubmit }, typed, h("button", "Send")),
+      h("div.spread", h("label", box, "Confirm each move"), resign),
+      h("details", h("summary", "Rules and notation"), h("pre", help)),
+    );
+    panel.hidden = true;
+    return panel;
   }
 }

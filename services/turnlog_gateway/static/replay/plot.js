@@ -1,26 +1,44 @@
-// @ts-nocheck
 // The scores over a match. Each line ends in its seat's number, so colour is not needed.
 import { h, name, put, shape } from "../core/dom.js";
 
+/** @import { Story } from "./types.js" */
+
 const PLOT = { width: 400, height: 140, left: 34, right: 36, top: 10, bottom: 12 };
 
+/**
+ * @param {number} low
+ * @param {number} high
+ */
 function ticksBetween(low, high) {
   const rough = (high - low) / 4;
   const unit = 10 ** Math.floor(Math.log10(rough));
-  const step = Math.max(1, [1, 2, 5, 10].find((times) => times * unit >= rough) * unit);
+  const step = Math.max(1, ([1, 2, 5].find((times) => times * unit >= rough) ?? 10) * unit);
   const first = Math.ceil(low / step) * step;
   return Array.from({ length: Math.floor((high - first) / step) + 1 }, (_, n) => first + n * step);
 }
 
+/**
+ * @param {number} seat
+ * @param {string} colour As `#rgb` or `#rrggbb`.
+ * @param {number} x
+ * @param {number} y
+ */
 function seatMark(seat, colour, x, y) {
-  const [red, green, blue] = colour.match(colour.length > 4 ? /\w\w/g : /\w/g).map((part) => parseInt(part.padEnd(2, part), 16));
+  const parts = colour.match(colour.length > 4 ? /\w\w/g : /\w/g) ?? [];
+  const [red, green, blue] = parts.map((part) => parseInt(part.padEnd(2, part), 16));
   const ink = red * 0.3 + green * 0.6 + blue * 0.1 > 150 ? "#26221c" : "#fff";
-  return shape("g", { transform: `translate(${x} ${y})` },
+  return shape(
+    "g",
+    { transform: `translate(${x} ${y})` },
     shape("circle", { r: 7.5, fill: colour, stroke: "#26221c" }),
-    shape("text", { y: 3.7, fill: ink, "text-anchor": "middle", "font-size": 10.5, "font-weight": 700 }, seat + 1));
+    shape("text", { y: 3.7, fill: ink, "text-anchor": "middle", "font-size": 10.5, "font-weight": 700 }, seat + 1),
+  );
 }
 
 export class Plot {
+  versions = 1;
+
+  /** @param {(version: number) => void} onPick */
   constructor(onPick) {
     const viewBox = `0 0 ${PLOT.width} ${PLOT.height}`;
     this.svg = shape("svg", { class: "plot", viewBox, role: "img", "aria-label": "The scores, move by move" });
@@ -34,23 +52,26 @@ export class Plot {
     });
   }
 
+  /** @param {number} version */
   x(version) {
     const across = PLOT.width - PLOT.left - PLOT.right;
-    return PLOT.left + (across * (version - 1)) / Math.max(1, this.story.beats.length - 1);
+    return PLOT.left + (across * (version - 1)) / Math.max(1, this.versions - 1);
   }
 
+  /** @param {Story} story */
   draw(story) {
-    this.story = story;
+    this.versions = story.beats.length;
     const all = story.beats.flatMap((beat) => beat.scores);
     const low = all.reduce((a, b) => Math.min(a, b), 0);
     const high = all.reduce((a, b) => Math.max(a, b), low + 10);
-    const y = (score) => PLOT.top + ((PLOT.height - PLOT.top - PLOT.bottom) * (high - score)) / (high - low);
+    const y = (/** @type {number} */ score) =>
+      PLOT.top + ((PLOT.height - PLOT.top - PLOT.bottom) * (high - score)) / (high - low);
     const right = PLOT.width - PLOT.right;
     const grid = ticksBetween(low, high).map((tick) => [
       shape("line", { class: tick ? "grid" : "axis", x1: PLOT.left, x2: right, y1: y(tick), y2: y(tick) }),
       shape("text", { class: "tick", x: PLOT.left - 6, y: y(tick) + 4 }, tick),
     ]);
-    const ends = story.players.map((_, seat) => y(story.beats.at(-1).scores[seat] ?? 0));
+    const ends = story.players.map((_, seat) => y(story.beats.at(-1)?.scores[seat] ?? 0));
     const lines = story.colours.map((colour, seat) => {
       const steps = story.beats.map((beat) => `H${this.x(beat.version)}V${y(beat.scores[seat] ?? 0)}`);
       const d = `M${PLOT.left} ${y(0)}${steps.join("")}`;
@@ -64,12 +85,23 @@ export class Plot {
     put(this.svg, grid, lines, this.cursor);
   }
 
-  mark(version) {
-    const { beats, players, colours } = this.story;
-    const beat = beats[version - 1] ?? beats.at(-1);
-    for (const end of ["x1", "x2"]) this.cursor.setAttribute(end, this.x(beat.version));
-    put(this.legend, players.map((player, seat) => h("li",
-      shape("svg", { viewBox: "-9 -9 18 18", "aria-hidden": "true" }, seatMark(seat, colours[seat], 0, 0)),
-      name(player), h("b", beat.scores[seat] ?? 0))));
+  /**
+   * @param {Story} story
+   * @param {number} version
+   */
+  mark({ beats, players, colours }, version) {
+    const beat = beats[version - 1];
+    for (const end of ["x1", "x2"]) this.cursor.setAttribute(end, String(this.x(version)));
+    put(
+      this.legend,
+      players.map((player, seat) =>
+        h(
+          "li",
+          shape("svg", { viewBox: "-9 -9 18 18", "aria-hidden": "true" }, seatMark(seat, colours[seat], 0, 0)),
+          name(player),
+          h("b", beat.scores[seat] ?? 0),
+        ),
+      ),
+    );
   }
 }
