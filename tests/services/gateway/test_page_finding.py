@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.async_api import expect
 
 from tests.services.gateway.browser import PHONE, accessible, browsing, fits, tab_to
@@ -28,6 +29,7 @@ async def test_the_home_page_leads_with_what_is_due(site, client):
         assert await fits(page)
 
 
+@pytest.mark.slow
 async def test_search_filters_and_pages_are_in_the_address(site, client):
     ann, cup = unique("irc:Ann&co"), unique("cup")
     oldest, _ = await start(client, ann, "bob", game="thebes")
@@ -71,6 +73,7 @@ async def test_search_filters_and_pages_are_in_the_address(site, client):
         browser.excuse("400")
 
 
+@pytest.mark.slow
 async def test_the_api_page_tries_examples_pictures_streams_and_long_answers(site, http, client):
     ann = unique("ann")
     paths = (await http.get("/openapi.json")).json()["paths"]

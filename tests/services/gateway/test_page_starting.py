@@ -1,5 +1,6 @@
 """Getting in, the form for a new match, and the lobby."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.services.gateway.browser import PHONE, accessible, browsing, fits, tab_to
@@ -12,6 +13,7 @@ async def created(client, page):
     return (await client.records(game, match_id))[0].events[0]
 
 
+@pytest.mark.slow
 async def test_a_match_is_started_by_keyboard_and_its_lobby_lets_a_visitor_in(site, client):
     ann, bob = unique("ann"), unique("bob")
     async with browsing(site.url) as browser:
@@ -89,7 +91,7 @@ async def test_a_refusal_stands_beside_its_cause_and_seats_keep_their_order(site
         await refused("options.leave_out", "“Leave out” need “Land Surveyors”")
         await page.get_by_label("Siege (city)").uncheck()
 
-        await menu("Seat 2").select_option("A player by name")
+        await menu("Seat 2").select_option("By name")
         await page.get_by_label("Who takes seat 2").fill(ann)
         await refused("seats", "cannot take two seats")
         await page.get_by_label("Who takes seat 2").fill(bob)
@@ -107,6 +109,7 @@ async def test_a_refusal_stands_beside_its_cause_and_seats_keep_their_order(site
         browser.excuse("400")
 
 
+@pytest.mark.slow
 async def test_visitors_and_operators_are_told_how_to_play(site, client):
     match_id, _ = await start(client, "a", "b", check_in=600)
     async with browsing(site.url) as browser:

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.async_api import expect
 
 from tests.services.gateway.browser import PHONE, accessible, browsing, fits, tab_to
@@ -29,6 +30,7 @@ async def visit(browser, client, cup, player):
     return await browser.open(f"/tournaments/{cup}#token={token}", PHONE)
 
 
+@pytest.mark.slow
 async def test_tables_say_how_they_stand_and_rulings_name_their_match(site, client):
     ann = unique("ann")
     cup, send = await organise(client, [ann, "bob", "cy"], rounds=2)
@@ -78,6 +80,11 @@ async def test_tables_say_how_they_stand_and_rulings_name_their_match(site, clie
             await expect(link).to_have_text(f"Round 1, table 1: {' v '.join(players)}")
             await expect(link).to_have_attribute("href", f"/matches/{GAME}/{match_id}")
 
+        home = await browser.tab(page, f"/?player={ann}&status=finished")
+        await expect(home.locator(".row", has_text=second)).to_be_visible()
+        await expect(home.locator(".row .winner")).to_have_count(0)
+        await home.close()
+
         await send("next_round")
         await expect(progress).to_contain_text("at check-in")
         await send("abort", reason="The hall closed")
@@ -88,6 +95,7 @@ async def test_tables_say_how_they_stand_and_rulings_name_their_match(site, clie
         assert await fits(page)
 
 
+@pytest.mark.slow
 async def test_signing_up_is_offered_where_it_works_and_withdrawing_warns(site, client):
     ann, late = unique("ann"), unique("late")
     cup, send = await organise(client, ["bob", "cy"], rounds=2, in_person=True)

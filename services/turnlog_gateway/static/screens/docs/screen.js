@@ -52,7 +52,15 @@ function route(method, path, { operationId, summary, description, parameters = [
   return h(
     "details.operation",
     { id: operationId },
-    h("summary", h(`span.tag.${method}`, method.toUpperCase()), h("code", path), h("span.faint", prose(summary))),
+    h(
+      "summary",
+      h(`span.tag.${method}`, method.toUpperCase()),
+      h(
+        "code",
+        path.split(/(?=\/)/).map((part) => [h("wbr"), part]),
+      ),
+      h("span.faint", prose(summary)),
+    ),
     description && h("p", prose(description)),
     fields(parameters),
     requestBody && h("p", "Takes ", kinds(requestBody)),

@@ -28,8 +28,10 @@ export function dueOf(match, me) {
 export function matchRow(match, title, me) {
   const waiting = match.status === "lobby";
   const free = waiting ? match.seats - match.players.length : 0;
+  // A ruling may have overturned a tournament's match, and only the tournament would know.
+  const winners = match.match_id.startsWith("t.") ? [] : match.winners;
   const people = match.players.map((player, seat) =>
-    person(player, match.winners.includes(player), !waiting && h("b", match.scores[seat])),
+    person(player, winners.includes(player), !waiting && h("b", match.scores[seat])),
   );
   const due = dueOf(match, me);
   const state = match.paused ? h("span.tag.paused", "Paused") : stateTag(match.status);

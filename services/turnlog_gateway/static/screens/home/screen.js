@@ -56,7 +56,7 @@ export async function open(main, me) {
   await load();
   poll(load);
   // The form goes back to what the address says.
-  addEventListener("popstate", () => load().then(() => main.querySelector("form.search")?.closest("form")?.reset()));
+  addEventListener("popstate", () => load().then(() => document.forms.namedItem("search")?.reset()));
 }
 
 /**

@@ -27,13 +27,14 @@ export function searchForm(suggestions) {
   const onsubmit = (event) => {
     event.preventDefault();
     select({ player: String(new FormData(event.currentTarget).get("player")).trim() });
+    event.currentTarget.scrollIntoView();
   };
   const field = { type: "search", name: "player", value: asked("player"), maxlength: 128, autocapitalize: "off" };
   /** @param {string} player */
   const suggestion = (player) => h("button", { type: "button", onclick: () => select({ player }) }, name(player));
   return h(
     "form.search.stack",
-    { role: "search", onsubmit },
+    { name: "search", role: "search", onsubmit },
     h(
       "div.typed",
       h("input", { ...field, "aria-label": "Search by player", placeholder: "Search by player" }),

@@ -68,7 +68,7 @@ export class Seats {
     const choices = [
       [ME, "You", kinds[at] === OPEN],
       ...this.bots.map((bot) => /** @type {[string, string, boolean]} */ ([`bot:${bot}`, `Bot: ${bot}`, at === mine])),
-      [NAMED, "A player by name", at === mine],
+      [NAMED, "By name", at === mine],
       [OPEN, "Open seat", at <= mine],
     ];
     /** @param {string} kind */

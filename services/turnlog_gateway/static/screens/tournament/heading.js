@@ -27,6 +27,7 @@ export function heading(cup, game) {
   return [
     h("header.title", h("h1", h("bdi", settings.title || view.match_id)), stateTag(view.status)),
     h("p.faint", facts(cup, game).filter(Boolean).join(" · ")),
+    h("p.faint", "Each match: ", terms(cup, game).filter(Boolean).join(" · ")),
     h("p.progress", { role: "status" }, progress(cup)),
   ];
 }
@@ -36,14 +37,24 @@ export function heading(cup, game) {
  * @param {import("../games.js").Game | undefined} game
  */
 function facts({ settings, entrants, planned_rounds: rounds }, game) {
-  const { format, cut, clock, check_in: checkIn, options } = settings;
-  const online = [clockInWords(clock), checkIn && `${duration(checkIn)} to check in`];
+  const { format, cut } = settings;
   return [
     game?.title ?? settings.game,
     format[0].toUpperCase() + format.slice(1).replaceAll("_", " "),
     rounds && counted(rounds, "round"),
     cut && `top ${cut}`,
     counted(entrants.length, "entrant"),
+  ];
+}
+
+/**
+ * @param {Cup} cup
+ * @param {import("../games.js").Game | undefined} game
+ */
+function terms({ settings }, game) {
+  const { clock, check_in: checkIn, options } = settings;
+  const online = [clockInWords(clock), checkIn && `${duration(checkIn)} to check in`];
+  return [
     ...(settings.in_person ? ["Played in person"] : online),
     ...settingsInWords(game, options).map((pair) => pair.join(": ")),
   ];

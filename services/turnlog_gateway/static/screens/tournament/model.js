@@ -7,7 +7,7 @@ import { isOver } from "../../core/views.js";
  * @typedef {{match_id: string, players: string[], called_off: boolean, outcome: Outcome | null}} Attempt
  * @typedef {{source: string, ranks: number[], scores: number[], forfeited: string[]}} Result
  * @typedef {{number: number, match_id: string, players: string[], matches: Attempt[], forfeited: string[],
- *   result: Result | null, advancing: string[], third_place: boolean}} Table
+ *   result: Result | null, advancing: string[], third_place: boolean, best_of?: number}} Table
  * @typedef {{number: number, stage: string, title: string, tables: Table[]}} Round
  * @typedef {Entrant & {rank: number, points: number, tie_breaks: number[], wins: number, draws: number,
  *   losses: number, byes: number}} Standing

@@ -23,7 +23,8 @@ export function rulings(cup) {
     h(
       "li",
       ids.map((id) => h("p", places.get(id)?.() ?? id)),
-      h("p", h("bdi.detail", detail), ". ", h("span.faint", "Reason: ", h("bdi", reason))),
+      h("p", "Ruled: ", h("bdi", detail), "."),
+      h("p.faint", "Reason: ", h("bdi", reason)),
     ),
   );
   return card("Rulings", h("ol.rulings", lines));

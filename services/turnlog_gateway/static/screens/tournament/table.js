@@ -21,6 +21,7 @@ const LABELS = {
   bye: ["Bye"],
   forfeit: ["Forfeit"],
   ruling: ["By ruling"],
+  unfinished: ["Unfinished"],
 };
 
 /**
@@ -67,7 +68,8 @@ function seatLine({ result, advancing, forfeited, matches }, player, seat, cup) 
  * @param {Table} table
  * @param {Cup} cup
  */
-function setAside({ result, matches }, { nameOf }) {
+function setAside({ result, matches, best_of: series }, { nameOf }) {
+  if (series) return null;
   const last = matches.at(-1);
   if (!result || result.source === "played" || !last?.outcome?.ranks.length || last.outcome.absent.length) return null;
   const { ranks, scores } = last.outcome;
@@ -80,10 +82,13 @@ function setAside({ result, matches }, { nameOf }) {
  * @param {Table} table
  * @param {Cup} cup
  */
-function earlierMatches({ matches }, cup) {
+function earlierMatches({ players, matches }, cup) {
   return matches.slice(0, -1).map((match, at) => {
     const { called_off, outcome } = match;
-    const fate = called_off ? "set aside" : outcome?.ranks.length ? outcome.scores.join(" to ") : "not played";
+    // In the table's order, whoever started that match.
+    const scores = players.flatMap((player) => outcome?.scores[match.players.indexOf(player)] ?? []);
+    const played = outcome?.ranks.length && !outcome.absent.length;
+    const fate = called_off ? "set aside" : played ? scores.join(" to ") : "not played";
     return h("p", h("a.earlier", { href: addressOf(cup, match) }, `Match ${at + 1}: ${fate}`));
   });
 }
