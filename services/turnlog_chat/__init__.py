@@ -2,6 +2,16 @@
 
 from turnlog_chat.chat import Adapter, Chat
 from turnlog_chat.domain.messages import Button, Incoming, Outgoing, Person
-from turnlog_chat.domain.platform import Unreachable
+from turnlog_chat.domain.platform import Busy, Rejected, Unreachable
 
-__all__ = ["Adapter", "Button", "Chat", "Incoming", "Outgoing", "Person", "Unreachable"]
+__all__ = [
+    "Adapter",
+    "Busy",
+    "Button",
+    "Chat",
+    "Incoming",
+    "Outgoing",
+    "Person",
+    "Rejected",
+    "Unreachable",
+]

@@ -4,14 +4,12 @@ import re
 import time
 from collections.abc import Iterable, Mapping
 
-from msgspec.structs import replace
-
 from turnlog import Client, Game, Unreadable
 from turnlog.runtime import ProcessPool
+from turnlog_chat.delivery import Delivery
 from turnlog_chat.domain.messages import Outgoing, Person
 from turnlog_chat.domain.names import Names, one_line
-from turnlog_chat.domain.platform import Platform
-from turnlog_chat.domain.splitting import split_message
+from turnlog_chat.domain.platform import Platform, Rejected, Unreachable
 from turnlog_chat.store import Store
 
 
@@ -26,6 +24,7 @@ class App:
         self.platform = platform
         self.games = {game.name: game for game in games}
         self.store = Store(client.bus, platform.name)
+        self.delivery = Delivery(platform)
         self.pool = ProcessPool(2)
         self.started_at = time.time()
         self.player_prefix = f"{platform.name}:"
@@ -60,14 +59,9 @@ class App:
         )
 
     async def send(self, channel: str, message: Outgoing) -> None:
-        if message.private:
-            raise RuntimeError("a private message was addressed to a channel")
-        for part in split_message(message, self.platform):
-            await self.platform.send(channel, part)
+        await self.delivery.to_channel(channel, message)
 
-    async def send_private(self, user: str, message: Outgoing) -> None:
-        for part in split_message(replace(message, private=True), self.platform):
-            await self.platform.send_private(user, part)
-
-    def out_of_reach(self, name: str) -> str:
+    def out_of_reach(self, name: str, error: Unreachable) -> str:
+        if isinstance(error, Rejected):
+            return f"My private message to {name} did not go through."
         return f"I cannot write to {name} in private. {self.platform.reach_hint}".rstrip()

@@ -6,6 +6,7 @@ import secrets
 from abc import abstractmethod
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from turnlog_chat.commands.routing import MAX_TEXT, dispatch
 from turnlog_chat.domain.buttons import digest
 from turnlog_chat.domain.messages import Incoming, Outgoing, Person
 from turnlog_chat.domain.names import chosen_name
-from turnlog_chat.domain.platform import Platform, Unreachable
+from turnlog_chat.domain.platform import Busy, Platform, Unreachable
 from turnlog_chat.notices.announcer import Announcer
 from turnlog_chat.notices.feed import FeedReader
 
@@ -47,6 +48,11 @@ class Adapter(Platform):
         """Called last, even if `connect` failed."""
 
 
+class _Waiting(NamedTuple):
+    task: asyncio.Task[None]
+    settled: asyncio.Event
+
+
 class Chat:
     """`games` defaults to all that are installed."""
 
@@ -54,7 +60,7 @@ class Chat:
         self._app = App(client, adapter, map(load_game, game_names()) if games is None else games)
         self._adapter = adapter
         self._announcer = Announcer(self._app)
-        self._waiting: dict[str, dict[str, asyncio.Task[None]]] = {}
+        self._waiting: dict[str, dict[str, _Waiting]] = {}
         """By sender, then by message, the oldest first."""
         self._admitting = asyncio.Lock()
 
@@ -81,7 +87,7 @@ class Chat:
             await race(*work, *(feed.follow() for feed in feeds), stop.wait())
         finally:
             await cancel(*self._handlers())
-            await cancel(*self._announcer.tasks)
+            await self._announcer.close()
             app.pool.close()
             await self._adapter.close()
 
@@ -108,19 +114,27 @@ class Chat:
         nothing.set_result(None)
         return nothing
 
+    async def channel_moved(self, old: str, new: str) -> None:
+        """Keeps a channel's matches when the platform gives it a new id. Notices still go to the
+        old one, so `send` must forward them. Raises `Unavailable`."""
+        with self._app.client.bus.errors():
+            await self._app.store.move_channel(old, new)
+
     async def idle(self) -> None:
         """Returns when each message so far is answered, and the news that it made is told."""
         while tasks := [*self._handlers(), *self._announcer.tasks]:
             await asyncio.wait(tasks)
 
     def _handlers(self) -> list[asyncio.Task[None]]:
-        return [task for queue in self._waiting.values() for task in queue.values()]
+        return [each.task for queue in self._waiting.values() for each in queue.values()]
 
     async def _admit(self, request: Request) -> asyncio.Task[None] | None:
         user = request.incoming.sender.id
         queue = self._waiting.get(user, {})
-        if request.key in queue or len(queue) >= MOST_WAITING:
-            return queue.get(request.key)
+        if request.key in queue:
+            return queue[request.key].task
+        if len(queue) >= MOST_WAITING:
+            return None
         try:
             if not await self._app.store.accept(request.key, request.incoming):
                 return None
@@ -129,26 +143,27 @@ class Chat:
             stored = False
         queue = self._waiting.setdefault(user, {})
         task = asyncio.create_task(self._in_turn(request, list(queue.values()), stored))
-        queue[request.key] = task
+        queue[request.key] = _Waiting(task, request.settled)
         return task
 
-    async def _in_turn(
-        self, request: Request, earlier: list[asyncio.Task[None]], stored: bool
-    ) -> None:
+    async def _in_turn(self, request: Request, earlier: list[_Waiting], stored: bool) -> None:
         user = request.incoming.sender.id
         try:
-            if earlier:
-                await asyncio.wait(earlier)
+            for each in earlier:
+                await each.settled.wait()
             try:
                 await (self._handle(request) if stored else request.say(_DOWN))
             except Unreachable:
                 pass
+            except Busy as error:
+                logger.warning("An answer for user %s was given up. %s", user, error)
             except Exception as error:
                 log_bug("answering a message", error)
             if stored:
                 # Or a restart would take up a message that its sender was told had failed.
                 await retry(lambda: self._app.store.finish(request.key), REDIS_ERRORS)
         finally:
+            request.settled.set()
             del self._waiting[user][request.key]
             if not self._waiting[user]:
                 del self._waiting[user]
@@ -156,6 +171,7 @@ class Chat:
     async def _handle(self, request: Request) -> None:
         incoming, store = request.incoming, self._app.store
         try:
+            request.first_channel = incoming.channel and await store.first_id(incoming.channel)
             await store.remember(incoming.sender, incoming.channel)
             for person in incoming.mentioned:
                 await store.remember(person, None)
@@ -168,7 +184,7 @@ class Chat:
             # The cause names hosts, so it is for the operator alone.
             logger.warning("%s", self._app.client.bus.explain(error))
             await request.say(_UNKNOWN if isinstance(error, NoReply) else _DOWN)
-        except Unreachable:
+        except (Unreachable, Busy):
             raise
         except Exception as error:
             log_bug(f"the command {request.command}", error)

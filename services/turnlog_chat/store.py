@@ -79,6 +79,20 @@ class Store:
         user = await self._redis.get(self._key("handle", handle.casefold()))
         return user.decode() if user else None
 
+    # Channels: one that gets a new id is still kept under its first.
+
+    async def move_channel(self, old: str, new: str) -> None:
+        await self._redis.set(self._key("moved", new), old, ex=KEPT_SECONDS)
+        # Matches that began there before the bot heard of the move.
+        for match, at in await self._redis.zrange(
+            self._key("channel", new), 0, -1, withscores=True
+        ):
+            await self._write(self._key("channel", old), ("ZADD", "NX", at, match))
+
+    async def first_id(self, channel: str) -> str | None:
+        old = await self._redis.getex(self._key("moved", channel), ex=KEPT_SECONDS)
+        return old.decode() if old else None
+
     # Messages: each is in the inbox until it has been dealt with, and then known as done.
 
     async def accept(self, key: str, incoming: Incoming) -> bool:

@@ -14,10 +14,12 @@ from hikari.impl import CacheSettings
 from turnlog import Game, Unavailable, Unreadable
 from turnlog_chat import Adapter, Chat, Incoming, Outgoing, Person, Unreachable
 from turnlog_chat.adapters.discord_content import content_of, escaped
+from turnlog_chat.adapters.discord_errors import Expired, cause, connected, sending
 from turnlog_chat.commands.routing import COMMANDS, MAX_TEXT
 
 _MOST_GAMES = 25
-_BAD_TOKEN = "Discord does not accept the bot token. Reset it on the application's Bot page."
+_LONGEST_WAIT_SECONDS = 5
+"""hikari waits out a shorter rate limit. During a longer one, players are told in private."""
 _TEXT_IS = {
     "new": "such as: bot seats=3 clock=15m rounds=1",
     "move": "your move, in the notation that /rules explains",
@@ -27,7 +29,6 @@ _TEXT_IS = {
     **dict.fromkeys(("board", "hand"), 'type "text" to get text and no picture'),
     **dict.fromkeys(("resign", "withdraw"), 'type "yes" if you are sure'),
 }
-_NO_DIRECT_MESSAGES = 50007
 # View Channel, Send Messages, Attach Files, and Send Messages in Threads.
 _PERMISSIONS = 1 << 10 | 1 << 11 | 1 << 15 | 1 << 38
 
@@ -60,6 +61,7 @@ class Discord(Adapter):
                 intents=hikari.Intents.NONE,
                 cache_settings=CacheSettings(components=hikari.api.CacheComponents.ME),
                 rest_url=api_url,
+                max_rate_limit=_LONGEST_WAIT_SECONDS,
                 banner=None,
                 logs=None,
                 suppress_optimization_warning=True,
@@ -68,6 +70,8 @@ class Discord(Adapter):
             raise Unreadable("That is no Discord bot token. Copy it from the Bot page.") from None
         self._games = games
         self._chat: asyncio.Future[Chat] | None = None
+        self._direct: dict[str, int] = {}
+        """Each user's private channel. Discord limits how fast they are opened."""
 
     async def connect(self) -> None:
         bot = self._bot
@@ -81,16 +85,12 @@ class Discord(Adapter):
 
         bot.subscribe(hikari.ShardReadyEvent, on_ready)
         bot.subscribe(hikari.InteractionCreateEvent, self._on_interaction)
-        try:
+        with connected():
             await bot.start(check_for_updates=False)
             await heard.wait()
             bot.unsubscribe(hikari.ShardReadyEvent, on_ready)
             application = ready[0].application_id
             await bot.rest.set_application_commands(application, self._commands())
-        except hikari.UnauthorizedError:
-            raise Unreadable(_BAD_TOKEN) from None
-        except hikari.HikariError as error:
-            raise Unavailable(f"Cannot reach Discord ({type(error).__name__}).") from None
         logger.info(
             "On Discord. To add the bot to a server, open https://discord.com/oauth2/authorize"
             "?client_id=%s&scope=bot+applications.commands&permissions=%s",
@@ -128,7 +128,8 @@ class Discord(Adapter):
     async def listen(self, chat: Chat) -> None:
         assert self._chat is not None
         self._chat.set_result(chat)
-        await self._bot.join()
+        with connected():
+            await self._bot.join()
         raise Unavailable("Discord has closed the connection for good.")
 
     async def close(self) -> None:
@@ -139,6 +140,8 @@ class Discord(Adapter):
         interaction = event.interaction
         if not isinstance(interaction, Interaction) or self._chat is None:
             return
+        if _is_direct(interaction):
+            self._direct[str(interaction.user.id)] = interaction.channel_id
         asked = _Asked(interaction, _is_on_private_message(interaction))
         kind = hikari.ResponseType.DEFERRED_MESSAGE_UPDATE
         flags: hikari.UndefinedOr[hikari.MessageFlag] = hikari.UNDEFINED
@@ -151,7 +154,7 @@ class Discord(Adapter):
             )
         except hikari.HikariError as error:
             # Taken already, or too late: then the user has been told that it failed.
-            logger.warning("An interaction could not be taken up (%s).", type(error).__name__)
+            logger.warning("An interaction could not be taken up (%s).", cause(error))
             return
         await asyncio.wait([await (await self._chat).receive(_incoming(asked))])
         if not (asked.used or asked.in_place):
@@ -163,34 +166,39 @@ class Discord(Adapter):
         asked: _Asked | None = incoming.context
         if asked is None:
             return await super().answer(incoming, message)
+        try:
+            with sending():
+                return await self._respond(asked, message)
+        except Expired:
+            return await self.send_private(incoming.sender.id, message)
+
+    async def _respond(self, asked: _Asked, message: Outgoing) -> None:
         rest, interaction = self._bot.rest, asked.interaction
         address = interaction.application_id, interaction.token
         content = content_of(message)
         if not asked.used and (message.replaces or not asked.in_place):
-            asked.used = True
             # None clears the picture that an earlier step had.
             content.setdefault("attachment", None)
             await rest.edit_interaction_response(*address, **content)
+            asked.used = True
         else:
             await rest.execute_webhook(*address, **content, flags=hikari.MessageFlag.EPHEMERAL)
-        return None
 
     async def send(self, channel: str, message: Outgoing) -> None:
-        try:
+        with sending():
             await self._bot.rest.create_message(int(channel), **content_of(message))
-        except (hikari.ForbiddenError, hikari.NotFoundError):
-            raise Unreachable("Discord does not let the bot write there.") from None
-        except hikari.BadRequestError as error:
-            if error.code == _NO_DIRECT_MESSAGES:
-                raise Unreachable("That user takes no direct messages.") from None
-            raise
 
     async def send_private(self, user: str, message: Outgoing) -> None:
-        try:
-            channel = await self._bot.rest.create_dm_channel(int(user))
-        except (ValueError, hikari.BadRequestError, hikari.ForbiddenError, hikari.NotFoundError):
-            raise Unreachable("Discord opens no chat with that user.") from None
-        await self.send(str(channel.id), message)
+        if not user.isdecimal():
+            raise Unreachable("That is no Discord user's id.")
+        with sending():
+            if channel := self._direct.get(user):
+                # If it has gone, it is opened anew.
+                with suppress(hikari.NotFoundError):
+                    await self._bot.rest.create_message(channel, **content_of(message))
+                    return
+            self._direct[user] = (await self._bot.rest.create_dm_channel(int(user))).id
+        await self.send(str(self._direct[user]), message)
 
     def measure(self, text: str) -> int:
         return super().measure(escaped(text))

@@ -12,9 +12,12 @@ from aiogram.client.telegram import PRODUCTION, TelegramAPIServer
 from aiogram.utils.token import TokenValidationError
 
 from turnlog import Unavailable, Unreadable
+from turnlog.protocol import log_bug
 from turnlog.runtime import Warnings, cancel, retry
-from turnlog_chat import Adapter, Chat, Incoming, Outgoing, Person, Unreachable
+from turnlog_chat import Adapter, Chat, Incoming, Outgoing, Unreachable
 from turnlog_chat.adapters.telegram_content import keyboard_of, written
+from turnlog_chat.adapters.telegram_errors import BAD_TOKEN, TOKEN_ERRORS, cause, treatment
+from turnlog_chat.adapters.telegram_updates import GetRawUpdates, migration, parsed, pressed, typed
 from turnlog_chat.commands.routing import COMMANDS
 
 T = TypeVar("T")
@@ -23,9 +26,7 @@ _POLL_SECONDS = 25
 _RETRY_SECONDS = 2
 _SPINNER_SECONDS = 2
 _MOST_IN_ALERT = 200
-_BAD_TOKEN = "Telegram does not accept the bot token. Copy it again from @BotFather."
-_RIVAL = "The token has a webhook, or another bot uses it."
-_NO_SUCH_PLACE = ("not found", "not enough rights", "peer_id_invalid", "topic_closed", "no rights")
+_LIMITED = "Telegram: Too Many Requests. A call waits for %s seconds."
 
 logger = logging.getLogger("turnlog.chat")
 
@@ -54,6 +55,9 @@ class Telegram(Adapter):
                 "That is no Telegram bot token, which looks like 123456:AbC."
             ) from None
         self._username = ""
+        self._chat: Chat | None = None
+        self._supergroups: dict[str, str] = {}
+        """By the id that each had as a group."""
         self._spinners: set[asyncio.Task[None]] = set()
 
     async def connect(self) -> None:
@@ -61,11 +65,10 @@ class Telegram(Adapter):
         try:
             self._username = (await self._call(methods.GetMe())).username or ""
             await self._call(methods.SetMyCommands(commands=commands))
-        except (exceptions.TelegramUnauthorizedError, exceptions.TelegramNotFound):
-            raise Unreadable(_BAD_TOKEN) from None
+        except TOKEN_ERRORS:
+            raise Unreadable(BAD_TOKEN) from None
         except exceptions.AiogramError as error:
-            # Never the error's text: it can hold the URL, and the URL holds the token.
-            raise Unavailable(f"Cannot reach Telegram ({type(error).__name__}).") from None
+            raise Unavailable(f"Cannot reach Telegram ({cause(error)}).") from None
         self.reach_hint = f"Open a chat with @{self._username} and press Start."
         logger.info("On Telegram as @%s.", self._username)
 
@@ -74,70 +77,50 @@ class Telegram(Adapter):
         await self._bot.session.close()
 
     async def listen(self, chat: Chat) -> None:
-        offset, wanted = None, ["message", "callback_query"]
+        self._chat, offset = chat, None
         while True:
-            poll = methods.GetUpdates(offset=offset, timeout=_POLL_SECONDS, allowed_updates=wanted)
-            for update in await self._poll(poll):
-                if update.callback_query:
-                    await self._pressed(chat, update.callback_query)
-                elif update.message and (incoming := self._typed(update.message)):
-                    await chat.receive(incoming)
+            for raw in await self._poll(GetRawUpdates(offset=offset, timeout=_POLL_SECONDS)):
+                try:
+                    await self._take(chat, parsed(raw, self._bot))
+                except Exception as error:
+                    log_bug(f"Telegram's update {raw['update_id']} is skipped", error)
                 # The next poll lets Telegram forget the update, which is now safe in Redis.
-                offset = update.update_id + 1
+                offset = raw["update_id"] + 1
 
-    async def _poll(self, poll: methods.GetUpdates) -> list[types.Update]:
+    async def _poll(self, poll: GetRawUpdates) -> list[dict[str, Any]]:
         warnings = Warnings(logger, "Polling Telegram")
+        try:
+            return await retry(
+                lambda: self._call(poll),
+                exceptions.AiogramError,
+                unless=lambda error: isinstance(error, exceptions.TelegramUnauthorizedError),
+                wait=_RETRY_SECONDS,
+                report=lambda error: warnings.warn(cause(error)),
+            )
+        except exceptions.TelegramUnauthorizedError:
+            raise Unreadable(BAD_TOKEN) from None
 
-        async def attempt() -> list[types.Update]:
-            try:
-                return await self._call(poll)
-            except exceptions.TelegramUnauthorizedError:
-                raise Unreadable(_BAD_TOKEN) from None
+    async def _take(self, chat: Chat, update: types.Update) -> None:
+        if update.callback_query:
+            await self._pressed(chat, update.callback_query)
+        elif update.message and (ids := migration(update.message)):
+            await self._moved(*ids)
+        elif update.message and (incoming := typed(update.message, self._username)):
+            await chat.receive(incoming)
 
-        def report(error: Exception) -> None:
-            rival = isinstance(error, exceptions.TelegramConflictError)
-            warnings.warn(_RIVAL if rival else type(error).__name__)
-
-        return await retry(attempt, exceptions.AiogramError, wait=_RETRY_SECONDS, report=report)
-
-    def _typed(self, message: types.Message) -> Incoming | None:
-        sender, text = message.from_user, message.text
-        # Anonymous admins all share one bot's id, and a forwarded command is someone else's.
-        if not (sender and text) or sender.is_bot or message.sender_chat or message.forward_origin:
-            return None
-        mentions = [each for each in message.entities or () if each.type == "text_mention"]
-        units = text.encode("utf-16-le", "replace")
-        for each in sorted(mentions, key=lambda each: -each.offset):
-            units = units[: 2 * each.offset] + units[2 * (each.offset + each.length) :]
-        first, *rest = units.decode("utf-16-le", "replace").split() or [""]
-        if first.startswith(self.prefix):
-            first, _, addressee = first.partition("@")
-            if addressee and addressee.lower() != self._username.lower():
-                return None
-        return Incoming(
-            id=str(message.message_id),
-            sender=_person(sender),
-            channel=_channel(message),
-            text=" ".join([first, *rest]),
-            sent_at=message.date.timestamp(),
-            mentioned=tuple(_person(e.user) for e in mentions if e.user and not e.user.is_bot),
-        )
+    async def _moved(self, old: str, new: str) -> None:
+        if self._chat:
+            await self._chat.channel_moved(old, new)
+            self._supergroups[old] = new
 
     async def _pressed(self, chat: Chat, query: types.CallbackQuery) -> None:
         press = _Press(query)
-        incoming = Incoming(
-            id=query.id,
-            sender=_person(query.from_user),
-            channel=_channel(query.message) if query.message else None,
-            button=query.data or "",
-            context=press,
-        )
 
         async def stop_spinner(handled: asyncio.Future[None]) -> None:
             await asyncio.wait([handled], timeout=_SPINNER_SECONDS)
             await self._acknowledge(press)
 
-        task = asyncio.create_task(stop_spinner(await chat.receive(incoming)))
+        task = asyncio.create_task(stop_spinner(await chat.receive(pressed(query, press))))
         self._spinners.add(task)
         task.add_done_callback(self._spinners.discard)
 
@@ -181,11 +164,10 @@ class Telegram(Adapter):
         else:
             return False
         try:
-            await self._call(edit)
-        except exceptions.TelegramBadRequest as error:
-            return "not modified" in error.message
-        except exceptions.TelegramForbiddenError:
-            return False
+            await self._write(edit)
+        except exceptions.AiogramError as error:
+            # Otherwise it goes as a new message, which meets any fault that lasts.
+            return "not modified" in cause(error)
         return True
 
     async def send_private(self, user: str, message: Outgoing) -> None:
@@ -194,7 +176,7 @@ class Telegram(Adapter):
         await self.send(user, message)
 
     async def send(self, channel: str, message: Outgoing) -> None:
-        chat_id, _, topic = channel.partition("/")
+        chat_id, _, topic = self._supergroups.get(channel, channel).partition("/")
         text, entities = written(message, self.measure)
         place: dict[str, Any] = {"chat_id": int(chat_id), "reply_markup": keyboard_of(message)}
         place["message_thread_id"] = int(topic) if topic else None
@@ -210,28 +192,25 @@ class Telegram(Adapter):
                 text=text, entities=entities, link_preview_options=quiet, **place
             )
         try:
-            await self._call(method)
+            await self._write(method)
         except exceptions.TelegramMigrateToChat as moved:
+            await self._moved(chat_id, str(moved.migrate_to_chat_id))
             await self.send(str(moved.migrate_to_chat_id), message)
-        except exceptions.TelegramForbiddenError:
-            raise Unreachable("Telegram forbids writing there.") from None
-        except exceptions.TelegramBadRequest as error:
-            if any(cause in error.message.lower() for cause in _NO_SUCH_PLACE):
-                raise Unreachable("Telegram has no such chat for this bot.") from None
-            raise
+        except exceptions.AiogramError as error:
+            raise treatment(error) from None
+
+    async def _write(self, method: methods.TelegramMethod[Any]) -> None:
+        try:
+            await self._call(method)
+        except exceptions.ClientDecodeError as error:
+            # Telegram has the message, even if aiogram cannot read the copy that comes back.
+            if not (isinstance(error.data, dict) and error.data.get("ok")):
+                raise
 
     async def _call(self, method: methods.TelegramMethod[T]) -> T:
-        limited = exceptions.TelegramRetryAfter
-        return await retry(lambda: self._bot(method), limited, wait=lambda e: e.retry_after)
-
-
-def _person(user: types.User) -> Person:
-    return Person(str(user.id), user.full_name, user.username)
-
-
-def _channel(message: types.Message | types.InaccessibleMessage) -> str | None:
-    if message.chat.type == "private":
-        return None
-    if isinstance(message, types.Message) and message.is_topic_message:
-        return f"{message.chat.id}/{message.message_thread_id}"
-    return str(message.chat.id)
+        return await retry(
+            lambda: self._bot(method),
+            exceptions.TelegramRetryAfter,
+            wait=lambda error: error.retry_after,
+            report=lambda error: logger.warning(_LIMITED, error.retry_after),
+        )

@@ -1,18 +1,19 @@
 """One message from one person, on its way through a command."""
 
+import asyncio
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
 from turnlog import Action, Refusal, Reply
 from turnlog_chat.app import App
+from turnlog_chat.delivery import PATIENCE_SECONDS
 from turnlog_chat.domain.buttons import Press
 from turnlog_chat.domain.messages import Button, Incoming, Outgoing
 from turnlog_chat.domain.names import inert
 from turnlog_chat.domain.platform import Unreachable
-from turnlog_chat.domain.splitting import split_message
 from turnlog_chat.store import Match
 
 _BRIEF = 200
@@ -39,6 +40,10 @@ class Request:
     named: str | None = None
     """The start of a match's id, typed after `#`."""
     press: Press | None = None
+    first_channel: str | None = None
+    """The id that the channel had before the platform gave it a new one."""
+    settled: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once the sender's next message need wait for this one no longer."""
 
     @property
     def player(self) -> str:
@@ -46,7 +51,7 @@ class Request:
 
     @property
     def channel(self) -> str | None:
-        return self.incoming.channel
+        return self.first_channel or self.incoming.channel
 
     @property
     def command_id(self) -> str:
@@ -54,13 +59,14 @@ class Request:
 
     async def answer(self, message: Outgoing) -> None:
         app = self.app
+        # An answer that waits out a group's rate limit must not hold up a move made in private.
+        asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self.settled.set)
         try:
-            for part in split_message(message, app.platform):
-                await app.platform.answer(self.incoming, part)
-        except Unreachable:
+            await app.delivery.answer(self.incoming, message)
+        except Unreachable as error:
             if message.private and self.channel is not None:
                 name = inert(self.incoming.sender.name)
-                await app.send(self.channel, Outgoing(text=app.out_of_reach(name)))
+                await app.send(self.channel, Outgoing(text=app.out_of_reach(name, error)))
 
     async def say(self, text: str, choices: tuple[Button, ...] = ()) -> None:
         """Something that anyone may read. A brief answer to a button need bother nobody else."""

@@ -7,8 +7,19 @@ from turnlog_chat.domain.messages import Incoming, Outgoing
 
 
 class Unreachable(TurnlogError):
-    """The bot may not write to that person or channel. After any other error, a notice is sent
-    again."""
+    """The bot may not write to that person or channel. The text is logged."""
+
+
+class Rejected(Unreachable):
+    """The platform will not take this message, but might take a plainer one."""
+
+
+class Busy(TurnlogError):
+    """The platform may take the message later, though not within `seconds`. The text is logged."""
+
+    def __init__(self, message: str, seconds: float = 0) -> None:
+        super().__init__(message)
+        self.seconds = seconds
 
 
 class Platform(ABC):

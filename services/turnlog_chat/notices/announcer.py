@@ -1,19 +1,17 @@
 """Runs one task for each match that has news, so that a slow channel holds up no other."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
 from functools import partial
 
 from turnlog import Refusal
-from turnlog.bus import BUS_ERRORS
-from turnlog.protocol import ENDED, TOURNAMENTS, AnyView, log_bug
+from turnlog.protocol import ENDED, TOURNAMENTS, AnyView
 from turnlog.rules import is_bot
-from turnlog.runtime import Warnings, pause, retry
+from turnlog.runtime import cancel, pause, retry
 from turnlog_chat.app import App
-from turnlog_chat.notices.matches import notify_match
+from turnlog_chat.notices.lanes import FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS, Job, Lanes
+from turnlog_chat.notices.matches import notify_channel, notify_player
 from turnlog_chat.notices.tournaments import notify_tournament
 from turnlog_chat.store import Match
 
@@ -21,18 +19,18 @@ LINGER_SECONDS = 2.0
 """How long news waits for a bot's answer, so that both go in one message."""
 
 _GONE = ("unknown_match", "archived", "damaged")
-
-logger = logging.getLogger("turnlog.chat")
+_CHANNEL = "channel"
 
 Acknowledge = Callable[[list[bytes]], Awaitable[None]]
 
 
-@dataclass
 class _News:
-    woken: asyncio.Event = field(default_factory=asyncio.Event)
-    entries: list[bytes] = field(default_factory=list)
-    acknowledge: Acknowledge | None = None
-    task: asyncio.Task[None] | None = None
+    def __init__(self, match: Match) -> None:
+        self.woken = asyncio.Event()
+        self.lanes = Lanes(f"{match.game}/{match.id}: a notice", self.woken.set)
+        self.entries: list[bytes] = []
+        self.acknowledge: Acknowledge | None = None
+        self.task: asyncio.Task[None] | None = None
 
 
 class Announcer:
@@ -47,7 +45,7 @@ class Announcer:
     ) -> None:
         """A feed's entry is acknowledged once everyone has been told."""
         self.watched.add(match)
-        news = self._news.setdefault(match, _News())
+        news = self._news[match] = self._news.get(match) or _News(match)
         if entry:
             news.entries.append(entry)
             news.acknowledge = acknowledge
@@ -58,22 +56,23 @@ class Announcer:
     def tasks(self) -> list[asyncio.Task[None]]:
         return [news.task for news in self._news.values() if news.task]
 
+    async def close(self) -> None:
+        await cancel(*self.tasks)
+
     async def _attend(self, match: Match, news: _News) -> None:
-        who = f"{match.game}/{match.id}: a notice"
-        warnings, announce = Warnings(logger, who), partial(self._announce, match, news)
-
-        def report(error: Exception) -> None:
-            # Not the error's text: a platform's may hold a token, and a game's a card.
-            if isinstance(error, BUS_ERRORS):
-                warnings.warn(type(error).__name__)
-            else:
-                log_bug(f"{who} waits", error)
-
         try:
-            while news.woken.is_set():
-                await retry(announce, Exception, wait=0.25, up_to=60, report=report)
+            while news.woken.is_set() or news.lanes.busy:
+                await news.woken.wait()
+                await retry(
+                    partial(self._announce, match, news),
+                    Exception,
+                    wait=FIRST_WAIT_SECONDS,
+                    up_to=LONGEST_WAIT_SECONDS,
+                    report=news.lanes.report,
+                )
         finally:
             del self._news[match]
+            await news.lanes.close()
 
     async def _announce(self, match: Match, news: _News) -> None:
         app = self._app
@@ -81,7 +80,8 @@ class Announcer:
         await app.store.note(match)
         try:
             view, count = await self._settled(match, news)
-            await (notify_tournament if match.game == TOURNAMENTS else notify_match)(app, view)
+            if not await self._tell(view, news.lanes):
+                return
             over = view.status in ENDED
         except Refusal as refusal:
             if refusal.code not in _GONE:
@@ -93,6 +93,21 @@ class Announcer:
         if over and not news.woken.is_set():
             self.watched.discard(match)
             await app.store.unwatch(match)
+
+    async def _tell(self, view: AnyView, lanes: Lanes) -> bool:
+        """False if someone has yet to be told."""
+        app = self._app
+
+        async def tell(audience: str, job: Job) -> bool:
+            return await lanes.run(audience, partial(_unless_gone, job))
+
+        if view.game == TOURNAMENTS:
+            return await tell(_CHANNEL, partial(notify_tournament, app, view))
+        told = [await tell(_CHANNEL, partial(notify_channel, app, view))]
+        stuck = lanes.is_failing(_CHANNEL)
+        for player in filter(app.user, view.players):
+            told.append(await tell(player, partial(notify_player, app, view, player, stuck)))
+        return all(told)
 
     async def _settled(self, match: Match, news: _News) -> tuple[AnyView, int]:
         """The view once no bot or host is about to act, and how many entries it covers."""
@@ -113,3 +128,11 @@ class Announcer:
         if self._app.user(host) and (host in view.awaiting or host not in view.players):
             return True  # Whoever starts a match in chat joins it next.
         return any(map(is_bot, view.awaiting))
+
+
+async def _unless_gone(job: Job) -> None:
+    try:
+        await job()
+    except Refusal as refusal:
+        if refusal.code not in _GONE:
+            raise

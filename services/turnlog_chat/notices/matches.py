@@ -14,35 +14,22 @@ from turnlog_chat.app import App
 from turnlog_chat.domain.messages import Outgoing
 from turnlog_chat.domain.platform import Unreachable
 from turnlog_chat.presenters.match import MatchPresenter
+from turnlog_chat.store import Match
 
 _MOST_RECORDS = 30
 
 
-async def notify_match(app: App, view: AnyView) -> None:
-    presenter = MatchPresenter(app, view, await app.names(view.players))
-    notes = await app.store.notes(presenter.match)
-    channel = notes.get("channel") or None
+async def notify_channel(app: App, view: AnyView) -> None:
+    match = Match(view.game, view.match_id)
+    notes = await app.store.notes(match)
     told = int(notes.get("told", 0))
-    if channel and told != view.version:
+    if notes.get("channel") and told != view.version:
+        presenter = await MatchPresenter.of(app, view)
         try:
-            await app.send(channel, await _announcement(presenter, told))
+            await app.send(notes["channel"], await _announcement(presenter, told))
         except Unreachable:
-            await app.store.note(presenter.match, "unheard", view.version)
-            notes["unheard"] = str(view.version)
-        await app.store.note(presenter.match, "told", view.version)
-    # When the bot may not write in the channel, the players hear all in private instead.
-    if notes.get("unheard") == str(view.version):
-        channel = None
-    failure = None
-    for player in view.players:
-        if user := app.user(player):
-            present = channel is not None and notes.get(f"away:{user}") != "1"
-            try:
-                await _notify_player(presenter, player, user, notes, channel if present else None)
-            except Exception as error:
-                failure = error  # The others need not wait for this one.
-    if failure:
-        raise failure
+            await app.store.note(match, "unheard", view.version)
+        await app.store.note(match, "told", view.version)
 
 
 async def _news(presenter: MatchPresenter, told: int) -> list[str]:
@@ -71,16 +58,23 @@ async def _announcement(presenter: MatchPresenter, told: int) -> Outgoing:
     return replace(message, pings=app.people(due, presenter.names), buttons=presenter.buttons())
 
 
-async def _notify_player(
-    public: MatchPresenter, player: str, user: str, notes: dict[str, str], channel: str | None
-) -> None:
-    """`channel` is where the player has heard the news already, if anywhere."""
-    app, view, match = public.app, public.view, public.match
-    mark = f"told:{user}"
+async def notify_player(app: App, view: AnyView, player: str, channel_stuck: bool) -> None:
+    match, user = Match(view.game, view.match_id), app.user(player)
+    assert user is not None
+    notes, mark = await app.store.notes(match), f"told:{user}"
     told = int(notes.get(mark, 0))
-    if told == view.version or not _is_due(public, player, told, channel is not None):
+    # When the bot may not write in the channel, the players hear all in private instead.
+    absent = notes.get("unheard") == str(view.version) or notes.get(f"away:{user}") == "1"
+    channel = None if absent else notes.get("channel") or None
+    if channel is None:
+        due = player == view.to_move or view.status in ENDED or not told
+    elif channel_stuck:
+        due = player == view.to_move or player in view.awaiting
+    else:
+        due = player == view.to_move and not app.platform.ephemeral
+    if told == view.version or not due:
         return
-    presenter = public
+    presenter = public = await MatchPresenter.of(app, view)
     if player == view.to_move:
         presenter = await MatchPresenter.private(app, match, player)
         if presenter.view.version != view.version:
@@ -92,25 +86,23 @@ async def _notify_player(
         message = await presenter.shown("\n".join([*lines, *presenter.how_to_join()]))
         message = replace(message, buttons=presenter.buttons())
     try:
-        await app.send_private(user, message)
-    except Unreachable:
-        await _ping_in_public(public, player, user, notes, channel)
+        await app.delivery.to_user(user, message)
+    except Unreachable as error:
+        text = app.out_of_reach(public.names(player), error)
+        await _ping_in_public(public, player, user, notes, channel, text)
     await app.store.note(match, mark, view.version)
 
 
-def _is_due(presenter: MatchPresenter, player: str, told: int, heard: bool) -> bool:
-    view = presenter.view
-    if heard:
-        return player == view.to_move and not presenter.app.platform.ephemeral
-    return player == view.to_move or view.status in ENDED or not told
-
-
 async def _ping_in_public(
-    presenter: MatchPresenter, player: str, user: str, notes: dict[str, str], channel: str | None
+    presenter: MatchPresenter,
+    player: str,
+    user: str,
+    notes: dict[str, str],
+    channel: str | None,
+    text: str,
 ) -> None:
     """Says in public that a private notice did not arrive. `presenter` is the public one."""
     app = presenter.app
-    text = app.out_of_reach(presenter.names(player))
     with suppress(Unreachable):
         if channel is None:
             if seen_in := await app.store.last_channel(user):

@@ -31,16 +31,21 @@ class MatchPresenter:
         self.title = f"{self.game.title} #{view.match_id}"
 
     @classmethod
+    async def of(
+        cls, app: App, view: AnyView, legal: Sequence[dict[str, Any]] | None = None
+    ) -> "MatchPresenter":
+        return cls(app, view, await app.names(view.players), legal)
+
+    @classmethod
     async def public(cls, app: App, match: Match) -> "MatchPresenter":
-        view = await app.client.public_view(*match)
-        return cls(app, view, await app.names(view.players))
+        return await cls.of(app, await app.client.public_view(*match))
 
     @classmethod
     async def private(cls, app: App, match: Match, player: str) -> "MatchPresenter":
         reply = await app.client.send(*match, {"type": "view"}, player=player, include=["legal"])
         view = reply.unwrap().view
         assert view is not None
-        return cls(app, view, await app.names(view.players), reply.legal)
+        return await cls.of(app, view, reply.legal)
 
     def status(self) -> str:
         view = renamed(self.view, self.names)
@@ -74,8 +79,11 @@ class MatchPresenter:
     async def shown(self, text: str, picks: Picks = (), *, drawn: bool = True) -> Outgoing:
         """Text with the picture, or failing that the text board."""
         picture = await self.picture(picks) if drawn else None
-        board = "" if picture or self.view.table is None else self.text_board()
-        return Outgoing(text=text, board=board, picture=picture, private=self.view.seat is not None)
+        board = "" if self.view.table is None else self.text_board()
+        message = Outgoing(text=text, private=self.view.seat is not None)
+        if picture:
+            return replace(message, picture=picture, picture_as_text=board)
+        return replace(message, board=board)
 
     def buttons(self) -> tuple[Button, ...]:
         """Those that anyone may see and press."""

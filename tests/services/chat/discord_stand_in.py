@@ -34,7 +34,7 @@ def _member(name):
     return {"nick": name, "roles": [], "joined_at": _THEN, "permissions": "0"}
 
 
-def _error(status, code, message="refused"):
+def error(status, code, message="refused"):
     return web.json_response({"code": code, "message": message}, status=status)
 
 
@@ -76,7 +76,7 @@ class DiscordStandIn(StandIn):
         super().__init__()
         self.commands, self.interactions, self.names = {}, {}, {}
         self.hanging, self.hung = set(), 0
-        self.socket = None
+        self.socket, self.close_code, self.opened = None, None, []
 
     async def handle(self, request):
         path = request.match_info["path"]
@@ -84,7 +84,7 @@ class DiscordStandIn(StandIn):
             return await self._gateway(request)
         by_token = path.startswith(("interactions/", "webhooks/"))
         if not by_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
-            return _error(401, 0)
+            return error(401, 0)
         picture, body = None, None
         if request.content_type.startswith("multipart"):
             form = await request.post()
@@ -95,7 +95,7 @@ class DiscordStandIn(StandIn):
             return await self._route(request.method, path.split("/"), body, picture)
         except Broken as broken:
             self.broken.append(str(broken))
-            return _error(400, 50035)
+            return error(400, 50035)
 
     async def _route(self, method, path, body, picture):
         match method, *path:
@@ -107,11 +107,15 @@ class DiscordStandIn(StandIn):
             case "PUT", "applications", _, "commands":
                 return self._register(body)
             case "POST", "users", "@me", "channels":
-                user = body["recipient_id"]
+                if (fault := self.fault("opening")) is not None:
+                    return fault
+                self.opened.append(user := body["recipient_id"])
                 return web.json_response({"id": user, "type": 1, "recipients": [_user(user)]})
             case "POST", "channels", channel, "messages":
                 if channel in self.closed_to:
-                    return _error(403, 50007)
+                    return error(403, 50007)
+                if (fault := self.fault(channel, picture)) is not None:
+                    return fault
                 if channel in self.hanging:
                     self.hung += 1
                     await asyncio.Event().wait()
@@ -121,6 +125,8 @@ class DiscordStandIn(StandIn):
             case "POST", "interactions", id, token, "callback":
                 return self._callback(id, self.interactions[token], body)
             case _, "webhooks", _, token, *rest:
+                if (fault := self.fault("answers", picture)) is not None:
+                    return fault
                 return self._follow_up(method, self.interactions[token], rest, body, picture)
         raise Broken(f"no route {method} {path[0]}")
 
@@ -139,7 +145,7 @@ class DiscordStandIn(StandIn):
 
     def _callback(self, id, asked, body):
         if "public" in asked:
-            return _error(400, 40060)
+            return error(400, 40060)
         require(time.monotonic() - asked["at"] <= 3, "an interaction is answered within 3 s")
         pressed = asked["payload"].get("message")
         require(body["type"] == 5 or (body["type"] == 6 and pressed), "a fitting response")
@@ -187,6 +193,8 @@ class DiscordStandIn(StandIn):
             payload = json.loads(frame.data)
             if payload["op"] == 1:
                 await self._send(socket, 11, None)
+            elif self.close_code:
+                await socket.close(code=self.close_code)
             elif payload["op"] == 2:
                 ready = {"v": 10, "session_id": "s", "resume_gateway_url": self.socket_url}
                 ready["user"] = _user(APPLICATION) | {"mfa_enabled": False, "flags": 0}

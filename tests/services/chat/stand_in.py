@@ -31,6 +31,8 @@ class StandIn:
         self.closed_to = set()
         self.throttle_next, self.throttled = set(), 0
         self._not_before = {}
+        self.faults, self.refused = {}, 0
+        """By place: a function of the request's picture that gives an error, or None."""
 
     async def __aenter__(self):
         app = web.Application(client_max_size=10 * 2**20)
@@ -54,6 +56,11 @@ class StandIn:
         self._not_before[place] = time.monotonic() + seconds
         self.throttled += 1
         return True
+
+    def fault(self, place, picture=None):
+        response = self.faults[place](picture) if place in self.faults else None
+        self.refused += response is not None
+        return response
 
     async def next_post(self, start, to, words=""):
         """The first post from index `start` on, to that place, with those words."""

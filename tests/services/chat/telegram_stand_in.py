@@ -19,7 +19,7 @@ _IDS = count(time.time_ns() // 10**6)
 _PHOTO = [{"file_id": "f", "file_unique_id": "f", "width": 1, "height": 1}]
 
 
-def _error(status, description, **more):
+def error(status, description, **more):
     body = {"ok": False, "error_code": status, "description": description, **more}
     return web.json_response(body, status=status)
 
@@ -57,14 +57,14 @@ class TelegramStandIn(StandIn):
     async def handle(self, request):
         bot, _, method = request.match_info["path"].partition("/")
         if bot != f"bot{TOKEN}":
-            return _error(401, "Unauthorized")
+            return error(401, "Unauthorized")
         form = dict(await request.post())
         files = [each.file.read() for each in form.values() if isinstance(each, web.FileField)]
         try:
             return await self._route(method, form, files[0] if files else None)
         except Broken as broken:
             self.broken.append(str(broken))
-            return _error(400, f"Bad Request: {broken}")
+            return error(400, f"Bad Request: {broken}")
 
     async def _route(self, method, form, picture):
         if method == "getMe":
@@ -85,15 +85,17 @@ class TelegramStandIn(StandIn):
         if method == "answerCallbackQuery":
             return self._answer(form)
         if form["chat_id"] in self.closed_to:
-            return _error(403, "Forbidden: bot can't initiate conversation with a user")
+            return error(403, "Forbidden: bot can't initiate conversation with a user")
+        if (fault := self.fault(form["chat_id"], picture)) is not None:
+            return fault
         if self.is_throttled(form["chat_id"], 1):
-            return _error(429, "Too Many Requests: retry after 1", parameters={"retry_after": 1})
+            return error(429, "Too Many Requests: retry after 1", parameters={"retry_after": 1})
         return self._write(method, form, picture)
 
     def _answer(self, form):
         query = self.queries.pop(form["callback_query_id"], None)
         if query is None:
-            return _error(400, "Bad Request: query is too old or its ID is invalid")
+            return error(400, "Bad Request: query is too old or its ID is invalid")
         user, at = query
         require(time.monotonic() - at < 10, "a button is answered in time")
         require(units(form.get("text", "")) <= 200, "an alert of at most 200")
