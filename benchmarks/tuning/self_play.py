@@ -121,10 +121,22 @@ def fit(rounds: list[list[list[Choice]]], weights: Any) -> None:
     for seats in rounds:
         evidence = MEMORY * evidence + sum(equations(choices, names) for choices in seats)
     old = np.array([weights[group][name] for group, name in names])
-    steadied = evidence[1:, 1:] + CAUTION * np.eye(len(names) - 1)
-    new = old[1:] - np.linalg.solve(steadied, (evidence @ old)[1:])
-    for (group, name), weight in zip(names[1:], new, strict=True):
+    steadied = evidence + CAUTION * np.eye(len(names))
+    new, free = old.copy(), np.array([name != POINTS for name in names])
+    assets = np.array([is_asset(*name) for name in names])
+    while True:
+        wanted = CAUTION * old - steadied[:, ~free] @ new[~free]
+        new[free] = np.linalg.solve(steadied[np.ix_(free, free)], wanted[free])
+        if not (negative := assets & (new < 0)).any():
+            break
+        new[negative], free[negative] = 0.0, False
+    for (group, name), weight in zip(names, new, strict=True):
         weights[group][name] = round(float(weight), 3)
+
+
+def is_asset(group: str, name: str) -> bool:
+    """Such a weight may not be negative: the bot would squander the thing, and so prove it bad."""
+    return group in ("cards", "supply") or name == "special permission"
 
 
 def main() -> None:
