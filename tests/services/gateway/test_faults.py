@@ -9,6 +9,13 @@ import psutil
 from tests.services.gateway.support import Site, bearer, issue, listening, play, refusal, start
 from tests.support.stack import alive, eventually
 
+VERSIONS = "/v1/feed/versions?of=thebes/none"
+
+
+async def until_its_end(events):
+    while event := await events.next():
+        yield event
+
 
 async def test_with_redis_down_routes_answer_503_and_all_recovers_by_itself(stack):
     stack.serve("lost_cities")
@@ -23,8 +30,11 @@ async def test_with_redis_down_routes_answer_503_and_all_recovers_by_itself(stac
         async with (
             listening(http, f"{path}/events", last_id="1") as records,
             listening(http, "/v1/turns", bob) as turns,
+            listening(http, VERSIONS) as versions,
         ):
             stack.server.kill()
+            # This one ends, so that a page can say that the server is away.
+            assert [each.name async for each in until_its_end(versions)][-1] == "failure"
 
             async def lease_ended():
                 return (await http.get("/v1/me", headers=bearer(bob))).status_code != 200
@@ -33,6 +43,7 @@ async def test_with_redis_down_routes_answer_503_and_all_recovers_by_itself(stac
             paths = (await http.get("/openapi.json")).json()["paths"]
             for template in (each for each in paths if each.startswith("/v1")):
                 url = template.format(game="lost_cities", match_id=match_id, token_id=bob.id)
+                url = VERSIONS if VERSIONS.startswith(f"{url}?") else url
                 for method, operation in paths[template].items():
                     needs_token = {} not in operation["security"] or url == "/v1/games"
                     response = await http.request(
