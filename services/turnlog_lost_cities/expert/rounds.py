@@ -1,4 +1,4 @@
-"""Many rounds side by side, as arrays, for self-play and for playing out an ending.
+"""Many rounds side by side, as arrays, so that the bot and its training see them alike.
 
 The last axis of every array is the round. Where the first is the seat, 0 is whoever is to move.
 A card's rank is 0 for an investment and 1 to 9 for the numbers, and its code is

@@ -7,14 +7,14 @@ import pytest
 from benchmarks.bot_strength import measure
 from benchmarks.tuning.lost_cities import __main__ as tuning
 from benchmarks.tuning.lost_cities import self_play
-from tests.services.lost_cities.support import PLAYERS, Match, dealt, deck
-from turnlog import Budget, Chance, asks_for
+from tests.services.lost_cities.support import PLAYERS, Match, dealt
+from turnlog import Chance, asks_for
 from turnlog_lost_cities import GAME
-from turnlog_lost_cities.cards import FIVE_COLOURS, ORDER, full_deck
+from turnlog_lost_cities.cards import ORDER
 from turnlog_lost_cities.expert import policy
 from turnlog_lost_cities.expert.features import Features
-from turnlog_lost_cities.expert.knowledge import Knowledge
-from turnlog_lost_cities.expert.rounds import DECK, MOVER, OTHER, Turns, grid_of
+from turnlog_lost_cities.expert.knowledge import known_round
+from turnlog_lost_cities.expert.rounds import DECK, NO_CARD, OTHER, Turns
 
 EXPERT = GAME.bots["expert"]
 OPTIONS = [
@@ -87,54 +87,43 @@ def test_its_last_turn_scores_the_most():
     assert choice(match).startswith("play R9")
 
 
-@pytest.mark.parametrize("extras", [{"history": ()}, {"budget": Budget(0)}], ids=["past", "time"])
-def test_it_moves_without(extras):
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_it_ends_a_match_that_it_has_won_but_else_prolongs_a_round_that_pays(rounds):
+    match = dealt(ann="Y2", bob="RI R6 R7 R8 R9 R10", rounds=rounds)
+    for card in ("RI", "R6", "R7"):
+        match.pass_turns(1)
+        match.turns(f"play {card} draw deck")
+    while match.table.draw_pile > 1:
+        hand = match.view(match.view().to_move).hand
+        match.turns(f"discard {next(c for c in hand if c not in ('R8', 'R9', 'R10'))} draw deck")
+    assert (choice(match) == "play R10 draw deck") == (rounds == 1)
+
+
+def test_it_moves_without_a_history():
     match = dealt(ann="R2 R9 R10", bob="G5", rounds=1, turn_limit=6)
     match.turns("play R2 draw deck", "discard G5 draw deck")
-    assert choice(match, **extras).startswith("play R9")
+    assert choice(match, history=()).startswith("play R9")
 
 
-def test_a_spent_budget_stops_the_play_outs(monkeypatch):
-    sizes, best_turns = [], policy.best_turns
-    monkeypatch.setattr(
-        policy,
-        "best_turns",
-        lambda net, rounds: sizes.append(len(rounds)) or best_turns(net, rounds),
-    )
-    match = dealt(turn_limit=4)
-    choice(match, budget=Budget(0))
-    assert max(sizes, default=1) == 1
-    choice(match)
-    assert max(sizes) > 1
+def test_it_remembers_what_the_opponent_took_until_that_is_put_down():
+    def shown():
+        view, _, history = asked(match)
+        return list(np.flatnonzero(known_round(view, history).shown[OTHER]))
 
-
-def test_samples_keep_what_the_opponent_took_and_deal_the_rest_afresh():
     match = dealt(ann="R10 G4", bob="B2")
     match.turns("discard R10 draw deck", "discard B2 draw red")
-    view, _, history = asked(match)
-    rounds = Knowledge(view, history).samples(50, np.random.default_rng(0))
-
-    assert (rounds.hands[OTHER] == ORDER["R10"]).any(0).all()
-    assert len({frozenset(hand) for hand in rounds.hands[OTHER].T}) == 50
-    cards = rounds.held(MOVER) + rounds.held(OTHER) + rounds.piled + grid_of(rounds.deck, 5)
-    whole = np.array([[ORDER[card]] for card in full_deck(FIVE_COLOURS)])
-    assert (cards == grid_of(whole, 5)).all()
+    assert shown() == [ORDER["R10"]]
+    match.turns("discard G4 draw deck", "play R10 draw deck")
+    assert shown() == []
 
 
-def test_the_network_is_told_nothing_that_differs_between_samples():
-    match = Match()
-    match.pass_turns(9)
-    view, _, history = asked(match)
-    inputs = Features(Knowledge(view, history).samples(20, np.random.default_rng(0))).of_cards()
-    assert np.allclose(inputs, inputs[..., :1], atol=1e-5)
-
-
-def test_only_the_last_round_is_played_for_the_lead():
-    match = Match([deck(bob="R5")] * 2, rounds=2, turn_limit=2)
-    assert Knowledge(match.view("ann"), ()).lead is None
-    match.pass_turns(1)
-    match.turns("play R5 draw deck")
-    assert [Knowledge(match.view(name), ()).lead for name in PLAYERS] == [15, -15]
+def test_in_training_the_network_sees_neither_the_other_hand_nor_the_deck():
+    rounds = self_play.deal(20, 5, np.random.default_rng(0))
+    for _ in range(3):
+        rounds.play(policy.best_turns(policy.trained_network(), rounds))
+    seen = Features(rounds).of_cards()
+    rounds.hands[OTHER] = rounds.deck[:] = NO_CARD
+    assert (Features(rounds).of_cards() == seen).all()
 
 
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
@@ -145,7 +134,7 @@ def test_rounds_as_arrays_follow_the_rules(options, bot):
 
     @asks_for("history")
     def compare(view, legal, dice, history):
-        table, round = view.table, Knowledge(view, history).round
+        table, round = view.table, known_round(view, history)
         scores = table.round_scores
         assert round.margins().sum() == scores[view.seat] - scores[1 - view.seat]
         if table.turns_played:
