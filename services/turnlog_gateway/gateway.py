@@ -2,19 +2,23 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 from turnlog import Client, TurnlogError, Unavailable, Unreadable, game_names
+from turnlog.bus import Page
+from turnlog.members import Club, MatchNames
 from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import Settings, Warnings, cancel, retry
+from turnlog_gateway.access.admission import Admission, SignUp
 from turnlog_gateway.access.batcher import Batcher
 from turnlog_gateway.access.costs import Queues
 from turnlog_gateway.access.grants import Grants
 from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.access.limits import Limits, RateLimit, StreamLimit
+from turnlog_gateway.access.roll import Roll
 from turnlog_gateway.access.tokens import LEASE_SECONDS, Tokens
 from turnlog_gateway.access.turns import Turns
 from turnlog_gateway.metrics import Metrics
@@ -29,19 +33,33 @@ Bundler = Callable[[Settings, str], bytes]
 """(settings, a tournament's id) -> the logs of its bundle, as JSON: for each its game, its id and
 its last version or null. It runs in another process, so it must pickle."""
 
-ROUTE_NAMES = frozenset({"feed", "games", "matches", "me", "tokens", "turns"})
+ROUTE_NAMES = frozenset(
+    {"feed", "games", "logins", "matches", "me", "members", "names", "tokens", "turns"}
+)
 """What follows /v1/ in place of a game's name."""
 
 logger = logging.getLogger("turnlog.gateway")
 
 
 class Gateway:
-    def __init__(self, settings: Settings, limits: Limits, bundler: Bundler | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        limits: Limits,
+        bundler: Bundler | None = None,
+        *,
+        sign_up: SignUp = "invite",
+        public_url: str | None = None,
+    ) -> None:
         self.limits = limits
         self.bundler = bundler
         self.games = _served_games()
         self.client = Client(settings, patient=False, timeout=limits.reply_seconds)
         self.tokens = Tokens(self.client.bus)
+        self.public_url = public_url
+        self.club, self.names = Club(self.client.bus), MatchNames(self.client)
+        roll = Roll(self.client, self.games)
+        self.admission = Admission(self.club, self.tokens, limits, sign_up, roll.call)
         self.grants = Grants(lambda tokens: self.read(self.tokens.grants_of(tokens)))
         self.pings: Batcher[None, None] = Batcher(lambda asked: self.read(self._ping(asked)))
         self.queues = Queues(limits)
@@ -73,6 +91,7 @@ class Gateway:
     async def close(self) -> None:
         await cancel(*self._tasks)
         await self.grants.close()
+        await self.admission.close()
         await self.pings.close()
         await self.notifier.close()
         await self.client.close()
@@ -90,6 +109,12 @@ class Gateway:
             error = unavailable
         self.warnings.warn(error)
         raise error
+
+    async def listed(self, games: str | Iterable[str], **filters: Any) -> Page:
+        """A page of matches or tournaments, with names."""
+        page = await self.read(self.client.matches(games, **filters))
+        await self.read(self.names.fill_in(page.matches))
+        return page
 
     async def made(
         self,

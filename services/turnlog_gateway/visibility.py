@@ -15,6 +15,8 @@ from turnlog_gateway.views.job_queue import JobQueue
 
 Moves = list[dict[str, Any]]
 
+_LOBBY_RECORDS = 32
+
 
 class VisibleMatch:
     """A match as it stands now, as far as one caller may see it."""
@@ -43,6 +45,17 @@ class VisibleMatch:
             return public, []
         encoded = await self.from_log(self._gateway.quick_jobs, jobs.view, version, player)
         return msgspec.json.decode(encoded, type=AnyView), []
+
+    async def names(self, view: AnyView) -> dict[str, str]:
+        gateway = self._gateway
+        return await gateway.read(gateway.names.of(view.game, view.match_id, view.players))
+
+    async def names_in_story(self) -> dict[str, str]:
+        """Also of those who came to the lobby and left again."""
+        gateway, where = self._gateway, (self.public.game, self.public.match_id)
+        opening = await gateway.read(gateway.client.records(*where, limit=_LOBBY_RECORDS))
+        left = (event["player"] for each in opening if (event := each.event("player_left")))
+        return await gateway.read(gateway.names.of(*where, [*self.public.players, *left]))
 
     async def from_log(self, queue: JobQueue, job: Callable[..., bytes], *args: Any) -> bytes:
         """Runs a job on the public log, which holds a secret only once the match has ended."""

@@ -60,6 +60,9 @@ class Summary(Struct):
     """A tournament's, if it has one."""
     paused: bool | UnsetType = UNSET
 
+    names: dict[str, str] | UnsetType = UNSET
+    """Display names by player id, in the lists of the gateway and the command line."""
+
 
 class _Stored(Summary):
     """A stored view, as far as a summary needs it."""

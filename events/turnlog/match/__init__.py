@@ -18,6 +18,7 @@ from turnlog.match.text import (
     board,
     counted,
     listed,
+    named,
     outcome,
     renamed,
     sentences,

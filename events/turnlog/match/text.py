@@ -1,6 +1,6 @@
 """A match in words: sentences for events and a text board, for any game."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -89,6 +89,11 @@ def renamed(view: protocol.AnyView, show: Show) -> protocol.AnyView:
         awaiting=[show(player) for player in view.awaiting],
         retired=[show(player) for player in view.retired],
     )
+
+
+def named(view: protocol.AnyView, names: Mapping[str, str]) -> protocol.AnyView:
+    """`renamed`, for display names by id. Anyone else keeps their id."""
+    return renamed(view, lambda player: names.get(player, player))
 
 
 def status_line(view: protocol.AnyView) -> str:

@@ -5,4 +5,5 @@ from turnlog.members.codes import Code, NewCode
 from turnlog.members.directory import Directory
 from turnlog.members.invitations import Invitation, invitation_link
 from turnlog.members.logins import LOGIN_SECONDS, Login, login_link
-from turnlog.members.spelling import MAX_DISPLAY_NAME
+from turnlog.members.names import MatchNames
+from turnlog.members.spelling import MAX_DISPLAY_NAME, checked_name

@@ -5,7 +5,7 @@ import hmac
 import re
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -111,8 +111,9 @@ class Codes(Generic[T]):
         found = map(self._read, await self._stored([id.decode() for id in ids]))
         return [code for code in found if code]
 
-    async def _void(self, name: str) -> int:
-        return sum([await self.spend(code, code.uses) for code in await self._listed(name)])
+    async def _void(self, name: str, chosen: Callable[[Code[T]], bool] | None = None) -> int:
+        codes = filter(chosen, await self._listed(name))
+        return sum([await self.spend(code, code.uses) for code in codes])
 
     async def _stored(self, ids: Sequence[str]) -> list[dict[bytes, bytes]]:
         pipeline = self._bus.redis.pipeline(transaction=False)

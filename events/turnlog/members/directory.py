@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from turnlog.bus import Bus, Script
-from turnlog.members.spelling import checked, cleaned, looks, pretence
+from turnlog.members.spelling import checked_name, cleaned, looks, pretence
 from turnlog.protocol import JSON_ERRORS, Refusal, check_name
 
 ENTRIES = "turnlog:members:{names}:entries"
@@ -56,14 +56,14 @@ class Directory:
 
     async def choose(self, player: str, name: str) -> str:
         """A name that someone gives themselves. Raises the `Refusal` `name_taken`."""
-        if reason := pretence(checked(name)):
+        if reason := pretence(checked_name(name)):
             raise Refusal("name_taken", reason)
         return await self.rename(player, name)
 
     async def rename(self, player: str, name: str) -> str:
         """A name that the operator gives. It stays, whatever a chat platform calls the player."""
         check_name("player", player)
-        name = checked(name)
+        name = checked_name(name)
         if not await self._put(player, _Entry(name, looks(name))):
             raise Refusal("name_taken", f"“{name}” is taken, or looks like a name that is.")
         return name
@@ -88,12 +88,14 @@ class Directory:
 
     async def reserve(self, players: Iterable[str]) -> None:
         """Keeps anyone from choosing a name that looks like one of these ids."""
-        pipeline = self._bus.redis.pipeline(transaction=False)
-        for player in players:
-            for look in looks(player):
-                pipeline.hsetnx(ID_LOOKS, look, player)
-        with self._bus.errors():
-            await pipeline.execute()
+        players = list(players)
+        for at in range(0, len(players), _AT_ONCE):
+            pipeline = self._bus.redis.pipeline(transaction=False)
+            for player in players[at : at + _AT_ONCE]:
+                for look in looks(player):
+                    pipeline.hsetnx(ID_LOOKS, look, player)
+            with self._bus.errors():
+                await pipeline.execute()
 
     async def _entries(self, players: Iterable[str]) -> dict[str, _Entry]:
         wanted, found = list(dict.fromkeys(players)), []

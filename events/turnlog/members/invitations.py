@@ -1,5 +1,7 @@
 """Codes that let a newcomer sign up."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from turnlog.bus import Bus
@@ -50,9 +52,11 @@ class Invitations(Codes[Invitation]):
     async def pending(self, host: str | None = None) -> list[Code[Invitation]]:
         return await self._listed(_ALL if host is None else f"host {host}")
 
-    async def void(self, host: str) -> int:
-        """Returns how many were pending."""
-        return await self._void(f"host {host}")
+    async def void(
+        self, host: str, chosen: Callable[[Code[Invitation]], bool] | None = None
+    ) -> int:
+        """All of a member's, or those chosen. Returns how many."""
+        return await self._void(f"host {host}", chosen)
 
 
 def invitation_link(public_url: str, code: str) -> str:

@@ -16,7 +16,7 @@ _MOST_MARKS = 4
 _OFFICES = "admin", "bot", "moderator", "operator", "organiser", "organizer", "referee", "turnlog"
 
 
-def checked(name: str) -> str:
+def checked_name(name: str) -> str:
     """A typed name with its spaces tidied. Raises `Malformed`."""
     if len(name) > 8 * MAX_DISPLAY_NAME:
         check_text("name", name, MAX_DISPLAY_NAME)

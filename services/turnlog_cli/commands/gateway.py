@@ -12,9 +12,10 @@ from turnlog_gateway.web.server import serve
 def run(args: Namespace) -> None:
     settings = settings_from(args)
     limits = Limits(**{name: value for name in GATEWAY_LIMITS if (value := getattr(args, name))})
+    admission = {"sign_up": args.sign_up, "public_url": args.url}
     run_service(
         lambda stop: serve(
-            Gateway(settings, limits, bundle_contents), args.host, args.http_port, stop
+            Gateway(settings, limits, bundle_contents, **admission), args.host, args.http_port, stop
         ),
         "gateway",
         args,

@@ -1,7 +1,8 @@
 from argparse import Namespace
 
-from turnlog import Malformed, Unreadable, game_names, listed
-from turnlog.bus import Summary
+from turnlog import Client, Malformed, Unreadable, game_names, listed
+from turnlog.bus import Page, Summary
+from turnlog.members import MatchNames
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
 from turnlog_cli.naming import distinct_games
@@ -10,8 +11,14 @@ from turnlog_cli.naming import distinct_games
 def run(args: Namespace) -> None:
     games = distinct_games(args.games) or game_names()
     wanted = {name: getattr(args, name) for name in ("status", "player", "limit", "after")}
+
+    async def look(client: Client) -> Page:
+        page = await client.matches(games, **wanted)
+        await MatchNames(client).fill_in(page.matches)
+        return page
+
     try:
-        page = with_client(args, lambda client: client.matches(games, **wanted))
+        page = with_client(args, look)
     except Malformed as error:
         raise Unreadable(str(error)) from None
     if args.json:
@@ -25,15 +32,16 @@ def run(args: Namespace) -> None:
 
 
 def _row(match: Summary) -> tuple[str, ...]:
-    players, note = match.players, ""
+    names = {player: player for player in match.players} | (match.names or {})
+    players, note = list(names.values()), ""
     if match.status != "lobby" and len(match.scores) == len(players):
         players = [f"{name} {score}" for name, score in zip(players, match.scores, strict=True)]
     if len(players) > 5:
         players = [f"{len(players)} players"]
     if match.to_move:
-        note = f"{match.to_move} to move"
+        note = f"{names[match.to_move]} to move"
     elif match.winners:
-        note = f"won by {listed(match.winners)}"
+        note = f"won by {listed(names[player] for player in match.winners)}"
     elif match.status == "lobby" and match.seats:
         note = f"waiting for {match.seats - len(match.players) + len(match.awaiting)}"
     name = f"{match.game}/{match.match_id}"

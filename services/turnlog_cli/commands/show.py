@@ -1,7 +1,8 @@
 from argparse import Namespace
 
 from turnlog import Client, load_game
-from turnlog.match import board
+from turnlog.match import board, named
+from turnlog.members import MatchNames
 from turnlog.protocol import TOURNAMENTS, AnyView, Look
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json
@@ -12,22 +13,26 @@ from turnlog_cli.naming import match_name
 def run(args: Namespace) -> None:
     name = match_name(args.match)
 
-    async def look(client: Client) -> tuple[AnyView, str]:
+    async def look(client: Client) -> tuple[AnyView, AnyView, str]:
+        """The view, the same with display names, and its board."""
         # The stored view needs no worker, and shows at once that a match does not exist.
         view = await client.public_view(*name)
-        if args.player is None and args.at is None and name.game != TOURNAMENTS:
-            return view, board(load_game(name.game), view)
-        require_player(view, args.player)
-        reply = await client.send(*name, Look(args.at), player=args.player, include=["text"])
-        reply.unwrap()
-        assert reply.view and reply.text
-        return reply.view, reply.text.board
+        if args.player is not None or args.at is not None or name.game == TOURNAMENTS:
+            require_player(view, args.player)
+            reply = await client.send(*name, Look(args.at), player=args.player, include=["text"])
+            reply.unwrap()
+            assert reply.view and reply.text
+            view = reply.view
+            if name.game == TOURNAMENTS:
+                return view, view, reply.text.board
+        shown = named(view, await MatchNames(client).of(*name, view.players))
+        return view, shown, board(load_game(name.game), shown)
 
-    view, text = with_client(args, look)
+    view, shown, text = with_client(args, look)
     if args.picture:
         from turnlog_cli.adapters.pictures import write_picture
 
-        write_picture(view, args.picture, args.width)
+        write_picture(shown, args.picture, args.width)
     if args.json:
         say_json(view)
     elif not args.picture:

@@ -1,27 +1,27 @@
-import json
-import time
 from argparse import Namespace
+from typing import Any
 
-from msgspec.structs import asdict
+import msgspec
 
+from turnlog import Client, Refusal, Unreadable, counted
+from turnlog.members import Club, Directory
 from turnlog.rules import BOT
+from turnlog.tournament_messages import Entry
 from turnlog_cli.adapters.connection import with_client
-from turnlog_cli.adapters.settings import settings_from
-from turnlog_cli.adapters.terminal import say, say_json, say_lines, say_table, warn
-from turnlog_cli.parsers.common import USUAL_HTTP_PORT
-from turnlog_gateway.access.tokens import Grant, Issued, Tokens
+from turnlog_cli.adapters.links import gateway_url, utc
+from turnlog_cli.adapters.terminal import say, say_json, say_lines, say_table, warn, write
+from turnlog_gateway.access.tokens import Grant, Issued, Tokens, in_seconds
 
 
 def run(args: Namespace) -> None:
-    if args.action == "new":
-        wish = {"operator": args.operator, "label": args.label}
-        _show(with_client(args, lambda client: Tokens(client.bus).issue(args.player, **wish)), args)
+    if args.action == "new" and args.roster is not None:
+        _for_roster(args)
+    elif args.action == "new":
+        if args.csv or args.name_column or args.player_column or args.encoding:
+            raise Unreadable("--csv, --encoding and the columns' flags go with --roster.")
+        with_client(args, lambda client: _for_one(client, args))
     elif args.action == "list":
-        grants = with_client(args, lambda client: Tokens(client.bus).grants())
-        if args.json:
-            say_json(grants)
-        else:
-            say_table([("ID", "FOR", "MADE (UTC)", "LABEL"), *map(_row, grants)])
+        with_client(args, lambda client: _list(client, args))
     else:
         grant = with_client(args, lambda client: Tokens(client.bus).revoke(args.id))
         if args.json:
@@ -30,38 +30,103 @@ def run(args: Namespace) -> None:
             say_lines([f"Revoked the token {grant.id} of {_owner(grant)}."])
 
 
-def _show(issued: Issued, args: Namespace) -> None:
+async def _issue(client: Client, player: str | None, args: Namespace) -> Issued:
+    expires_at = args.expires and in_seconds(args.expires)
+    tokens = Tokens(client.bus)
+    return await tokens.issue(
+        player, operator=args.operator, label=args.label, expires_at=expires_at
+    )
+
+
+async def _for_one(client: Client, args: Namespace) -> None:
+    issued = await _issue(client, args.player, args)
     if issued.player and issued.player.startswith(BOT):
         warn(
             f"Warning: {issued.player} is a built-in bot's seat. This token sees that bot's hand, "
             "and can move for it, in everyone's matches. For a program of your own, take a name "
             f"without `{BOT}`, and run `turnlog token revoke {issued.id}`."
         )
-    # In the fragment, which a browser sends to no server and so to no log.
-    link = None if issued.operator else f"{_gateway_url(args).rstrip('/')}/#token={issued.token}"
+    elif issued.player:
+        await _warn_of_namesake(Directory(client.bus), issued.player)
+    facts = _facts(issued, gateway_url(args))
     if args.json:
-        say_json(asdict(issued) | {"link": link})
+        say_json(facts)
         return
-    warn(f"Made the token {issued.id} for {_owner(issued)}. It is shown only this once:")
+    until = f", until {utc(issued.expires_at)} UTC" if issued.expires_at else ""
+    warn(f"Made the token {issued.id} for {_owner(issued)}{until}. It is shown only this once:")
     say(issued.token)
-    if link:
-        warn(f"Their own link, which is as secret as the token:\n{link}")
+    if facts["link"]:
+        warn(f"Their own link, which is as secret as the token:\n{facts['link']}")
 
 
-def _gateway_url(args: Namespace) -> str:
-    usual = f"http://127.0.0.1:{USUAL_HTTP_PORT}"
-    try:
-        return str(
-            args.url or json.loads(settings_from(args).up_path.read_bytes())["http_url"] or usual
-        )
-    except (OSError, ValueError, KeyError, TypeError):
-        return usual
+def _for_roster(args: Namespace) -> None:
+    # Only now, since they are slow to load.
+    from turnlog_cli.adapters.roster import roster_given
+    from turnlog_tournaments.text.sheets import Sheet
+
+    if args.csv and args.json:
+        raise Unreadable("Give --csv or --json, not both.")
+    entries, url = roster_given(args), gateway_url(args)
+
+    async def work(client: Client) -> list[dict[str, Any]]:
+        issued = [(entry, await _admit(client, entry, args)) for entry in entries]
+        return [{"name": entry.name} | _facts(token, url) for entry, token in issued if token]
+
+    made, columns = with_client(args, work), ["name", "player", "link"]
+    rows = [[each[column] for column in columns] for each in made]
+    warn(f"Made {counted(len(made), 'link')}. Each is a secret, and is shown only this once.")
+    if args.json:
+        say_json(made)
+    elif args.csv:
+        write("-", Sheet(columns, rows).csv())
+    else:
+        say_table([[column.upper() for column in columns], *rows])
+
+
+async def _admit(client: Client, entry: Entry, args: Namespace) -> Issued | None:
+    """A token for one entrant, who gets the roster's name unless they have one."""
+    player, directory = entry.player or entry.name, Directory(client.bus)
+    if player.startswith(BOT):
+        warn(f"No link for {player}: it is a built-in bot's seat.")
+        return None
+    if await Club(client.bus).banned.has(player):
+        warn(f"No link for {player}, who is banned.")
+        return None
+    issued = await _issue(client, player, args)
+    if player == entry.name:
+        await _warn_of_namesake(directory, player)
+    elif not await directory.names([player]):
+        try:
+            await directory.rename(player, entry.name)
+        except Refusal as refusal:
+            warn(f"Outside tournaments, {player} is shown by their id: {refusal}")
+    return issued
+
+
+async def _warn_of_namesake(directory: Directory, player: str) -> None:
+    if (holder := await directory.find(player)) not in (None, player):
+        warn(f"Warning: {holder} is called {player}. To sign in as that member, give their id.")
+
+
+def _facts(issued: Issued, url: str) -> dict[str, Any]:
+    # In the fragment, which a browser sends to no server and so to no log.
+    link = None if issued.operator else f"{url}/#token={issued.token}"
+    return {**msgspec.to_builtins(issued), "link": link}
+
+
+async def _list(client: Client, args: Namespace) -> None:
+    grants = await Tokens(client.bus).grants()
+    if args.json:
+        say_json(grants)
+        return
+    names = await Directory(client.bus).names(each.player for each in grants if each.player)
+    rows = [("ID", "FOR", "MADE (UTC)", "EXPIRES", "LABEL")]
+    for each in grants:
+        owner = _owner(each) + (f" ({names[each.player]})" if each.player in names else "")
+        expires = utc(each.expires_at) if each.expires_at else "never"
+        rows.append((each.id, owner, utc(each.created_at), expires, each.label))
+    say_table(rows)
 
 
 def _owner(grant: Grant) -> str:
     return "the operator" if grant.player is None else f"player {grant.player}"
-
-
-def _row(grant: Grant) -> tuple[str, ...]:
-    made = time.strftime("%Y-%m-%d %H:%M", time.gmtime(grant.created_at / 1000))
-    return grant.id, _owner(grant), made, grant.label

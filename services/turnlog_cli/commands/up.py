@@ -1,13 +1,20 @@
+import asyncio
+import os
+import sys
 import time
 from argparse import Namespace
 from contextlib import suppress
 
-from turnlog.bus import Address
-from turnlog.protocol import Unreadable
+from turnlog.bus import Address, Bus
+from turnlog.members import Club, invitation_link
+from turnlog.protocol import Unavailable, Unreadable
+from turnlog.runtime import Settings
 from turnlog_cli.adapters.key_check import framed
 from turnlog_cli.adapters.settings import settings_from
 from turnlog_cli.adapters.terminal import say, warn
 from turnlog_cli.supervisor import Supervisor, stop_signals
+
+_OWN_LINK = "printed by turnlog up"
 
 
 def run(args: Namespace) -> None:
@@ -19,6 +26,8 @@ def run(args: Namespace) -> None:
     settings = settings_from(args)
     if settings.redis_url and args.redis_port is not None:
         raise Unreadable("--redis-port is for turnlog's own Redis, but a Redis URL is given.")
+    # The gateway inherits them.
+    os.environ.update(TURNLOG_SIGN_UP=args.sign_up, TURNLOG_PUBLIC_URL=args.url or "")
     with (
         stop_signals() as stopping,
         Supervisor(settings, report, without=args.without) as supervisor,
@@ -33,6 +42,14 @@ def run(args: Namespace) -> None:
                 "Services": ", ".join(child.name for child in supervisor.services),
             }
             lines = [f"  {name:<12}{fact}" for name, fact in facts.items() if fact]
+            # Only for a person: a service's log is read by more people, and kept.
+            if supervisor.http_url and args.sign_up != "off" and sys.stdout.isatty():
+                try:
+                    code = asyncio.run(_invitation(supervisor.settings))
+                    link = invitation_link(args.url or supervisor.http_url, code)
+                    lines += ["", "To play, open this link. It signs up one person:", f"  {link}"]
+                except Unavailable as error:
+                    report(f"Warning: no invitation could be made. {error}")
             say("\n".join(["turnlog is up. Ctrl-C stops it.", *lines]))
             if supervisor.key_warning:
                 report(framed(supervisor.key_warning))
@@ -41,3 +58,16 @@ def run(args: Namespace) -> None:
                 time.sleep(0.1)
         except KeyboardInterrupt:
             report("Stopping...")
+
+
+async def _invitation(settings: Settings) -> str:
+    """It takes the place of the last run's."""
+    bus = Bus(settings)
+    try:
+        invitations = Club(bus).invitations
+        for earlier in await invitations.pending():
+            if earlier.terms.label == _OWN_LINK:
+                await invitations.revoke(earlier.id)
+        return (await invitations.new(friends=True, label=_OWN_LINK)).code
+    finally:
+        await bus.close()

@@ -3,6 +3,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import aclosing, suppress
 
 from turnlog import Client, Record, TurnlogError, Unreadable, game_names
+from turnlog.members import MatchNames
 from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import race
 from turnlog_cli.adapters.connection import with_client
@@ -29,6 +30,7 @@ class _Narrator:
 
     def __init__(self, client: Client) -> None:
         self._client = client
+        self._names = MatchNames(client)
         self._players: dict[str, list[str]] = {}
 
     async def sentences(self, record: Record) -> list[str]:
@@ -39,12 +41,16 @@ class _Narrator:
             with suppress(TurnlogError):
                 view = await self._client.public_view(record.game, match_id)
                 self._players[match_id] = view.players
-        players = self._players.get(match_id) or [f"seat {seat}" for seat in range(64)]
+        seated = self._players.get(match_id, [])
+        players = seated or [f"seat {seat}" for seat in range(64)]
         if record.ended:
             self._players.pop(match_id, None)
         if len(self._players) > _MATCHES_REMEMBERED:
             del self._players[next(iter(self._players))]
-        return narrate(record, players)
+        names, shown = {}, [*seated, *filter(None, [record.player])]
+        with suppress(TurnlogError):
+            names = await self._names.of(record.game, match_id, shown)
+        return narrate(record, players, names)
 
 
 async def _watch_match(client: Client, name: MatchName, after: int, as_json: bool) -> None:

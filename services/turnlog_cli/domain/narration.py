@@ -1,6 +1,6 @@
 """Records in words, for commands that follow a match."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 
@@ -14,15 +14,18 @@ class _OwnNames(dict[str, str]):
         return player
 
 
-def narrate(record: Record, players: Sequence[str]) -> list[str]:
-    """A record's sentences. A tournament's entrants go by their player ids."""
+def narrate(
+    record: Record, players: Sequence[str], names: Mapping[str, str] | None = None
+) -> list[str]:
+    """A record's sentences. Whoever is not in `names` goes by their player id."""
+    known = _OwnNames(names or {})
     if record.game == TOURNAMENTS:
         from turnlog_tournaments import HANDLER
         from turnlog_tournaments.text.sentences import sentences
 
         raw = (msgspec.Raw(msgspec.json.encode(event)) for event in record.events)
-        return sentences(HANDLER.read_events(raw), _OwnNames())
-    return match_sentences(load_game(record.game), record.events, players)
+        return sentences(HANDLER.read_events(raw), known)
+    return match_sentences(load_game(record.game), record.events, players, known.__getitem__)
 
 
 def numbered(version: int, sentences: Sequence[str]) -> list[str]:

@@ -15,6 +15,7 @@ from turnlog_cli.parsers.common import (
     add_settings,
     whole,
 )
+from turnlog_cli.parsers.members import add_admission
 
 GATEWAY_LIMITS = {
     "rate": "requests a second from one player or address; default: 100",
@@ -23,6 +24,8 @@ GATEWAY_LIMITS = {
     "caller_streams": "event streams open for one player or address; default: 256",
     "read_seconds": "how long to wait for Redis; default: 3",
     "reply_seconds": "how long to wait for a worker; default: 10",
+    "sign_ups": "sign-ups an hour from one address; default: 60",
+    "guesses": "wrong codes an hour from one address; default: 60",
 }
 
 
@@ -44,6 +47,7 @@ def up(parser: ArgumentParser) -> None:
         "--host", default="127.0.0.1", help="where the gateway listens; default: 127.0.0.1"
     )
     add_repeated(parser, "--without", "NAME", "leave out a game, tournaments, bots or gateway")
+    add_admission(parser)
     add_settings(parser)
     add_quotas(parser)
     add_examples(parser, "turnlog up", "turnlog up --data ./club --redis-port 6400 --without bots")
@@ -97,6 +101,7 @@ def gateway(parser: ArgumentParser) -> None:
         metavar="N",
         help="default: 8000",
     )
+    add_admission(parser)
     limits = parser.add_argument_group("limits (also as TURNLOG_GATEWAY_RATE and so on)")
     for name, text in GATEWAY_LIMITS.items():
         limits.add_argument(

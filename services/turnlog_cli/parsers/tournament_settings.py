@@ -70,12 +70,17 @@ def add_settings_flags(parser: ArgumentParser) -> None:
         add(f"--{name.replace('_', '-')}", action=BooleanOptionalAction, help=text)
 
 
-def add_entry_flags(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--roster", metavar="FILE", help="CSV or .xlsx: `name`, and optionally `player`")
+def add_roster_flags(parser: ArgumentParser, group: Any = None) -> None:
+    add, text = parser.add_argument, "CSV or .xlsx: `name`, and optionally `player`"
+    (group or parser).add_argument("--roster", metavar="FILE", help=text)
     add_repeated(parser, "--name-column", "COLUMN", "the heading or number of the names' column")
     add("--player-column", metavar="COLUMN", help="that of the player ids, or none")
     add("--encoding", help="the roster's, if it is not UTF-8, UTF-16 or Windows-1252")
+
+
+def add_entry_flags(parser: ArgumentParser) -> None:
+    add_roster_flags(parser)
+    add = parser.add_argument
     add("--bots", type=_bots, action="append", default=[], metavar="N[:KIND]", help="add bots")
 
 

@@ -8,7 +8,8 @@ from turnlog_gateway.access.tokens import LEASE_SECONDS, Grant
 
 
 class Grants:
-    """A grant is good for `LEASE_SECONDS` from when Redis was last asked for it."""
+    """A grant is good for `LEASE_SECONDS` from when Redis was last asked for it, or until it
+    expires."""
 
     def __init__(self, fetch: Callable[[Sequence[str]], Awaitable[list[Grant | None]]]) -> None:
         self._fetch = fetch
@@ -36,5 +37,5 @@ class Grants:
         grants = await self._fetch(tokens)
         for token, grant in zip(tokens, grants, strict=True):
             if grant:
-                self._leases[token] = grant, until
+                self._leases[token] = grant, min(until, monotonic() + grant.seconds_left)
         return grants

@@ -8,9 +8,10 @@ from turnlog_gateway.access.tokens import Grant
 
 
 class Caller:
-    __slots__ = ("account", "grant", "is_operator", "player")
+    __slots__ = ("account", "address", "grant", "is_operator", "player")
 
     def __init__(self, address: str, grant: Grant | None = None) -> None:
+        self.address = address
         self.grant = grant
         self.player = grant.player if grant else None
         self.is_operator = grant is not None and grant.operator and grant.player is None
@@ -21,6 +22,11 @@ class Caller:
         elif not self.is_operator:
             self.account = f"address {_subscriber(address)}"
 
+    @property
+    def origin(self) -> str | None:
+        """What limits by address are counted against, whatever the token. None for the operator."""
+        return None if self.is_operator else _subscriber(self.address)
+
     def require_token(self) -> Grant:
         if self.grant is None:
             raise Refusal("unauthorized", "This needs a token: `Authorization: Bearer TOKEN`.")
@@ -30,6 +36,13 @@ class Caller:
         self.require_token()
         if not self.is_operator:
             raise Refusal("forbidden", "This needs an operator's token.")
+
+    def require_player(self) -> tuple[str, str]:
+        """The player, and their token's id."""
+        grant = self.require_token()
+        if grant.player is None:
+            raise Refusal("forbidden", "This needs a player's own token.")
+        return grant.player, grant.id
 
     def speaks_for(self, named: str | None) -> str | None:
         """The `player` of this caller's command. Only the operator ever gets None."""

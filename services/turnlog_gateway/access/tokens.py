@@ -7,15 +7,17 @@ import re
 import secrets
 import time
 from collections.abc import Sequence
+from math import inf
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from turnlog.bus import Bus
+from turnlog.members import Club
 from turnlog.protocol import JSON_ERRORS, Malformed, Refusal, check_name, check_text
 
 KEY = "turnlog:gateway:tokens"
-"""Hash: a token's id -> its grant and the token's SHA-256. Kept until it is revoked."""
+"""Hash: a token's id -> its grant and the token's SHA-256. Kept until it is revoked or expires."""
 
 LEASE_SECONDS = 0.5
 """How long a gateway trusts a token without asking Redis again."""
@@ -32,9 +34,14 @@ class Grant(Struct, frozen=True):
     operator: bool
     label: str
     created_at: int
+    expires_at: int | UnsetType = UNSET
+
+    @property
+    def seconds_left(self) -> float:
+        return inf if self.expires_at is UNSET else self.expires_at / 1000 - time.time()
 
 
-class Issued(Grant, frozen=True):
+class Issued(Grant, frozen=True, kw_only=True):
     """A new token. It is shown this once."""
 
     token: str
@@ -48,8 +55,11 @@ class _Stored(Struct):
 class Tokens:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
+        self._club = Club(bus)
 
-    async def issue(self, player: str | None, *, operator: bool, label: str = "") -> Issued:
+    async def issue(
+        self, player: str | None, *, operator: bool, label: str = "", expires_at: int | None = None
+    ) -> Issued:
         # A player left out by mistake must not make an operator.
         if operator == (player is not None):
             raise Malformed("A token is for either a `player` or the `operator`: give one of them.")
@@ -58,58 +68,100 @@ class Tokens:
         check_text("label", label, 256)
         id = secrets.token_hex(6)
         token = f"tl_{id}_{secrets.token_hex(24)}"
-        grant = Grant(id, player, operator, label, time.time_ns() // 1_000_000)
+        grant = Grant(id, player, operator, label, in_seconds(0), expires_at or UNSET)
         try:
             stored = msgspec.json.encode(_Stored(grant, _hash(token)))
         except UnicodeError:
             raise Malformed("The text is not valid UTF-8.") from None
+        if player is not None:
+            if await self._club.banned.has(player):
+                raise Refusal("forbidden", f"{player} is banned.")
+            await self._club.directory.reserve([player])
         with self._bus.errors():
             await self._bus.redis.hset(KEY, id, stored)
-        return Issued(id, player, operator, label, grant.created_at, token)
+        return Issued(*msgspec.structs.astuple(grant), token=token)
 
     async def grant_of(self, token: str) -> Grant | None:
         return (await self.grants_of([token]))[0]
 
     async def grants_of(self, tokens: Sequence[str]) -> list[Grant | None]:
-        """In one call to Redis. None stands for a token that is wrong or revoked."""
+        """In one call to Redis. None stands for a token that is wrong, revoked or expired."""
         ids = {token: parts[1] for token in tokens if (parts := _TOKEN.fullmatch(token))}
         found = await self._bus.fields(KEY, list(ids.values())) if ids else []
         grants = {
             token: stored.grant
-            for token, stored in zip(ids, map(_read, found), strict=True)
+            for token, stored in zip(ids, map(_valid, found), strict=True)
             if stored and hmac.compare_digest(stored.sha256, _hash(token))
         }
         return [grants.get(token) for token in tokens]
 
-    async def grants(self) -> list[Grant]:
-        """The oldest first."""
+    async def find(self, id: str) -> Grant | None:
+        with self._bus.errors():
+            stored = _valid(await self._bus.redis.hget(KEY, id))
+        return stored.grant if stored else None
+
+    async def grants(self, player: str | None = None) -> list[Grant]:
+        """Everyone's or one player's, the oldest first. Sweeps out those that have expired."""
         with self._bus.errors():
             found = {id: _read(raw) async for id, raw in self._bus.redis.hscan_iter(KEY, count=500)}
-        grants = (stored.grant for stored in found.values() if stored)
-        return sorted(grants, key=lambda grant: (grant.created_at, grant.id))
+        grants = [stored.grant for stored in found.values() if stored]
+        await self.drop([grant for grant in grants if grant.seconds_left <= 0])
+        kept = (each for each in grants if each.seconds_left > 0 and player in (None, each.player))
+        return sorted(kept, key=lambda grant: (grant.created_at, grant.id))
 
-    async def revoke(self, id_or_token: str) -> Grant:
-        """Returns once no gateway trusts the token any more."""
+    async def revoke(self, id_or_token: str, owner: str | None = None) -> Grant:
+        """Returns once no gateway trusts the token any more. With `owner`, only one of theirs."""
         whole = _TOKEN.fullmatch(id_or_token)
         id = whole[1] if whole else id_or_token
         if not _is_id(id):
             raise Malformed("A token's id is 12 hex digits, as in the list of tokens.")
-        with self._bus.errors():
-            stored = _read(await self._bus.redis.hget(KEY, id))
-            await self._bus.redis.hdel(KEY, id)
-        if stored is None:
+        grant = await self.find(id)
+        if grant is None or owner not in (None, grant.player):
             raise Refusal("unknown_token", f"There is no token with the id {id}.")
+        await self.drop([grant])
+        if grant.player is not None:
+            await self._club.logins.void(grant.player)
+            await self._club.invitations.void(grant.player, lambda code: code.terms.token_id == id)
         await asyncio.sleep(LEASE_SECONDS)
-        return stored.grant
+        return grant
+
+    async def revoke_all(self, player: str) -> list[Grant]:
+        """All of a player's tokens and pending codes."""
+        revoked: list[Grant] = []
+        while True:  # Until the lease has run out, a token may still beget another.
+            await self._club.logins.void(player)
+            await self._club.invitations.void(player)
+            if not (grants := await self.grants(player)):
+                return revoked
+            await self.drop(grants)
+            revoked += grants
+            await asyncio.sleep(LEASE_SECONDS)
+
+    async def drop(self, grants: Sequence[Grant]) -> None:
+        """Gateways may trust them for one more lease."""
+        if grants:
+            with self._bus.errors():
+                await self._bus.redis.hdel(KEY, *(grant.id for grant in grants))
 
     async def revoked_among(self, ids: Sequence[str]) -> list[str]:
+        """Or expired."""
         found = await self._bus.fields(KEY, ids)
-        return [id for id, stored in zip(ids, found, strict=True) if stored is None]
+        return [id for id, raw in zip(ids, found, strict=True) if _valid(raw) is None]
+
+
+def in_seconds(seconds: int) -> int:
+    """That time, in milliseconds since 1970."""
+    return time.time_ns() // 1_000_000 + 1000 * seconds
 
 
 def _hash(token: str) -> str:
     # 192 random bits need no slow hash.
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _valid(raw: bytes | None) -> _Stored | None:
+    stored = _read(raw)
+    return stored if stored and stored.grant.seconds_left > 0 else None
 
 
 def _read(raw: bytes | None) -> _Stored | None:

@@ -48,8 +48,9 @@ def view(log: Log, version: int | None, player: str | None) -> bytes:
     return msgspec.json.encode(_replay(log).view(version, player))
 
 
-def story(log: Log, after: int) -> bytes:
-    return msgspec.json.encode(story_of(load_game(log.game), log, _replay(log), after))
+def story(log: Log, after: int, names: tuple[tuple[str, str], ...]) -> bytes:
+    told = story_of(load_game(log.game), log, _replay(log), after, dict(names))
+    return msgspec.json.encode(told)
 
 
 def audit(log: Log) -> bytes:

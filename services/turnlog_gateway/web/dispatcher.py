@@ -82,7 +82,7 @@ class Dispatcher:
         if not caller.is_operator:
             gateway.rate.charge(caller.account)
         if bearer and caller.grant is None:
-            raise Refusal("unauthorized", "This token is not known, or has been revoked.")
+            raise Refusal("unauthorized", "This token is not known, or is revoked or expired.")
         if scheme.startswith("tl_"):
             raise Refusal("unauthorized", "Send the token as `Authorization: Bearer TOKEN`.")
         return caller

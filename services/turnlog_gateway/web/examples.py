@@ -61,12 +61,18 @@ def _tournament_commands(games: Sequence[str]) -> Bodies:
     }
 
 
+_CODE = "the 40 hex digits at the end of the link"
+
 _BODIES: dict[str, Callable[[Sequence[str]], Bodies]] = {
     "create_match": _new_matches,
     "join_match": lambda _: {"With entropy for the deal": {"entropy": "random text of your own"}},
     "make_move": _moves,
     "send_command": _commands,
     "send_tournament_command": _tournament_commands,
+    "sign_up": lambda _: {"With an invitation": {"name": "Ann", "invite": _CODE}},
+    "preview_invitation": lambda _: {"From a link": {"invite": _CODE}},
+    "sign_in": lambda _: {"From a link": {"code": _CODE}},
+    "preview_login": lambda _: {"From a link": {"code": _CODE}},
     "issue_token": lambda _: {
         "For a player": {"player": "ann", "label": "Ann's phone"},
         "For an operator": {"operator": True},

@@ -7,6 +7,7 @@ from litestar.exceptions import HTTPException, ValidationException
 from msgspec import Struct
 
 from turnlog.protocol import Error, Malformed, Refusal, plain
+from turnlog_gateway.access.limits import RateLimited
 from turnlog_gateway.errors import error_of
 from turnlog_gateway.web.outgoing import send_json
 
@@ -55,6 +56,8 @@ async def refuse(send: Any, failure: Exception) -> None:
     headers: dict[str, str] = {}
     if isinstance(failure, HTTPException) and failure.status_code < 500:
         headers, failure = failure.headers or {}, _refusal(failure)
+    if isinstance(failure, RateLimited):
+        headers["retry-after"] = str(failure.seconds)
     error = error_of(failure)
     status, body = status_of(error.code), msgspec.json.encode(Failure(False, error))
     await send_json(send, status, headers_of(status) | headers, body)

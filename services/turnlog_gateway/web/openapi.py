@@ -24,6 +24,7 @@ _VIEW = "View_typing.Any_typing.Any_"
 _NEEDS = {
     "any": "Needs a token.",
     "player": "Needs the player's token, or an operator's with `player`.",
+    "own": "Needs a player's own token.",
     "operator": "Needs an operator's token.",
 }
 
@@ -36,8 +37,9 @@ def encoded_document(games: tuple[str, ...]) -> bytes:
 def document(games: Sequence[str] = ()) -> dict[str, Any]:
     games = games or game_names()
     about = (
-        "Anyone may read. Commands and hands need a bearer token. Whoever runs the server makes "
-        "one with `turnlog token new NAME`, or an operator's with `turnlog token new --operator`."
+        "Anyone may read. Commands and hands need a bearer token. Signing up gives one. "
+        "Whoever runs the server makes one with "
+        "`turnlog token new NAME`, or an operator's with `turnlog token new --operator`."
     )
     config = OpenAPIConfig("turnlog", version("turnlog"), description=about)
     app = Litestar(api.ROUTES, openapi_config=config, logging_config=None)

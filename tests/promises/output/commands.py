@@ -133,6 +133,14 @@ def _tokens(terminal):
     terminal.pin("token new", "(operator)", "--operator")
     terminal.pin("token list")
     terminal.pin("token revoke", words=token["id"])
+    terminal.pin("token new", "(expiring)", "ann --expires 1d")
+    invitation = terminal.pin("invite new", words="--uses 2 --friends --label flyer")
+    terminal.pin("invite list")
+    terminal.pin("invite revoke", words=invitation["id"])
+    terminal.pin("member rename", words="ann Anna")
+    terminal.pin("member list")
+    for action in ("ban", "unban", "forget"):
+        terminal.pin(f"member {action}", words="ann")
 
 
 def _upkeep(terminal, empty_url):

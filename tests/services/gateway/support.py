@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import httpx
 
+from turnlog.members import Club
 from turnlog_gateway.access.tokens import Tokens
 
 ROOMY = ("--rate", 100_000, "--burst", 100_000, "--read-seconds", 60, "--reply-seconds", 60)
+ROOMY += ("--sign-ups", 100_000, "--guesses", 100_000)
 
 
 def unique(stem):
@@ -43,6 +45,18 @@ class Site:
 async def issue(client, player=None):
     """A player's token, or with no player the operator's."""
     return await Tokens(client.bus).issue(player, operator=player is None)
+
+
+class Member(NamedTuple):
+    player: str
+    name: str
+    token: str
+
+
+async def join_club(http, client, friends=False):
+    code = (await Club(client.bus).invitations.new(friends=friends)).code
+    answer = await http.post("/v1/members", json={"name": unique("N"), "invite": code})
+    return Member(**answer.json())
 
 
 def bearer(issued):

@@ -8,28 +8,15 @@ from turnlog import Client, Unreadable, load_game
 from turnlog import tournament_messages as messages
 from turnlog.rules import usual_bot
 from turnlog_cli.adapters.connection import with_client
-from turnlog_cli.adapters.files import read_input
-from turnlog_cli.adapters.terminal import warn
+from turnlog_cli.adapters.roster import roster_given
 from turnlog_cli.commands.tournament.organiser import act, look, player_called, send
-from turnlog_cli.domain.logs import shown
 from turnlog_tournaments.domain.state import name_key
-from turnlog_tournaments.files.roster import read_roster
 
 _ENTRIES_BYTES = 48 * 1024
 
 
 def entries_given(args: Namespace, game: str, taken: set[str]) -> list[messages.Entry]:
-    entries: list[messages.Entry] = []
-    if args.roster is not None:
-        data = read_input(args.roster)
-        try:
-            entries, notes = read_roster(data, args.encoding, args.name_column, args.player_column)
-        except Unreadable as error:
-            raise Unreadable(f"{shown(args.roster)}: {error}") from None
-        for note in notes:
-            warn(note)
-    elif args.name_column or args.player_column:
-        raise Unreadable("--name-column and --player-column go with --roster.")
+    entries = roster_given(args)
     taken = taken | {entry.player or entry.name for entry in entries}
     kinds = load_game(game).bots
     for count, given in args.bots:

@@ -1,7 +1,15 @@
 """All routes that the OpenAPI document describes."""
 
-from turnlog_gateway.web.routes import commands, health, matches, streams, tokens, tournaments
+from turnlog_gateway.web.routes import (
+    commands,
+    health,
+    matches,
+    members,
+    streams,
+    tokens,
+    tournaments,
+)
 
-_MODULES = (matches, commands, streams, tournaments, tokens, health)
+_MODULES = (matches, commands, streams, tournaments, members, tokens, health)
 
 ROUTES = [route for module in _MODULES for route in module.ROUTES]

@@ -8,9 +8,19 @@ import msgspec
 from litestar import Response, post
 from msgspec import Struct
 
-from turnlog import Malformed, NoReply, Reply, Unavailable, load_game
+from turnlog import Malformed, NoReply, Refusal, Reply, Unavailable, load_game
 from turnlog.log import digest
-from turnlog.protocol import Error, Include, Join, Name, Slug, TimeControl, Version, check_name
+from turnlog.protocol import (
+    TOURNAMENTS,
+    Error,
+    Include,
+    Join,
+    Name,
+    Slug,
+    TimeControl,
+    Version,
+    check_name,
+)
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.errors import error_of
 from turnlog_gateway.web.failures import headers_of, status_of
@@ -145,9 +155,24 @@ async def relay_envelope(
     body = await request.read(Envelope)
     if body.match_id not in (None, match_id):
         raise Malformed("`match_id` differs from the one in the path.")
+    if game == TOURNAMENTS and body.command.get("type") == "sign_up":
+        await _name_entrant(request, body)
     response = await _relay(request, game, match_id, body.command, body, key, body.expect_version)
     response.content.ref = body.ref
     return response
+
+
+async def _name_entrant(request: Request, body: Envelope) -> None:
+    """A member enters under their display name, or at least under nobody else's."""
+    gateway, player = request.gateway, request.caller.speaks_for(body.player)
+    directory, name = gateway.club.directory, body.command.get("name")
+    if player is not None and name is None:
+        if names := await gateway.read(directory.names([player])):
+            body.command["name"] = names[player]
+    elif isinstance(name, str) and not request.caller.is_operator:
+        check_name("name", name)
+        if await gateway.read(directory.find(name)) not in (None, player):
+            raise Refusal("name_taken", f"“{name}” could pass for another member.")
 
 
 async def _relay(

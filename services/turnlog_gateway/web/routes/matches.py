@@ -12,6 +12,7 @@ from msgspec import Struct
 from turnlog import Malformed, load_game
 from turnlog.bus import Page
 from turnlog.drawing import svg_of
+from turnlog.match import named
 from turnlog.protocol import AnyView, TimeControl
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.views import jobs
@@ -88,9 +89,7 @@ async def list_matches(
 ) -> Page:
     gateway = request.gateway
     games = {load_game(name).name for name in game or gateway.games}
-    return await gateway.read(
-        gateway.client.matches(games, status=status, player=player, limit=limit, after=after)
-    )
+    return await gateway.listed(games, status=status, player=player, limit=limit, after=after)
 
 
 @get("/v1/{game:str}/matches", summary="List one game's matches, the newest first", cost=Cost.LIST)
@@ -103,9 +102,7 @@ async def list_matches_of_game(
     after: p.Cursor = None,
 ) -> Page:
     gateway, name = request.gateway, load_game(game).name
-    return await gateway.read(
-        gateway.client.matches(name, status=status, player=player, limit=limit, after=after)
-    )
+    return await gateway.listed(name, status=status, player=player, limit=limit, after=after)
 
 
 @get(
@@ -154,11 +151,12 @@ async def scene(
 ) -> Scene:
     match = await request.match(game, match_id)
     view, legal = await match.look(player, version, legal=version is None)
+    names = await match.names(view)
 
     def draw() -> bytes:
-        return msgspec.json.encode(scene_of(match.game, view, legal))
+        return msgspec.json.encode(scene_of(match.game, view, legal, names))
 
-    key = fingerprint(view), Scene, bool(legal)
+    key = fingerprint(view), Scene, bool(legal), *names.items()
     kept = await request.gateway.made(request.caller, key, None, draw)
     found = msgspec.json.decode(kept, type=Scene)
     found.now = time.time_ns() // 1_000_000
@@ -170,7 +168,8 @@ async def story(
     request: Request, game: p.GameName, match_id: p.MatchId, after: p.AfterVersion = 0
 ) -> Response[Story]:
     match = await request.match(game, match_id)
-    return encoded(await match.from_log(request.gateway.quick_jobs, jobs.story, after))
+    names = tuple((await match.names_in_story()).items())
+    return encoded(await match.from_log(request.gateway.quick_jobs, jobs.story, after, names))
 
 
 @get(MATCH + "/verdict", summary="Verify the log", cost=Cost.JOB)
@@ -201,6 +200,7 @@ async def picture_svg(
 ) -> Response[bytes]:
     match, picks = await request.match(game, match_id), _checked(picked)
     view, _ = await match.look(player, version)
+    view = named(view, await match.names(view))
 
     def draw() -> bytes:
         return svg_of(match.game, view, picks).encode()
@@ -226,7 +226,9 @@ async def picture_png(
     width: Width = None,
 ) -> Response[bytes]:
     gateway, picks = request.gateway, _checked(picked)
-    view, _ = await (await request.match(game, match_id)).look(player, version)
+    match = await request.match(game, match_id)
+    view, _ = await match.look(player, version)
+    view = named(view, await match.names(view))
     key = fingerprint(view), PNG, width, *picks
     job = gateway.slow_jobs, jobs.png, msgspec.json.encode(view), picks, width
     return encoded(await gateway.made(request.caller, key, *job), PNG)

@@ -31,9 +31,7 @@ async def list_tournaments(
     after: p.Cursor = None,
 ) -> Page:
     gateway = request.gateway
-    return await gateway.read(
-        gateway.client.matches(TOURNAMENTS, status=status, player=player, limit=limit, after=after)
-    )
+    return await gateway.listed(TOURNAMENTS, status=status, player=player, limit=limit, after=after)
 
 
 @get(
