@@ -3,7 +3,7 @@ from typing import Any
 
 from turnlog import Client, Refusal, counted
 from turnlog.members import Club, Code, Invitation, invitation_link
-from turnlog.protocol import check_text
+from turnlog.protocol import plain
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.links import gateway_url, utc
 from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
@@ -44,8 +44,7 @@ async def _list(client: Client, args: Namespace) -> None:
 
 
 async def _revoke(client: Client, args: Namespace) -> None:
-    check_text("ID", args.id)
-    if (code := await Club(client.bus).invitations.revoke(args.id)) is None:
+    if (code := await Club(client.bus).invitations.revoke(plain(args.id))) is None:
         raise Refusal("not_found", "No pending invitation has that id. See `turnlog invite list`.")
     if args.json:
         say_json(_facts(code))

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from turnlog import Client, Refusal, counted
+from turnlog import Client, Malformed, Refusal, counted
 from turnlog.members import Club
-from turnlog.protocol import check_name
+from turnlog.protocol import check_name, plain
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json, say_table
 from turnlog_gateway.access.tokens import Tokens
@@ -47,6 +47,8 @@ async def _list(client: Client, args: Namespace) -> None:
 async def _act(client: Client, args: Namespace) -> None:
     club, tokens, player = Club(client.bus), Tokens(client.bus), args.player
     check_name("ID", player)
+    if plain(player) != player:
+        raise Malformed("`ID` is not valid UTF-8, or holds a control character.")
     known = await club.directory.names([player])
     if not (known or await club.banned.has(player) or await tokens.grants(player)):
         await _refuse_a_name(club, player)

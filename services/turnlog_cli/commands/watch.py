@@ -3,7 +3,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import aclosing, suppress
 
 from turnlog import Client, Record, TurnlogError, Unreadable, game_names
-from turnlog.members import MatchNames
+from turnlog.members import Directory, MatchNames
 from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import race
 from turnlog_cli.adapters.connection import with_client
@@ -49,7 +49,10 @@ class _Narrator:
             del self._players[next(iter(self._players))]
         names, shown = {}, [*seated, *filter(None, [record.player])]
         with suppress(TurnlogError):
-            names = await self._names.of(record.game, match_id, shown)
+            if record.game == TOURNAMENTS:
+                names = await Directory(self._client.bus).names(shown)
+            else:
+                names = await self._names.of(record.game, match_id, shown)
         return narrate(record, players, names)
 
 

@@ -1,10 +1,9 @@
 // Opens the screen that the gateway names for this address: see `SCREENS` in its `web/pages.py`.
 import { sendLeftovers } from "./core/commands.js";
-import { h, name, put } from "./core/dom.js";
+import { h, put } from "./core/dom.js";
 import { Refused } from "./core/http.js";
 import { notify } from "./core/notices.js";
-import { signOut } from "./core/session.js";
-import { identify } from "./core/sign-in.js";
+import { identify, takeOffer } from "./core/sign-in.js";
 
 /**
  * What a screen's module exports as `open`. `me` is the player who is signed in, and `parameters`
@@ -24,15 +23,13 @@ const { screen, route = "" } = main.dataset;
 const parts = location.pathname.split("/").filter(Boolean);
 const holes = route.split("/").filter(Boolean);
 try {
+  const offer = takeOffer();
+  const module = offer ? "screens/members/welcome.js" : screen;
   /** @type {[Awaited<ReturnType<typeof identify>>, {open: Screen}]} */
-  const [who, { open }] = await Promise.all([identify(), import(`./${screen}`)]);
-  if (who) {
-    const button = h("button.quiet", { onclick: signOut }, "Sign out");
-    document.getElementById("identity")?.append(name(who.player ?? "Operator"), button);
-    sendLeftovers();
-  }
+  const [who, { open }] = await Promise.all([identify(), import(`./${module}`)]);
+  if (who) sendLeftovers();
   const parameters = parts.filter((_, index) => holes[index]?.startsWith("{")).map(decodeURIComponent);
-  await open(main, who?.player ?? null, ...parameters);
+  await open(main, who?.player ?? null, ...(offer ?? parameters));
 } catch (error) {
   const why = error instanceof Refused ? error.message : "This page could not be loaded. Try reloading it.";
   main.className = "page";

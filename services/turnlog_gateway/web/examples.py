@@ -69,7 +69,7 @@ _BODIES: dict[str, Callable[[Sequence[str]], Bodies]] = {
     "make_move": _moves,
     "send_command": _commands,
     "send_tournament_command": _tournament_commands,
-    "sign_up": lambda _: {"With an invitation": {"name": "Ann", "invite": _CODE}},
+    "sign_up": lambda _: {"With an invitation": {"name": "Ann Lee", "invite": _CODE}},
     "preview_invitation": lambda _: {"From a link": {"invite": _CODE}},
     "sign_in": lambda _: {"From a link": {"code": _CODE}},
     "preview_login": lambda _: {"From a link": {"code": _CODE}},

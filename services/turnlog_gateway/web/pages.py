@@ -20,6 +20,7 @@ SCREENS = {
     "/new": "screens/start/screen.js",
     "/docs": "screens/docs/screen.js",
     "/matches/{game:str}/{match_id:str}": "match/screen.js",
+    "/me": "screens/members/account.js",
     "/tournaments/{match_id:str}": "screens/tournament/screen.js",
 }
 """Each address's module under `static/`. It exports `open`, which `main.js` describes."""
@@ -31,7 +32,7 @@ _FOR_GOOD = "public, max-age=31536000, immutable"
 def _screen(route: str) -> HTTPRouteHandler:
     @get(route, include_in_schema=False, cost=Cost.READ)
     async def page(request: Request) -> Response[bytes]:
-        return _file(request, _html(route), "html")
+        return _file(request, _html(route, request.gateway.admission.sign_up), "html")
 
     return page
 
@@ -56,7 +57,7 @@ async def openapi(request: Request) -> Response[bytes]:
 
 
 @cache
-def _html(route: str) -> bytes:
+def _html(route: str, sign_up: str) -> bytes:
     static, screen = f"/static/{edition()}", SCREENS[route]
     # Or each level of imports would cost a round trip.
     preloads = "\n".join(
@@ -64,7 +65,9 @@ def _html(route: str) -> bytes:
         for name in modules_of("main.js", screen)
     )
     page = Template(assets()["index.html"].decode())
-    return page.substitute(static=static, preloads=preloads, route=route, screen=screen).encode()
+    return page.substitute(
+        static=static, preloads=preloads, route=route, screen=screen, sign_up=sign_up
+    ).encode()
 
 
 def _file(

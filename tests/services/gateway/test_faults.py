@@ -10,6 +10,13 @@ from tests.services.gateway.support import Site, bearer, issue, listening, play,
 from tests.support.stack import alive, eventually
 
 VERSIONS = "/v1/feed/versions?of=thebes/none"
+NAMES = "/v1/names?player=ann"
+BODIES = {
+    "/v1/members": {"name": "Ann", "invite": "0" * 40},
+    "/v1/members/preview": {"invite": "0" * 40},
+    "/v1/logins": {"code": "0" * 40},
+    "/v1/logins/preview": {"code": "0" * 40},
+}
 
 
 async def until_its_end(events):
@@ -37,17 +44,20 @@ async def test_with_redis_down_routes_answer_503_and_all_recovers_by_itself(stac
             assert [each.name async for each in until_its_end(versions)][-1] == "failure"
 
             async def lease_ended():
-                return (await http.get("/v1/me", headers=bearer(bob))).status_code != 200
+                return (await http.get("/v1/games", headers=bearer(bob))).status_code != 200
 
             await eventually(lease_ended)
             paths = (await http.get("/openapi.json")).json()["paths"]
             for template in (each for each in paths if each.startswith("/v1")):
                 url = template.format(game="lost_cities", match_id=match_id, token_id=bob.id)
-                url = VERSIONS if VERSIONS.startswith(f"{url}?") else url
+                url = next((each for each in (VERSIONS, NAMES) if each.startswith(f"{url}?")), url)
                 for method, operation in paths[template].items():
                     needs_token = {} not in operation["security"] or url == "/v1/games"
                     response = await http.request(
-                        method, url, headers=bearer(bob) if needs_token else {}
+                        method,
+                        url,
+                        headers=bearer(bob) if needs_token else {},
+                        json=BODIES.get(url),
                     )
                     assert refusal(response) == (503, "unavailable"), url
                     assert "127.0.0.1" not in response.text

@@ -2,6 +2,7 @@
 
 from tests.services.gateway.support import bearer, issue, refusal, start, unique
 from tests.support.stack import eventually
+from turnlog.members import Club
 
 
 async def test_settings_are_those_of_the_creation(http, client):
@@ -86,7 +87,15 @@ async def test_the_example_bodies_work(http, client):
                 "send_command": f"{match}/commands",
                 "send_tournament_command": f"/v1/tournaments/{cup}/commands",
                 "issue_token": "/v1/tokens",
+                "sign_up": "/v1/members",
+                "preview_invitation": "/v1/members/preview",
+                "sign_in": "/v1/logins",
+                "preview_login": "/v1/logins/preview",
             }[route]
+            if "invite" in body:
+                body["invite"] = (await Club(client.bus).invitations.new()).code
+            if "code" in body:
+                body["code"] = (await Club(client.bus).logins.new("ann")).code
             token = operator if "operator" in summary or route == "issue_token" else ann
             response = await http.post(path, json=body, headers=token)
             # A move is legal in its own deal, and need only be understood in another.

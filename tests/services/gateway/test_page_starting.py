@@ -116,6 +116,6 @@ async def test_visitors_and_operators_are_told_how_to_play(site, client):
         page = await browser.open("/", PHONE)
         for address in "/", "/new", f"/matches/lost_cities/{match_id}":
             await page.goto(address)
-            await expect(page.get_by_text("turnlog token new NAME")).to_be_in_viewport()
+            await expect(page.get_by_text("turnlog invite new")).to_be_in_viewport()
         await page.goto(f"/new#token={(await issue(client)).token}")
         await expect(page.locator("main")).to_contain_text("An operator has no seat")

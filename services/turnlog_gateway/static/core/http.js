@@ -15,6 +15,7 @@ const SILENCE_MS = { first: 4000, more: 2000, most: 30_000 };
  * @property {string} [token] In place of the session's.
  * @property {boolean} [patient] If false, passing trouble is thrown, and not waited out.
  * @property {object} [body] Makes it a POST. Commands go through `commands.js`.
+ * @property {"DELETE"} [method]
  */
 
 export class Refused extends Error {
@@ -68,12 +69,22 @@ export async function request(path, options = {}) {
 }
 
 /**
+ * For what must not be sent twice: a single try, which waits long.
+ * @param {string} path
+ * @param {Options} options
+ * @returns {Promise<any>}
+ */
+export async function once(path, options) {
+  return (await open(path, options, SILENCE_MS.most)).json().catch(unreachable);
+}
+
+/**
  * One try. It fails, before or during the body, once nothing has come for `silenceMs`.
  * @param {string} path
  * @param {Options} options
  * @param {number} silenceMs
  */
-export async function open(path, { query = {}, body, token }, silenceMs, stop = new AbortController()) {
+export async function open(path, { query = {}, body, token, method }, silenceMs, stop = new AbortController()) {
   const bearer = token ?? ownToken();
   const search = new URLSearchParams();
   for (const [key, values] of Object.entries(query)) {
@@ -82,7 +93,7 @@ export async function open(path, { query = {}, body, token }, silenceMs, stop = 
   const watchdog = new Watchdog(silenceMs, () => stop.abort());
   watchdog.feed();
   const response = await fetch(search.size ? `${path}?${search}` : path, {
-    method: body ? "POST" : "GET",
+    method: method ?? (body ? "POST" : "GET"),
     body: body && JSON.stringify(body),
     headers: bearer ? { authorization: `Bearer ${bearer}` } : {},
     signal: stop.signal,

@@ -24,17 +24,26 @@ export function token() {
 
 /** Null for a visitor. The operator's `player` is null. */
 export function identity() {
-  return player === null ? null : { player: player || null };
+  if (player === null) return null;
+  return { player: player || null, name: browserStore.get(ownKey("name")) ?? (player || "Operator") };
+}
+
+/** @param {string} [shown] The player's display name, if they have one. */
+export function rememberName(shown) {
+  if (shown) browserStore.set(ownKey("name"), shown);
+  else browserStore.remove(ownKey("name"));
 }
 
 /**
  * Makes this tab, and new ones, that player's.
  * @param {string | null} name Null for the operator.
  * @param {string} secret
+ * @param {string} [shown]
  */
-export function signIn(name, secret) {
+export function signIn(name, secret, shown) {
   player = name ?? "";
   browserStore.set(ownKey("token"), secret);
+  rememberName(shown);
   for (const store of [tabStore, browserStore]) store.set(PLAYER, player);
 }
 
@@ -69,6 +78,7 @@ export function signOut() {
 export function revoked(secret) {
   if (secret !== token()) return;
   browserStore.remove(ownKey("token"));
+  rememberName();
   leave(REVOKED);
 }
 

@@ -1,5 +1,6 @@
 // The players' clocks, counted down between records.
 import { h, name, update } from "../core/dom.js";
+import { nameIn } from "../core/names.js";
 
 const LOW_MS = 20_000;
 
@@ -18,8 +19,9 @@ export class Clocks {
   /**
    * @param {import("../core/views.js").View} view
    * @param {number | null} now The gateway's time, or null for a past version, whose clocks stand still.
+   * @param {import("../core/names.js").Names} [names]
    */
-  set({ clock, players, to_move }, now) {
+  set({ clock, players, to_move }, now, names) {
     clearInterval(this.#timer);
     if (!clock) return update(this.element);
     const deadline = now === null || clock.deadline === null ? null : Date.now() + clock.deadline - now;
@@ -28,7 +30,7 @@ export class Clocks {
         const running = deadline !== null && player === to_move;
         const left = running ? deadline - Date.now() : clock.remaining_ms[seat];
         const state = running && (left < LOW_MS ? "running low" : "running");
-        return h("span", { class: state }, name(player), h("b", duration(left)));
+        return h("span", { class: state }, name(nameIn(names, player)), h("b", duration(left)));
       });
       return update(this.element, faces);
     };

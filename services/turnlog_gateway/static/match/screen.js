@@ -111,10 +111,10 @@ class MatchScreen {
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     this.#theatre.paint({ version: view.version, status: this.#statusOf(scene), svg: scene.svg });
-    this.#clocks.set(view, live ? scene.now : null);
+    this.#clocks.set(view, live ? scene.now : null, scene.names);
     this.#toLive.hidden = live || !this.#theatre.live;
     const attempt = (/** @type {() => Promise<unknown>} */ sending) => this.#seat?.attempt(sending);
-    update(this.#lobby, live && view.status === "lobby" && lobby(view, this.#theatre.me, attempt));
+    update(this.#lobby, live && view.status === "lobby" && lobby(view, this.#theatre.me, attempt, scene.names));
     this.#seat?.show(live ? scene : null);
   }
 

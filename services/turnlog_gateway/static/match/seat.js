@@ -2,6 +2,7 @@
 import { pathOf, pendingFor, send } from "../core/commands.js";
 import { card, h, put } from "../core/dom.js";
 import { get, Refused } from "../core/http.js";
+import { withNames } from "../core/names.js";
 import { coalesced } from "../core/timing.js";
 import { careful, Picker } from "./picker.js";
 import { ignoreDoubleTaps, uncover } from "./touch.js";
@@ -62,7 +63,7 @@ export class Seat {
     try {
       await sending().catch((error) => {
         if (!(error instanceof Refused)) throw error;
-        refusal = error.message;
+        refusal = withNames(this.#theatre.story.names, error.message);
       });
       put(this.#pending, refusal ?? "Accepted. Fetching the table…");
       // Until the scene is fresh, its moves are those of the turn just played.

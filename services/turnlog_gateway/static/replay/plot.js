@@ -1,5 +1,6 @@
 // The scores over a match. Each line ends in its seat's number, so colour is not needed.
 import { h, name, put, shape } from "../core/dom.js";
+import { nameIn } from "../core/names.js";
 
 /** @import { Story } from "./types.js" */
 
@@ -89,7 +90,7 @@ export class Plot {
    * @param {Story} story
    * @param {number} version
    */
-  mark({ beats, players, colours }, version) {
+  mark({ beats, players, colours, names }, version) {
     const beat = beats[version - 1];
     for (const end of ["x1", "x2"]) this.cursor.setAttribute(end, String(this.x(version)));
     put(
@@ -98,7 +99,7 @@ export class Plot {
         h(
           "li",
           shape("svg", { viewBox: "-9 -9 18 18", "aria-hidden": "true" }, seatMark(seat, colours[seat], 0, 0)),
-          name(player),
+          name(nameIn(names, player)),
           h("b", beat.scores[seat] ?? 0),
         ),
       ),

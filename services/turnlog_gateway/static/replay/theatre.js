@@ -1,5 +1,6 @@
 // Shows a match at any version: the picture, the sentences, the plot and the log.
 import { card, h, name, put, update } from "../core/dom.js";
+import { nameIn } from "../core/names.js";
 import { coalesced, Watchdog } from "../core/timing.js";
 import { Board } from "./board.js";
 import { Caption } from "./caption.js";
@@ -125,7 +126,7 @@ export class Theatre {
 
   /** Keeps what is asked for within what there is. Once hands may be seen, one always is. */
   #settle() {
-    const { hands, players } = this.story;
+    const { hands, players, names } = this.story;
     if (this.wanted) this.wanted = Math.min(this.wanted, this.last);
     if (hands) this.viewer = [this.viewer, this.me].find((each) => each && players.includes(each)) ?? players[0];
     const choice = (/** @type {string} */ player) => {
@@ -133,7 +134,7 @@ export class Theatre {
         this.viewer = player;
         this.#want(this.wanted);
       };
-      return h("button", { "aria-pressed": String(player === this.viewer), onclick }, name(player));
+      return h("button", { "aria-pressed": String(player === this.viewer), onclick }, name(nameIn(names, player)));
     };
     update(this.#hands, hands && [h("span", "Show the hand of"), players.map(choice)]).hidden = !hands;
     this.#mark();

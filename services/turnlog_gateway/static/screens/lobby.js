@@ -2,38 +2,55 @@
 import { join, pathOf, send } from "../core/commands.js";
 import { h, name, update } from "../core/dom.js";
 import { get } from "../core/http.js";
+import { nameIn } from "../core/names.js";
 import { getGames, settingsInWords } from "./games.js";
+import { linkBox } from "./link-box.js";
+import { friends } from "./members/friends.js";
 import { howToGetIn } from "./parts.js";
 import { clockInWords } from "./words.js";
 
+/** @typedef {import("../core/names.js").Names} Names */
 /** @typedef {import("../core/views.js").View} View */
 /** @typedef {(sending: () => Promise<unknown>) => unknown} Attempt Sends one command at a time, and shows a refusal. */
 
 /** The parts that stay the same while players come and go.
  * @type {HTMLElement[] | undefined} */
 let lasting;
+/** @type {HTMLElement | undefined} */
+let newcomers;
 
 /**
  * It is drawn with `update`, for visitors too, whenever the lobby changes.
  * @param {View} view
  * @param {string | null} me
  * @param {Attempt} attempt
+ * @param {Names} [names]
  * @returns {import("../core/dom.js").Child}
  */
-export function lobby(view, me, attempt) {
-  lasting ??= [settings(view), invitation()];
+export function lobby(view, me, attempt, names) {
+  lasting ??= [settings(view), linkBox("Link to this match", location.origin + location.pathname)];
   const { players, seats = 0, awaiting = [] } = view;
   const mayJoin = players.length < seats || awaiting.length > 0;
-  return [seatList(view), me === null ? mayJoin && howToGetIn("play") : button(view, me, attempt), lasting];
+  const hosting = me !== null && players.includes(me) && players.length < seats;
+  if (hosting) newcomers ??= friends(view);
+  return [
+    seatList(view, names),
+    me === null ? mayJoin && howToGetIn("play") : button(view, me, attempt),
+    lasting,
+    hosting && newcomers,
+  ];
 }
 
-/** @param {View} view */
-function seatList({ players, seats = 0, awaiting = [] }) {
+/**
+ * @param {View} view
+ * @param {Names} [names]
+ */
+function seatList({ players, seats = 0, awaiting = [] }, names) {
   /** @param {string | undefined} player */
   const seat = (player) => {
     if (player === undefined) return h("span.faint", "Open seat");
     return [
-      name(player),
+      name(nameIn(names, player)),
       awaiting.includes(player) ? h("span.tag.lobby", "Not checked in") : h("span.tag.ready", "Ready"),
     ];
   };
@@ -79,26 +96,4 @@ function settings({ game, match_id: matchId }) {
     );
   });
   return list;
-}
-
-function invitation() {
-  const address = location.origin + location.pathname;
-  const link = h("input", { readonly: true, value: address, onfocus: (event) => event.currentTarget.select() });
-  const said = h("p.faint", { role: "status" });
-  async function copy() {
-    // The clipboard's own interface needs HTTPS, which a club's network may lack.
-    const copied = await navigator.clipboard?.writeText(address).then(
-      () => true,
-      () => false,
-    );
-    if (!copied) link.select();
-    update(said, copied || document.execCommand("copy") ? "Copied." : "It is selected: copy it from the box.");
-  }
-  return h(
-    "div.invitation",
-    { "data-key": "invitation" },
-    h("label.field", h("span", "Link to this match"), link),
-    h("button", { onclick: copy }, "Copy the link"),
-    said,
-  );
 }

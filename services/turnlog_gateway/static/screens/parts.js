@@ -67,23 +67,25 @@ export function refused(error) {
 
 /** @param {string} deed What a player could do here, such as "play". */
 export function howToGetIn(deed) {
-  const command = h("code", "turnlog token new NAME");
-  if (identity()) return h("p", `An operator has no seat. To ${deed}, open a player's link, made with `, command, ".");
+  const policy = document.querySelector("main")?.dataset.signUp;
+  const command = h("code", policy === "off" ? "turnlog token new NAME" : "turnlog invite new");
+  if (identity()) return h("p", `An operator has no seat. To ${deed}, open a link made with `, command, ".");
   /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const pasted = String(new FormData(event.currentTarget).get("link"));
-    location.replace(`#token=${encodeURIComponent(pasted.trim().replace(/^.*token=/, ""))}`);
+    const pasted = String(new FormData(event.currentTarget).get("link")).trim();
+    const [, named, secret] = /^(?:.*(token|invite|login)=)?(.*)$/.exec(pasted) ?? [];
+    const kind = named ?? (/^[0-9a-f]{40}$/.test(secret) ? "invite" : "token");
+    location.replace(`#${kind}=${encodeURIComponent(secret)}`);
   };
   const field = { name: "link", required: true, autocomplete: "off", autocapitalize: "off" };
+  const way =
+    policy === "open"
+      ? [h("a", { href: "#invite=" }, "choose a name"), ". If you have a link of your own, paste it here."]
+      : ["ask the organiser for a link, made with ", command, ". Open it, or paste it here."];
   return h(
     "div.stack",
-    h(
-      "p",
-      `Anyone may watch. To ${deed}, ask the organiser for a link of your own, made with `,
-      command,
-      ". Open it, or paste it here.",
-    ),
+    h("p", `Anyone may watch. To ${deed}, `, way),
     h(
       "form.typed",
       { onsubmit },

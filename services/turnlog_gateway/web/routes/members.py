@@ -9,7 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 from turnlog import Refusal, load_game
 from turnlog.members import Code, Invitation, invitation_link, login_link
 from turnlog.protocol import check_name
-from turnlog_gateway.access.admission import Admitted, SignUp
+from turnlog_gateway.access.admission import Admitted
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
@@ -32,10 +32,6 @@ class Invited(Struct, forbid_unknown_fields=True):
 
 class LoginCode(Struct, forbid_unknown_fields=True):
     code: str
-
-
-class Policy(Struct):
-    sign_up: SignUp
 
 
 class Welcome(Struct):
@@ -61,11 +57,6 @@ class Link(Struct):
 
 class Withdrawn(Struct):
     withdrawn: int
-
-
-@get("/v1/members/policy", summary="Say who may sign up", cost=Cost.READ)
-async def sign_up_policy(request: Request) -> Policy:
-    return Policy(request.gateway.admission.sign_up)
 
 
 @post("/v1/members", summary="Sign up", takes=Newcomer, cost=Cost.READ)
@@ -177,6 +168,6 @@ def _public_url(request: Request) -> str:
 
 
 ROUTES = [
-    *(sign_up_policy, sign_up, preview_invitation, make_login_link, sign_in, preview_login),
+    *(sign_up, preview_invitation, make_login_link, sign_in, preview_login),
     *(invite_friend, withdraw_invitations, display_names),
 ]

@@ -1,12 +1,14 @@
 // A match or a tournament as a line of a list.
 import { h } from "../../core/dom.js";
+import { nameIn } from "../../core/names.js";
 import { person, stateTag } from "../parts.js";
 import { ago, counted } from "../words.js";
 
 /** @typedef {import("../../core/dom.js").Child} Child */
 /**
  * @typedef {Omit<import("../../core/views.js").View, "table"> &
- *   {seats: number, awaiting: string[], created_at: number, title?: string, paused?: boolean}} Summary
+ *   {seats: number, awaiting: string[], created_at: number, title?: string, paused?: boolean,
+ *    names?: import("../../core/names.js").Names}} Summary
  */
 
 /**
@@ -31,7 +33,7 @@ export function matchRow(match, title, me) {
   // A ruling may have overturned a tournament's match, and only the tournament would know.
   const winners = match.match_id.startsWith("t.") ? [] : match.winners;
   const people = match.players.map((player, seat) =>
-    person(player, winners.includes(player), !waiting && h("b", match.scores[seat])),
+    person(nameIn(match.names, player), winners.includes(player), !waiting && h("b", match.scores[seat])),
   );
   const due = dueOf(match, me);
   const state = match.paused ? h("span.tag.paused", "Paused") : stateTag(match.status);
@@ -47,7 +49,7 @@ export function matchRow(match, title, me) {
 
 /** @param {Summary} entry */
 export function tournamentRow(entry) {
-  const winners = entry.winners.slice(0, 3).map((player) => person(player, true));
+  const winners = entry.winners.slice(0, 3).map((player) => person(nameIn(entry.names, player), true));
   const people = [winners, h("span.faint", counted(entry.players.length, "entrant"))];
   return row(entry, `/tournaments/${entry.match_id}`, entry.title ?? entry.match_id, people, stateTag(entry.status));
 }

@@ -3,6 +3,7 @@ import { card, h, name } from "../../core/dom.js";
 import { get } from "../../core/http.js";
 import { coalesced } from "../../core/timing.js";
 import { getGames } from "../games.js";
+import { playerCalled } from "../members/lookup.js";
 import { howToGetIn, menu, poll, redraw, refused, STATES } from "../parts.js";
 import { asked, pagesAround, select } from "./address.js";
 import { dueOf, matchRow, tournamentRow } from "./rows.js";
@@ -20,7 +21,8 @@ export async function open(main, me) {
   const toRow = (match) => matchRow(match, titles[match.game], me);
 
   const load = coalesced(async () => {
-    const [address, player] = [location.search, asked("player")];
+    const address = location.search;
+    const { player = "", name: shown = "" } = asked("player") ? await playerCalled(asked("player")) : {};
     const [own, tournaments, matches] = await Promise.all([
       me === null ? null : list("/v1/matches", { player: me, status: ["lobby", "playing"], limit: SIZES.own }),
       list("/v1/tournaments", { player, after: asked("tournaments_after"), limit: SIZES.tournaments }),
@@ -32,11 +34,11 @@ export async function open(main, me) {
         limit: SIZES.matches,
       }),
     ]);
-    const suggestions = player && !matches.matches.length ? await playersLike(player) : [];
+    const suggestions = player && !matches.matches.length ? await playersLike(shown) : [];
     if (address !== location.search) return;
     const due = own?.matches.filter((match) => dueOf(match, me)) ?? [];
     const others = own?.matches.filter((match) => !due.includes(match)) ?? [];
-    const of = player && [" of ", name(player)];
+    const of = player && [" of ", name(shown)];
     const filters = h("div.filters", filter("game", "All games", titles), filter("status", "Any state", STATES));
     document.title = due.length ? `● Your turn (${due.length}) · turnlog` : "turnlog";
     main.className = "page narrow stack";

@@ -1,6 +1,7 @@
-// Search by player. The server finds a whole id; part of one is looked for among recent players.
+// Search by player. The server finds a whole id or name; part of one is looked for among recent players.
 import { h, name } from "../../core/dom.js";
 import { get } from "../../core/http.js";
+import { nameIn } from "../../core/names.js";
 import { asked, select } from "./address.js";
 
 const RECENT_MATCHES = 1000;
@@ -10,12 +11,16 @@ const MOST_SUGGESTED = 8;
 let recent;
 
 /**
- * Recent players whose id holds that text, in any case.
+ * Recent players whose name, or else id, holds that text, in any case.
  * @param {string} text
  */
 export async function playersLike(text) {
   recent ??= get("/v1/matches", { query: { limit: RECENT_MATCHES } }).then(({ matches }) => [
-    ...new Set(/** @type {{players: string[]}[]} */ (matches).flatMap(({ players }) => players)),
+    ...new Set(
+      /** @type {import("./rows.js").Summary[]} */ (matches).flatMap(({ players, names }) =>
+        players.map((player) => nameIn(names, player)),
+      ),
+    ),
   ]);
   const like = (await recent).filter((player) => player !== text && player.toLowerCase().includes(text.toLowerCase()));
   return like.slice(0, MOST_SUGGESTED);

@@ -95,7 +95,7 @@ class NewMatch {
     this.sending = true;
     this.changed();
     try {
-      await send(game.name, matchId, { type: "create", ...seats.read(), ...settings }, { label: "New match" });
+      await send(game.name, matchId, { type: "create", ...(await seats.read()), ...settings }, { label: "New match" });
     } catch (error) {
       this.sending = false;
       return this.refuse(this.blame(refused(error)));

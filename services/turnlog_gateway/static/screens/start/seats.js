@@ -1,5 +1,6 @@
 // Who sits where. The form shows the seats in the order that the match will have them.
 import { h } from "../../core/dom.js";
+import { playerCalled } from "../members/lookup.js";
 import { menu } from "../parts.js";
 import { labelled, part } from "./field.js";
 
@@ -28,15 +29,15 @@ export class Seats {
   }
 
   /** The fields of `create`. */
-  read() {
+  async read() {
     const players = this.kinds
       .filter((kind) => kind !== OPEN)
-      .map((kind, at, all) => {
+      .map(async (kind, at, all) => {
         if (kind === ME) return this.me;
-        if (kind === NAMED) return this.chosen[at].id.trim();
+        if (kind === NAMED) return (await playerCalled(this.chosen[at].id.trim())).player;
         return all.indexOf(kind) < at ? `${kind}:${at + 1}` : kind;
       });
-    return { players, seats: this.count };
+    return { players: await Promise.all(players), seats: this.count };
   }
 
   /** @param {import("./field.js").Form} form */
@@ -87,7 +88,7 @@ export class Seats {
       { "data-key": at },
       labelled(`Seat ${at + 1}`, menu(choices, kinds[at], choose, { disabled: kinds[at - 1] === OPEN })),
       kinds[at] === NAMED &&
-        h("input", { ...field, "aria-label": `Who takes seat ${at + 1}`, placeholder: "Their exact name" }),
+        h("input", { ...field, "aria-label": `Who takes seat ${at + 1}`, placeholder: "Their name or id" }),
     );
   }
 

@@ -2,6 +2,7 @@
 import { pathOf, randomHex } from "../../core/commands.js";
 import { h } from "../../core/dom.js";
 import { request } from "../../core/http.js";
+import { identity } from "../../core/session.js";
 import { isOver } from "../../core/views.js";
 import { howToGetIn } from "../parts.js";
 import { addressOf, openTables, stateOf } from "./model.js";
@@ -76,9 +77,9 @@ function ownMatches(cup) {
 }
 
 /** @param {Cup} cup */
-function whyNot({ settings, entrants, me }) {
+function whyNot({ settings, entrants }) {
   if (!settings.open) return "Only the organiser enters players in this tournament.";
-  const taken = entrants.some(({ name }) => name.toLowerCase() === me?.toLowerCase());
+  const taken = entrants.some(({ name }) => name.toLowerCase() === identity()?.name.toLowerCase());
   return taken ? "Another entrant has your name. Ask the organiser to enter you." : "It takes no more entries.";
 }
 
