@@ -98,6 +98,13 @@ async def test_each_service_works_under_its_own_user(deployed, tmp_path, capsys)
                 json={"id": "1", "command": {"type": "resign"}},
                 headers={"Authorization": f"Bearer {token}"},
             )
+            web.base_url = f"http://127.0.0.1:{http}/v1"
+            code = (await cli(stack, capsys, "invite", "new", "--friends"))[1].strip()
+            member = (await web.post("members", json={"name": "Zoe", "invite": code})).json()
+            web.headers["authorization"] = f"Bearer {member['token']}"
+            link = (await web.post("me/links")).json()
+            assert (await web.post("logins", json={"code": link["code"]})).json()["name"] == "Zoe"
+            assert (await web.delete(f"me/tokens/{(await web.get('me')).json()['id']}")).is_success
         assert answer.json()["ok"]
         check = json.loads(re.search(r'CMD (\["python".*)', (DEPLOY / "Dockerfile").read_text())[1])
         subprocess.run(
