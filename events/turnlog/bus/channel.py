@@ -14,6 +14,7 @@ from turnlog.protocol import JSON_ERRORS, Command, Reply, Unavailable
 from turnlog.runtime import cancel, retry
 
 _BATCH = 500
+_UNTRIMMED_BYTES = 1024 * 1024
 
 # Unread commands alone can fill Redis, and serving them takes more memory than it frees.
 _ENQUEUE = Script("""#!lua
@@ -71,7 +72,7 @@ class Channel:
         self._partition = partition
         self._outbox: list[Waiter] = []
         self._position = b"0-0"
-        self._untrimmed = 0
+        self._untrimmed = self._untrimmed_bytes = 0
         self._writer: asyncio.Task[None] | None = None
         self._reader: asyncio.Task[None] | None = None
 
@@ -100,7 +101,7 @@ class Channel:
                 waiter.maybe_queued = True
             trim = b""
             if self._untrimmed > 100:
-                trim, self._untrimmed = self._position, 1
+                trim, self._untrimmed, self._untrimmed_bytes = self._position, 1, 0
             error: Exception = Rejected(
                 f"{bus.settings.max_backlog} commands are waiting for {self._partition} already. "
                 "Is its worker running?"
@@ -126,7 +127,15 @@ class Channel:
         while (entries := await read(self._position, 2 * _BATCH)) or self.waiters:
             self._untrimmed += len(entries)
             for self._position, fields in entries:
-                self._deliver(fields.get(DATA, b""))
+                self._deliver(raw := fields.get(DATA, b""))
+                self._untrimmed_bytes += len(raw)
+            if self._untrimmed_bytes > _UNTRIMMED_BYTES:
+                # Small replies go with a later command, for free. Large ones cannot wait for one.
+                self._untrimmed, self._untrimmed_bytes = 1, 0
+                with suppress(ResponseError):
+                    await self._bus.redis.xtrim(
+                        self.replies, minid=self._position, approximate=False
+                    )
 
     def _lost(self, failure: BaseException) -> None:
         # From the start again: after a failover, new ids may be lower than the last seen.

@@ -188,3 +188,17 @@ async def test_a_reader_finds_a_match_after_the_partition_count_has_changed(stac
             await created(client, "a")
         assert (await viewer.public_view(GAME, "a")).version == 1
         assert len((await exporter.export(GAME, "a")).records) == 1
+
+
+async def test_large_replies_do_not_stay_in_redis_once_read(running, client, monkeypatch):
+    monkeypatch.setattr("turnlog.bus.channel._UNTRIMMED_BYTES", 10_000)
+    match_id, wire = await created(client), Wire(running)
+    look = {"type": "view"}
+    await asyncio.gather(*(client.send(GAME, match_id, look, player="ann") for _ in range(60)))
+
+    def kept():
+        streams = wire.redis.keys(wire.keys(match_id).replies("*"))
+        replies = (fields[b"__data__"] for key in streams for _, fields in wire.redis.xrange(key))
+        return sum(len(reply) for reply in replies if match_id.encode() in reply)
+
+    await eventually(lambda: 0 < kept() < 12_000)
