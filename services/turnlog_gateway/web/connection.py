@@ -5,11 +5,46 @@ from collections.abc import Callable
 from typing import Any
 
 import httptools
+import uvicorn
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
+from turnlog.protocol import TurnlogError
+
 MAX_HEAD_BYTES = 64 * 1024
 _PIECE = 4096
+
+_RELIED_ON: dict[type, dict[str, tuple[str, ...]]] = {
+    HttpToolsProtocol: {
+        "connection_made": ("flow",),
+        "connection_lost": (),
+        "data_received": ("_unset_keepalive_if_required", "parser", "send_400_response"),
+        "on_message_begin": ("url", "headers", "scope"),
+        "on_headers_complete": ("_should_upgrade", "_start_asgi_task", "on_response_complete"),
+        "on_body": ("_should_upgrade",),
+        "on_message_complete": ("_should_upgrade",),
+        "on_response_complete": ("_start_asgi_task", "pipeline", "resume_reading"),
+    },
+    RequestResponseCycle: {
+        "send": ("chunked_encoding", "expected_content_length", "response_started"),
+        "receive": ("disconnected", "message_event", "response_complete"),
+    },
+    FlowControl: {"pause_reading": ("read_paused",), "resume_reading": ("read_paused",)},
+}
+"""uvicorn's private methods, and the names in each that this module overrides, sets or reads."""
+
+
+def check_uvicorn() -> None:
+    """An override that is no longer called would drop a limit in silence."""
+    for owner, methods in _RELIED_ON.items():
+        for method, names in methods.items():
+            code = getattr(getattr(owner, method, None), "__code__", None)
+            if code is None or not {*names} <= {*code.co_names}:
+                raise TurnlogError(
+                    f"The gateway cannot run on uvicorn {uvicorn.__version__}, whose "
+                    f"{owner.__name__}.{method} has changed. Install the version that turnlog "
+                    "requires: `pip check` names it."
+                )
 
 
 class _Flow(FlowControl):

@@ -12,7 +12,7 @@ from uvicorn.server import ServerState
 
 from turnlog.protocol import Unavailable
 from turnlog_gateway.gateway import Gateway, logger
-from turnlog_gateway.web.connection import Connection
+from turnlog_gateway.web.connection import Connection, check_uvicorn
 from turnlog_gateway.web.dispatcher import Dispatcher
 
 STALL_SECONDS = 60
@@ -28,6 +28,7 @@ class _Server(uvicorn.Server):
 
 async def serve(gateway: Gateway, host: str, port: int, stop: asyncio.Event) -> None:
     """Serves until `stop` is set."""
+    check_uvicorn()
     _allow_files(gateway.limits.streams + 4096)
     config = uvicorn.Config(
         Dispatcher(gateway),
