@@ -58,13 +58,16 @@ def serve(game: Game, bot: Bot, referee: Connection) -> None:
         began = time.process_time()
         try:
             move = ask(bot, question.view, question.legal, dice, history, question.seconds)
-            answer = _choice(move, question.legal, time.process_time() - began)
+            answer = _choice(move, kinds[2], question.legal, time.process_time() - began)
         except Exception as error:
             answer = Answer(fault=_raised(error))
         referee.send_bytes(msgspec.json.encode(answer))
 
 
-def _choice(move: Any, legal: list[Any], seconds: float) -> Answer:
+def _choice(move: Any, moves: Any, legal: list[Any], seconds: float) -> Answer:
+    if isinstance(move, dict):  # JSON values, which `play_out` takes too.
+        with suppress(msgspec.ValidationError):
+            move = msgspec.convert(move, moves)
     if move in legal:
         return Answer(legal.index(move), seconds)
     return Answer(fault=f"chose {move!r:.200}, which is not one of its legal moves")

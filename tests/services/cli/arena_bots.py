@@ -6,6 +6,8 @@ import random
 import sys
 import threading
 
+import msgspec
+
 from turnlog import Position, asks_for
 
 
@@ -44,3 +46,7 @@ def stuck(view, legal, dice):
 
 def staller(view, legal, dice):
     return max(legal, key=lambda turn: (turn.action == "discard", turn.draw != "deck"))
+
+
+def in_json(view, legal, dice):
+    return msgspec.to_builtins(careless(view, legal, dice))

@@ -45,10 +45,19 @@ def test_no_process_plays_two_games_of_a_deal_or_is_told_the_seed(tmp_path):
 
 
 def test_a_fault_loses_that_game_and_no_more():
-    words = ["lost_cities", f"{MINE}:unreliable", "random", *SHORT, "--pairs", 5, "--jobs", 1]
+    words = [
+        "lost_cities",
+        f"{MINE}:unreliable",
+        f"{MINE}:in_json",
+        *SHORT,
+        "--pairs",
+        5,
+        "--jobs",
+        1,
+    ]
     ran = arena(*words, "--move-time", 2, "--json")
     forfeits = {row["bot"][-6:]: row["forfeits"] for row in ran.json["bots"]}
-    assert (ran.code, ran.json["games"], forfeits) == (0, 10, {"liable": 4, "random": 0})
+    assert (ran.code, ran.json["games"], forfeits) == (0, 10, {"liable": 4, "n_json": 0})
     for cause in ("raised KeyError: 'oops' (", "chose 'pass'", "ended its process", "over 2 s"):
         assert cause in ran.err
 
