@@ -20,6 +20,7 @@ WELCOME, NO_SUCH_NICK, NICK_IN_USE = "001", "401", "433"
 class Irc(Adapter):
     name = "irc"
     prefix = "!"
+    logins = False  # Anyone may take a free nick, and would keep its player for good.
     max_text = 380  # A line has 512 bytes, with the sender and the target.
     reach_hint = "Come back under the same nick."
 

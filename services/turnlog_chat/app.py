@@ -5,16 +5,26 @@ import time
 from collections.abc import Iterable, Mapping
 
 from turnlog import Client, Game, Unreadable
+from turnlog.bus import Summary
+from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.members import Club, MatchNames
+from turnlog.protocol import AnyView
 from turnlog.runtime import ProcessPool
 from turnlog_chat.delivery import Delivery
 from turnlog_chat.domain.messages import Outgoing, Person
-from turnlog_chat.domain.names import Names, one_line
+from turnlog_chat.domain.names import Names, inert, one_line
 from turnlog_chat.domain.platform import Platform, Rejected, Unreachable
+from turnlog_chat.members import Members
 from turnlog_chat.store import Store
+
+_LONGEST_PING = 40
+"""Adapters leave room for five."""
 
 
 class App:
-    def __init__(self, client: Client, platform: Platform, games: Iterable[Game]) -> None:
+    def __init__(
+        self, client: Client, platform: Platform, games: Iterable[Game], public_url: str | None
+    ) -> None:
         if platform.name == "bot" or not re.fullmatch("[a-z][a-z0-9_-]{0,23}", platform.name):
             raise Unreadable(
                 "A chat's name is 1 to 24 lower-case letters, digits, dashes or underscores, "
@@ -24,6 +34,10 @@ class App:
         self.platform = platform
         self.games = {game.name: game for game in games}
         self.store = Store(client.bus, platform.name)
+        self.public_url = public_url.rstrip("/") if public_url else None
+        self.club = Club(client.bus)
+        self.members = Members(client.bus, platform.name)
+        self._match_names = MatchNames(client)
         self.delivery = Delivery(platform)
         self.pool = ProcessPool(2)
         self.started_at = time.time()
@@ -44,16 +58,26 @@ class App:
         return self.platform.prefix + command
 
     async def names(self, players: Iterable[str], known: Mapping[str, str] = {}) -> Names:
-        """Our own users by their current names, and others by `known` or else by their ids."""
-        names = {player: one_line(known.get(player, player)) for player in players}
-        users = {player: user for player in names if (user := self.user(player))}
-        for player, name in zip(users, await self.store.names(list(users.values())), strict=True):
-            names[player] = name or names[player]
-        return Names(names)
+        """As in `known`, a tournament's roster; or else the directory; or else by their ids."""
+        players = list(players)
+        listed = await self.club.directory.names(players)
+        if await self.members.adopt(
+            filter(None, (self.user(p) for p in players if p not in listed))
+        ):
+            listed = await self.club.directory.names(players)
+        listed |= {player: name for player, name in known.items() if name != player}
+        return Names({player: listed.get(player, player) for player in players})
+
+    async def names_in(self, match: AnyView | Summary, *others: str) -> Names:
+        """Of its players, as the web page shows them, and of those others."""
+        known = {}
+        if match.match_id.startswith(TOURNAMENT_PREFIX):
+            known = await self._match_names.of(match.game, match.match_id, match.players)
+        return await self.names([*match.players, *others], known)
 
     def people(self, players: Iterable[str | None], names: Names) -> tuple[Person, ...]:
         return tuple(
-            Person(user, names(player))
+            Person(user, inert(one_line(names.drawn(player), _LONGEST_PING)))
             for player in players
             if player and (user := self.user(player))
         )

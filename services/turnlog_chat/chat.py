@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import secrets
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from turnlog import Client, Game, NoReply, Refusal, TurnlogError, game_names, load_game
 from turnlog.bus import BUS_ERRORS, REDIS_ERRORS
+from turnlog.members import MAX_DISPLAY_NAME
 from turnlog.protocol import TOURNAMENTS, log_bug
 from turnlog.runtime import cancel, race, retry
 from turnlog_chat.app import App
@@ -19,7 +21,7 @@ from turnlog_chat.commands.request import Hint, Request
 from turnlog_chat.commands.routing import MAX_TEXT, dispatch
 from turnlog_chat.domain.buttons import digest
 from turnlog_chat.domain.messages import Incoming, Outgoing, Person
-from turnlog_chat.domain.names import chosen_name
+from turnlog_chat.domain.names import one_line
 from turnlog_chat.domain.platform import Busy, Platform, Unreachable
 from turnlog_chat.notices.announcer import Announcer
 from turnlog_chat.notices.feed import FeedReader
@@ -54,10 +56,19 @@ class _Waiting(NamedTuple):
 
 
 class Chat:
-    """`games` defaults to all that are installed."""
+    """`games` defaults to all that are installed. `public_url` is where players reach the web
+    page, for `login` and links to replays; it defaults to `TURNLOG_PUBLIC_URL`."""
 
-    def __init__(self, client: Client, adapter: Adapter, games: Iterable[Game] | None = None):
-        self._app = App(client, adapter, map(load_game, game_names()) if games is None else games)
+    def __init__(
+        self,
+        client: Client,
+        adapter: Adapter,
+        games: Iterable[Game] | None = None,
+        *,
+        public_url: str | None = None,
+    ):
+        games = map(load_game, game_names()) if games is None else games
+        self._app = App(client, adapter, games, public_url or os.environ.get("TURNLOG_PUBLIC_URL"))
         self._adapter = adapter
         self._announcer = Announcer(self._app)
         self._waiting: dict[str, dict[str, _Waiting]] = {}
@@ -169,12 +180,8 @@ class Chat:
                 del self._waiting[user]
 
     async def _handle(self, request: Request) -> None:
-        incoming, store = request.incoming, self._app.store
         try:
-            request.first_channel = incoming.channel and await store.first_id(incoming.channel)
-            await store.remember(incoming.sender, incoming.channel)
-            for person in incoming.mentioned:
-                await store.remember(person, None)
+            await self._recognise(request)
             await dispatch(request)
         except Hint as hint:
             await request.say(hint.message, hint.choices)
@@ -190,6 +197,17 @@ class Chat:
             log_bug(f"the command {request.command}", error)
             await request.say("Something went wrong on my side. Check the board before you retry.")
 
+    async def _recognise(self, request: Request) -> None:
+        """Finds out who asks, and where. From here on the sender has their display name."""
+        app, incoming = self._app, request.incoming
+        if await app.club.banned.has(request.player):
+            raise Refusal("banned", "You are banned from playing here.")
+        request.first_channel = incoming.channel and await app.store.first_id(incoming.channel)
+        name = await app.members.heard(incoming.sender, incoming.channel)
+        request.incoming = replace(incoming, sender=replace(incoming.sender, name=name))
+        for person in incoming.mentioned:
+            await app.members.mentioned(person)
+
     async def _yield_to_rival(self, token: str) -> None:
         """Two copies would each announce everything. The newer wins, so a restart never waits."""
         while True:
@@ -203,4 +221,4 @@ class Chat:
 
 
 def _tidied(person: Person) -> Person:
-    return replace(person, name=chosen_name(person.name))
+    return replace(person, name=one_line(person.name, 2 * MAX_DISPLAY_NAME + 1))

@@ -61,23 +61,41 @@ class Store:
 
     async def remember(self, person: Person, channel: str | None) -> None:
         seen_in = () if channel is None else ("channel", channel)
-        await self._write(self._key("user", person.id), ("HSET", "name", person.name, *seen_in))
-        if person.handle:
-            key = self._key("handle", person.handle.casefold())
-            await self._redis.set(key, person.id, ex=KEPT_SECONDS)
+        handle = self._key("handle", person.handle.casefold()) if person.handle else ""
+        await self._write(
+            self._key("user", person.id),
+            ("HSET", "handle", handle, *seen_in),
+            ("HDEL", "forgotten", "name"),
+        )
+        if handle:
+            await self._redis.set(handle, person.id, ex=KEPT_SECONDS)
 
-    async def names(self, users: Sequence[str]) -> list[str | None]:
+    async def forget_user(self, user: str) -> None:
+        key = self._key("user", user)
+        if fields := await self._fields(key):
+            await self._write(key, ("HSET", "forgotten", 1), ("HDEL", "name", "channel", "handle"))
+        if (handle := fields.get("handle")) and await self._redis.get(handle) == user.encode():
+            await self._redis.delete(handle)
+
+    async def is_forgotten(self, user: str) -> bool:
+        return bool(await self._redis.hexists(self._key("user", user), "forgotten"))
+
+    async def old_names(self, users: Sequence[str]) -> dict[str, str]:
         pipeline = self._redis.pipeline(transaction=False)
         for user in users:
             pipeline.hget(self._key("user", user), "name")
-        return [name and name.decode() for name in await pipeline.execute()]
+        found = zip(users, await pipeline.execute(), strict=True)
+        return {user: name.decode() for user, name in found if name}
+
+    async def drop_old_name(self, user: str) -> None:
+        await self._redis.hdel(self._key("user", user), "name")
 
     async def last_channel(self, user: str) -> str | None:
         return (await self._fields(self._key("user", user))).get("channel")
 
     async def user_called(self, handle: str) -> str | None:
         user = await self._redis.get(self._key("handle", handle.casefold()))
-        return user.decode() if user else None
+        return user.decode() if user and not await self.is_forgotten(user.decode()) else None
 
     # Channels: one that gets a new id is still kept under its first.
 

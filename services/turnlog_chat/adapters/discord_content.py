@@ -22,7 +22,7 @@ def escaped(text: str) -> str:
 
 def content_of(message: Outgoing) -> dict[str, Any]:
     pinged = [int(person.id) for person in message.pings if person.id.isdecimal()]
-    parts = [" ".join(f"<@{user}>" for user in pinged), escaped(message.text)]
+    parts = [" ".join(f"<@{user}>" for user in pinged), _text(message)]
     if message.board:
         # A backslash escapes nothing inside a fence, so backticks are kept apart instead.
         parts.append("```\n" + message.board.replace("`", "`" + BREAK) + "\n```")
@@ -36,6 +36,12 @@ def content_of(message: Outgoing) -> dict[str, Any]:
     if message.picture:
         content["attachment"] = hikari.Bytes(message.picture, "board.png")
     return content
+
+
+def _text(message: Outgoing) -> str:
+    # In angle brackets, a link gets no preview.
+    pieces = message.text.split(message.link) if message.link else [message.text]
+    return f"<{message.link}>".join(map(escaped, pieces))
 
 
 def _components(message: Outgoing) -> list[MessageActionRowBuilder]:

@@ -108,6 +108,8 @@ async def _create(
     ]
     if len(seated) >= MOST_OPEN and match not in map(match_of, seated):
         raise Hint(f"You are in {len(seated)} matches, and the limit is {MOST_OPEN}.")
+    if any([await app.club.banned.has(player) for player in setup.players]):
+        raise Hint("Someone whom you invite cannot play here.")
     known = bool(await app.store.notes(match))
     # Before the match exists, so that its first record is announced in the right place.
     await app.store.assign_channel(match, request.channel)

@@ -145,7 +145,7 @@ async def with_status(request: Request, status: Status) -> Match:
 async def described(app: App, found: Iterable[Listed]) -> list[str]:
     lines = []
     for each in found:
-        names = await app.names(each.players)
+        names = await app.names_in(each)
         players = ", ".join(
             names(player) + " (to move)" * (player == each.to_move) for player in each.players
         )

@@ -106,8 +106,8 @@ class Request:
         if reply.error is None:
             return
         try:
-            players = (await self.app.client.public_view(*match)).players
+            names = await self.app.names_in(await self.app.client.public_view(*match), self.player)
         except Refusal:
-            players = []
-        message = (await self.app.names([*players, self.player])).within(reply.error.message)
+            names = await self.app.names([self.player])
+        message = names.within(reply.error.message)
         raise Refusal(reply.error.code, message) if secret else Hint(message)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from turnlog_chat.commands import lobby, lookup, playing, queries, tournaments
+from turnlog_chat.commands import lobby, login, lookup, playing, queries, tournaments
 from turnlog_chat.commands.request import Hint, Request
 from turnlog_chat.domain.buttons import Press, owner_tag
 from turnlog_chat.domain.names import BREAK
@@ -65,6 +65,7 @@ COMMANDS = {
     "matches": Command(queries.matches, "list your matches", about_one=False),
     "resign": Command(playing.resign, "give up", "[yes]"),
     "rematch": Command(lobby.rematch, "play the same people again"),
+    "login": Command(login.login, "a private link to play on the web as you", about_one=False),
     "tournaments": Command(tournaments.tournaments, "list the open tournaments", about_one=False),
     "signup": Command(tournaments.signup, "enter a tournament"),
     "withdraw": Command(tournaments.withdraw, "leave a tournament", "[yes]"),
@@ -82,6 +83,7 @@ _ALIASES = {
     "cancel": "leave",
     "create": "new",
     "?": "help",
+    "signin": "login",
     "tournament": "tournaments",
 }
 _NAMED = re.compile(r"(?:^|\s)#([\w.-]+)(?=\s|$)")

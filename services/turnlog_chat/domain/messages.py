@@ -57,5 +57,7 @@ class Outgoing(Struct, frozen=True, kw_only=True):
     """Nobody but the one person may see it."""
     replaces: bool = False
     """It may take the place of the private message whose button was pressed."""
+    link: str = ""
+    """An address of the bot's own within `text`. It must not be escaped."""
     picture_as_text: str = ""
     """Not to be shown: it becomes the `board` if the picture is rejected."""

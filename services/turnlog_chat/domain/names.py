@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from turnlog_chat.domain.splitting import shortened
 
 MAX_NAME = 32
+_LONGEST_SHOWN = 100
+"""Room for the longest display name with its platform."""
 BREAK = "\u200b"
 """Invisible, and enough to stop a platform from finding a mention, a command or a link."""
 
 _JOINERS = "\u200c\u200d"
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _TRIGGER = re.compile(rf"([@/!#.])(?=[^\s{BREAK}])")
-_LIKE_AN_ID = re.compile(r"\W*[\w-]+:")
 
 
 def one_line(text: str, limit: int = MAX_NAME) -> str:
@@ -29,21 +30,14 @@ def inert(text: str) -> str:
     return _TRIGGER.sub(rf"\1{BREAK}", text)
 
 
-def chosen_name(name: str) -> str:
-    """A name that someone gave themselves. It cannot pass for a bot's or for a player's id."""
-    name = one_line(name)
-    if not name.strip(_JOINERS + " "):
-        return "someone"
-    return f"{name} (user)" if _LIKE_AN_ID.match(unicodedata.normalize("NFKC", name)) else name
-
-
 class Names:
     """The players of one match. Call it for a name fit for a message."""
 
     def __init__(self, names: Mapping[str, str]) -> None:
         self._names: dict[str, str] = {}
         taken: set[str] = set()
-        for player, name in names.items():
+        for player, given in names.items():
+            name = one_line(given, MAX_NAME if given == player else _LONGEST_SHOWN)
             shown, count = name, 1
             while shown.casefold() in taken:
                 count += 1

@@ -39,6 +39,8 @@ class Platform(ABC):
     ephemeral: bool = False
     """Whether an answer in a channel can be shown to one person alone. A turn then needs no
     private notice, since the public one has a button."""
+    logins: bool = True
+    """Whether `login` gives a link to the web page. Not where one can take another's id."""
     reach_hint: str = ""
     """What someone must do before the bot can write to them."""
 

@@ -37,7 +37,8 @@ def split_message(message: Outgoing, platform: Platform) -> list[Outgoing]:
         buttons=_labelled(message.buttons, platform),
         replaces=message.replaces and not earlier,
     )
-    return [*(Outgoing(text=t, board=b, private=message.private) for t, b in earlier), final]
+    plain = Outgoing(private=message.private, link=message.link)
+    return [*(replace(plain, text=t, board=b) for t, b in earlier), final]
 
 
 def _labelled(buttons: tuple[Button, ...], platform: Platform) -> tuple[Button, ...]:

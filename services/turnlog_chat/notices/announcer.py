@@ -7,17 +7,21 @@ from functools import partial
 
 from turnlog import Refusal
 from turnlog.protocol import ENDED, TOURNAMENTS, AnyView
+from turnlog.reminders import Reminder, next_reminder
 from turnlog.rules import is_bot
 from turnlog.runtime import cancel, pause, retry
 from turnlog_chat.app import App
 from turnlog_chat.notices.lanes import FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS, Job, Lanes
 from turnlog_chat.notices.matches import notify_channel, notify_player
+from turnlog_chat.notices.reminders import remind
 from turnlog_chat.notices.tournaments import notify_tournament
 from turnlog_chat.store import Match
 
 LINGER_SECONDS = 2.0
 """How long news waits for a bot's answer, so that both go in one message."""
 
+_LONGEST_SLEEP_SECONDS = 3600
+"""A timer stands still while its machine sleeps, and a deadline does not."""
 _GONE = ("unknown_match", "archived", "damaged")
 _CHANNEL = "channel"
 
@@ -37,6 +41,7 @@ class Announcer:
     def __init__(self, app: App) -> None:
         self._app = app
         self._news: dict[Match, _News] = {}
+        self._alarms: dict[Match, asyncio.TimerHandle] = {}
         self.watched: set[Match] = set()
         """The matches that concern this chat and whose end has not been announced."""
 
@@ -58,6 +63,8 @@ class Announcer:
 
     async def close(self) -> None:
         await cancel(*self.tasks)
+        for alarm in self._alarms.values():
+            alarm.cancel()
 
     async def _attend(self, match: Match, news: _News) -> None:
         try:
@@ -76,6 +83,8 @@ class Announcer:
 
     async def _announce(self, match: Match, news: _News) -> None:
         app = self._app
+        if alarm := self._alarms.pop(match, None):
+            alarm.cancel()
         await app.store.watch(match)
         await app.store.note(match)
         try:
@@ -107,7 +116,22 @@ class Announcer:
         stuck = lanes.is_failing(_CHANNEL)
         for player in filter(app.user, view.players):
             told.append(await tell(player, partial(notify_player, app, view, player, stuck)))
+        if reminder := await self._reminder_due(view):
+            for player in filter(app.user, reminder.players):
+                told.append(await tell(player, partial(remind, app, view, reminder, player)))
         return all(told)
+
+    async def _reminder_due(self, view: AnyView) -> Reminder | None:
+        """Sets an alarm for one that is still to come. A restart wakes every open match."""
+        app, match = self._app, Match(view.game, view.match_id)
+        if not any(map(app.user, (view.to_move, *view.awaiting))):
+            return None
+        reminder = await next_reminder(app.client, view)
+        if reminder is None or (seconds := reminder.due_at / 1000 - time.time()) <= 0:
+            return reminder
+        seconds = min(seconds, _LONGEST_SLEEP_SECONDS)
+        self._alarms[match] = asyncio.get_running_loop().call_later(seconds, self.wake, match)
+        return None
 
     async def _settled(self, match: Match, news: _News) -> tuple[AnyView, int]:
         """The view once no bot or host is about to act, and how many entries it covers."""

@@ -51,7 +51,7 @@ async def _announcement(presenter: MatchPresenter, told: int) -> Outgoing:
     app, view = presenter.app, presenter.view
     text = "\n".join([*await _news(presenter, told), presenter.status(), *presenter.how_to_join()])
     if view.status in ENDED:
-        message = await presenter.shown(text)
+        message = presenter.with_replay(await presenter.shown(text))
     else:
         message = Outgoing(text=text, picture=await presenter.picture())
     due = view.awaiting if view.status == "lobby" else [view.to_move]
@@ -72,7 +72,7 @@ async def notify_player(app: App, view: AnyView, player: str, channel_stuck: boo
         due = player == view.to_move or player in view.awaiting
     else:
         due = player == view.to_move and not app.platform.ephemeral
-    if told == view.version or not due:
+    if told == view.version or not due or await app.club.banned.has(player):
         return
     presenter = public = await MatchPresenter.of(app, view)
     if player == view.to_move:
@@ -84,7 +84,7 @@ async def notify_player(app: App, view: AnyView, player: str, channel_stuck: boo
         message = await presenter.menu(lines)
     else:
         message = await presenter.shown("\n".join([*lines, *presenter.how_to_join()]))
-        message = replace(message, buttons=presenter.buttons())
+        message = replace(presenter.with_replay(message), buttons=presenter.buttons())
     try:
         await app.delivery.to_user(user, message)
     except Unreachable as error:

@@ -34,7 +34,7 @@ class MatchPresenter:
     async def of(
         cls, app: App, view: AnyView, legal: Sequence[dict[str, Any]] | None = None
     ) -> "MatchPresenter":
-        return cls(app, view, await app.names(view.players), legal)
+        return cls(app, view, await app.names_in(view), legal)
 
     @classmethod
     async def public(cls, app: App, match: Match) -> "MatchPresenter":
@@ -63,7 +63,7 @@ class MatchPresenter:
         ]
         names = self.names
         if set(visitors) - set(self.view.players):
-            names = await self.app.names([*self.view.players, *visitors])
+            names = await self.app.names_in(self.view, *visitors)
         return sentences(self.game, events, self.view.players, names)
 
     def text_board(self) -> str:
@@ -99,6 +99,14 @@ class MatchPresenter:
             hand = {"hand": "My hand"} if self.game.hand_view else {}
             offers = {"play": "Play", **hand, "board": "Board"}
         return tuple(Press(name, self.match.digest).button(text) for name, text in offers.items())
+
+    def with_replay(self, message: Outgoing) -> Outgoing:
+        """Adds the link, if the match was played and is over."""
+        view, site = self.view, self.app.public_url
+        if not site or view.status not in ENDED or view.table is None:
+            return message
+        link = f"{site}/matches/{view.game}/{view.match_id}"
+        return replace(message, text=f"{message.text}\nReplay: {link}", link=link)
 
     def how_to_join(self) -> list[str]:
         if self.view.status != "lobby":

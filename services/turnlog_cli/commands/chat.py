@@ -1,16 +1,21 @@
 import asyncio
+import logging
 import os
 from argparse import Namespace
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from turnlog import Client, Game, Unreadable, game_names, load_game
 from turnlog.log import read_key_file
 from turnlog_chat import Adapter, Chat
+from turnlog_cli.adapters.links import gateway_url
 from turnlog_cli.adapters.settings import player_from, settings_from
 from turnlog_cli.service import run_service
 
 _LIBRARIES = {"discord": "hikari", "telegram": "aiogram"}
+_THIS_MACHINE = "127.0.0.1", "localhost", "::1", "0.0.0.0"
+_LOCAL_LINKS = "Links to %s open only on this machine. Give your players' address as --public-url."
 
 
 def run(args: Namespace) -> None:
@@ -20,8 +25,11 @@ def run(args: Namespace) -> None:
     adapter.pictures &= not args.no_pictures
 
     async def serve(stop: asyncio.Event) -> None:
+        url = gateway_url(args)
+        if args.platform != "console" and not args.url and urlsplit(url).hostname in _THIS_MACHINE:
+            logging.getLogger("turnlog.chat").warning(_LOCAL_LINKS, url)
         async with Client(settings) as client:
-            await Chat(client, adapter, games).run(stop)
+            await Chat(client, adapter, games, public_url=url).run(stop)
 
     run_service(serve, "chat", args)
 

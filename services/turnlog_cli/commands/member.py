@@ -7,6 +7,7 @@ from msgspec import Struct
 from turnlog import Client, Malformed, Refusal, counted
 from turnlog.members import Club
 from turnlog.protocol import check_name, plain
+from turnlog_chat.members import forget_in_chat
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json, say_table
 from turnlog_gateway.access.tokens import Tokens
@@ -71,6 +72,7 @@ async def _act(client: Client, args: Namespace) -> None:
     else:
         facts["revoked"] = len(await tokens.revoke_all(player))
         await club.hosts.remove(player)
+        await forget_in_chat(client.bus, player)
         await club.directory.drop(player)
         done = f"Dropped the name of {player}" if known else f"{player} had no name to drop"
         news = f"{done}. Revoked {counted(facts['revoked'], 'token')}.\n{_WHAT_STAYS}"

@@ -24,7 +24,7 @@ def invite(parser: ArgumentParser) -> None:
     add("--expires", type=times.lifetime, default="7d", metavar="TIME", help="default: 7d")
     add("--friends", action="store_true", help="who joins by it may invite to their lobbies")
     add("--label", default="", metavar="TEXT", help="a note for the list")
-    _add_url(new)
+    add_url(new)
     listing = actions.add_parser("list", help="list those that can still be used")
     revoke = actions.add_parser("revoke", help="revoke an invitation")
     revoke.add_argument("id", metavar="ID", help="its id, or the code itself")
@@ -55,7 +55,7 @@ def token(parser: ArgumentParser) -> None:
     add("--csv", action="store_true", help="print a roster's links as CSV, safe for a spreadsheet")
     add("--expires", type=times.lifetime, metavar="TIME", help="such as 30d; default: never")
     add("--label", default="", metavar="TEXT", help="a note for the list")
-    _add_url(new)
+    add_url(new)
     listing = actions.add_parser("list", help="list the tokens' ids and owners")
     revoke = actions.add_parser("revoke", help="revoke a token, and end its streams")
     revoke.add_argument("id", metavar="ID", help="its id, or the token itself")
@@ -77,7 +77,7 @@ def add_admission(parser: ArgumentParser) -> None:
         default=os.environ.get("TURNLOG_SIGN_UP") or "invite",
         help="who may sign up (also as TURNLOG_SIGN_UP); default: invite",
     )
-    _add_url(parser, "--public-url")
+    add_url(parser, "--public-url")
 
 
 def _add_common(*actions: ArgumentParser) -> None:
@@ -86,7 +86,7 @@ def _add_common(*actions: ArgumentParser) -> None:
         add_settings(action, "redis_url", "data")
 
 
-def _add_url(parser: ArgumentParser, flag: str = "--url") -> None:
+def add_url(parser: ArgumentParser, flag: str = "--url") -> None:
     parser.add_argument(
         flag,
         dest="url",

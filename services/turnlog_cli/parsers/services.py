@@ -15,7 +15,7 @@ from turnlog_cli.parsers.common import (
     add_settings,
     whole,
 )
-from turnlog_cli.parsers.members import add_admission
+from turnlog_cli.parsers.members import add_admission, add_url
 
 GATEWAY_LIMITS = {
     "rate": "requests a second from one player or address; default: 100",
@@ -81,6 +81,7 @@ def chat(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="what players' ids start with; default: the platform")
     parser.add_argument("--no-pictures", action="store_true", help="send text boards instead")
     parser.add_argument("--api-url", metavar="URL", help="another server for the platform's API")
+    add_url(parser, "--public-url")
     add_player(parser, "who you are in the console; default: your login name")
     add_settings(parser, "redis_url", "data", "partitions", "wait_replicas", "max_backlog")
     add_monitoring(parser)

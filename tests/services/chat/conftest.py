@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import redis
 
 from tests.services.bots.conftest import warm_pool  # noqa: F401
 from tests.services.chat import outside
@@ -33,7 +34,15 @@ def shared_pool(warm_pool, monkeypatch):  # noqa: F811
 
 
 @pytest.fixture
-async def client(world):
+def no_names(world):
+    """Or each test's Ann would be a namesake of the last one's."""
+    with redis.Redis.from_url(world.url) as server:
+        for key in server.keys("turnlog:members:{names}:*"):
+            server.delete(key)
+
+
+@pytest.fixture
+async def client(world, no_names):
     async with world.client() as client:
         yield client
 

@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 from tests.services.chat.posts import assert_nothing_leaked
 from tests.services.chat.room import CONTROLS, GAMES
 from tests.support.stack import eventually
+from turnlog.members import Directory
 from turnlog_chat import Chat
-from turnlog_chat.domain.names import chosen_name
 
 
 @asynccontextmanager
@@ -20,7 +20,8 @@ async def serving(client, adapter, platform):
     finally:
         stop.set()
         await running
-    names = {f"{adapter.name}:{id}": chosen_name(name) for id, name in platform.names.items()}
+    players = [f"{adapter.name}:{id}" for id in platform.names]
+    names = {player: await Directory(client.bus).name(player) for player in players}
     await assert_nothing_leaked(client, platform.posts, names)
 
 

@@ -16,16 +16,19 @@ def nowhere():
         yield ["--api-url", f"http://{address}", "--redis-url", f"redis://{address}"]
 
 
-def test_two_people_play_an_installed_fourth_game_in_the_console(world):
+def test_two_people_play_an_installed_fourth_game_in_the_console(world, no_names):
     turns = ["as ann", "3", "as bob", "stride 1"] * 4
-    lines = ["new stroll", "as Bob", "join", *turns[:-2], "baord"]
-    done = world.run("chat", "console", "--as", "Ann", input="\n".join(lines))
+    lines = ["new stroll", "as Bob", "join", *turns[:-2], "baord", "login"]
+    flags = "--as", "Ann", "--public-url", "https://a.example"
+    done = world.run("chat", "console", *flags, input="\n".join(lines))
     assert (done.returncode, done.stderr) == (0, "")
     assert "wins (ann 12, bob 3)" in done.stdout.lower()
     assert "Did you mean /board?" in done.stdout
+    assert "Replay: https://a.example/matches/stroll/" in done.stdout
+    assert "https://a.example/#login=" in done.stdout
 
 
-def test_the_console_calls_you_by_your_login_name(world):
+def test_the_console_calls_you_by_your_login_name(world, no_names):
     name = getpass.getuser()
     done = world.run("chat", "console", input="new stroll")
     assert f"You are {name}." in done.stdout and f"{name} joins." in done.stdout

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.services.chat.room import Room
 from turnlog_chat import Button, Outgoing
-from turnlog_chat.domain.names import BREAK, chosen_name
+from turnlog_chat.domain.names import BREAK, Names
 from turnlog_chat.domain.splitting import split_message
 
 
@@ -20,14 +20,15 @@ from turnlog_chat.domain.splitting import split_message
         ("evil.example", f"evil.{BREAK}example"),
         ("\x1b[2J\u202eab", "[2J ab"),
         ("\u200b\n", "someone"),
-        ("bot:sensible", "bot:sensible (user)"),
-        ("ann", "ann (2)"),
+        ("bot:sensible", "bot:sensible (HERE)"),
+        ("ann", "ann (HERE)"),
         ("w" * 500, "w" * 31 + "…"),
     ],
     ids=lambda text: ascii(text[:16]),
 )
 async def test_a_name_is_one_harmless_line(room, name, shown):
     await room.say("ann", "!new stroll")
+    shown = shown.replace("HERE", room.name)
     (told, _) = await room.say("bob", "!join", name=name)
     assert told.text.splitlines()[:2] == [f"{shown} joins.", f"The match starts: Ann and {shown}."]
     assert told.pinged == ["ann"]
@@ -49,8 +50,8 @@ async def test_what_was_typed_is_harmless_when_it_is_quoted(room):
 @settings(derandomize=True, max_examples=50, deadline=None, database=None)
 @given(st.text())
 def test_no_name_is_empty_long_or_more_than_a_line(name):
-    shown = chosen_name(name)
-    assert 0 < len(shown) <= 39 and shown.splitlines() == [shown]
+    shown = Names({"id": name}).drawn("id")
+    assert 0 < len(shown) <= 100 and shown.splitlines() == [shown]
 
 
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)

@@ -46,14 +46,16 @@ async def test_players_sign_up_check_in_play_and_see_pairings_and_standings(room
 async def test_namesakes_both_enter_and_leaving_a_started_tournament_asks_first(room):
     cup = await opened(room, in_person=True)
     for user in ("ann", "bob", "cy"):
-        assert "Sam has entered" in await room.hear(user, f"!signup {cup}", name="Sam")
-    assert "Sam has left" in await room.hear("cy", "!withdraw")
+        assert "has entered" in await room.hear(user, f"!signup {cup}", name="Sam")
+    assert f"Sam ({room.name} 2) has left" in await room.hear("cy", "!withdraw")
     (await room.client.send(TOURNAMENTS, cup, Start())).unwrap()
     await eventually(lambda: heard(room, "#main", "Table 1: "))
     (question,) = await room.say("bob", "!withdraw")
     assert "withdrawn" not in await room.hear("ann", "!standings")
     await room.press("bob", question, "Yes, withdraw")
-    assert "Sam (2): 0 (won 0, drawn 0, lost 0), withdrawn" in await room.hear("ann", "!standings")
+    assert f"Sam ({room.name}): 0 (won 0, drawn 0, lost 0), withdrawn" in await room.hear(
+        "ann", "!standings"
+    )
 
 
 async def test_a_league_in_groups_shows_each_player_their_own_series(room):
