@@ -20,6 +20,7 @@ class Settings(BaseSettings):
 
     redis_url: str | None = Field(default=None, repr=False)
     data: Path = Field(default_factory=lambda: platformdirs.user_data_path("turnlog"))
+    database_url: str | None = Field(default=None, repr=False)
     key_file: Path | None = None
     partitions: int = Field(default=1, ge=1, le=MAX_PARTITIONS)
     wait_replicas: int = Field(default=0, ge=0, le=16)

@@ -101,6 +101,19 @@ class Table(Struct):
         last = self.matches[-1] if self.matches else None
         return last if last and not last.called_off and last.outcome is None else None
 
+    def sets_aside(self, attempt: Attempt) -> bool:
+        """Whether a ruling called off one of its matches, or took the place of its result."""
+        if attempt.called_off or attempt.outcome is None:
+            return attempt.called_off
+        if not (self.best_of and attempt.game):
+            return self.result is not None and self.result.source != "played"
+        games = self.games or []
+        if [game.source for game in games[attempt.game - 1 : attempt.game]] != ["played"]:
+            return True
+        # A ruling on another game of the series leaves this one standing.
+        by_ruling = self.result is not None and self.result.source == "ruling"
+        return by_ruling and not any(game.source == "ruling" for game in games)
+
 
 class Round(Struct):
     """Knockout rounds are the bracket. In single elimination at tables of two, the winners of

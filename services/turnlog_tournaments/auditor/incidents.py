@@ -47,26 +47,12 @@ def incidents_in(log: Log, verdict: Verdict, order: Order) -> Iterator[Incident]
             yield Incident(id, "credit", detail, credit["ms"])
     if verdict.result and verdict.result.absent:
         yield Incident(id, "no_show", f"{listed(verdict.result.absent)} did not check in")
-    overruled = attempt.called_off or not _counts(order)
-    if overruled and (end := verdict.result) and end.ranks:
+    if order.table.sets_aside(attempt) and (end := verdict.result) and end.ranks:
         scores = " : ".join(map(str, end.scores))
         deed = "called it off" if attempt.called_off else "took its place"
         detail = f"it ended {scores} with {listed(end.winners)} first, but a ruling {deed}"
         yield Incident(id, "not_counted", detail)
     yield from unchecked(verdict)
-
-
-def _counts(order: Order) -> bool:
-    """Whether no ruling took the place of a match's own result."""
-    table, number = order.table, order.attempt.game
-    if not (table.best_of and number):
-        return table.result is None or table.result.source == "played"
-    games = table.games or []
-    if [game.source for game in games[number - 1 : number]] != ["played"]:
-        return False
-    # A ruling on another game of the series leaves this one standing.
-    by_ruling = table.result is not None and table.result.source == "ruling"
-    return not by_ruling or any(game.source == "ruling" for game in games)
 
 
 def unchecked(verdict: Verdict) -> Iterator[Incident]:
