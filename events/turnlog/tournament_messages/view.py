@@ -107,12 +107,18 @@ class Table(Struct):
             return attempt.called_off
         if not (self.best_of and attempt.game):
             return self.result is not None and self.result.source != "played"
-        games = self.games or []
+        games, won = list[Result](), [0, 0]
+        # A correction can decide a series before the last game that was played.
+        for game in self.games or ():
+            if abs(won[0] - won[1]) <= max(0, self.best_of - len(games)):
+                games.append(game)
+                won = [won[0] + (game.ranks == [1, 2]), won[1] + (game.ranks == [2, 1])]
         if [game.source for game in games[attempt.game - 1 : attempt.game]] != ["played"]:
             return True
+        if self.result is None or self.result.source != "ruling":
+            return False
         # A ruling on another game of the series leaves this one standing.
-        by_ruling = self.result is not None and self.result.source == "ruling"
-        return by_ruling and not any(game.source == "ruling" for game in games)
+        return all(game.source == "played" for game in games) or self.result.games != won
 
 
 class Round(Struct):

@@ -14,9 +14,14 @@ def drawn(seeds: Sequence[str], count: int) -> dict[str, list[str]]:
     return dict(zip(names, knockout.snake(seeds, count), strict=False))
 
 
-def merit(place: int, points: int, size: int) -> tuple[int, Fraction]:
-    """Compares players of different groups, which may differ in size."""
-    return -place, Fraction(points, size - 1)
+def merit(
+    settings: Settings, place: int, figures: Sequence[int], size: int
+) -> list[int | Fraction]:
+    """Compares players of different groups, which may differ in size, by their points and
+    tie-breaks. They have not met, so `head_to_head` says nothing of them."""
+    points, *values = figures
+    named = zip(settings.tie_breaks or (), values, strict=True)
+    return [-place, Fraction(points, size - 1), *(v for name, v in named if name != "head_to_head")]
 
 
 def qualifiers(settings: Settings, standings: Sequence[Standing]) -> list[str]:
@@ -26,7 +31,12 @@ def qualifiers(settings: Settings, standings: Sequence[Standing]) -> list[str]:
     for row in rows:
         taken[row.group] += 1
         places[row.player] = taken[row.group]
-    rows.sort(key=lambda row: merit(places[row.player], row.points, sizes[row.group]), reverse=True)
+    rows.sort(
+        key=lambda row: merit(
+            settings, places[row.player], [row.points, *row.tie_breaks], sizes[row.group]
+        ),
+        reverse=True,
+    )
     seeds = [row.player for row in rows[: settings.cut]]
     group = {row.player: row.group for row in rows}
     tables = [each.players for each in knockout.opening(settings, seeds) if len(each.players) == 2]

@@ -46,7 +46,7 @@ def set_result(state: TournamentState, action: SetResult) -> Iterator[Event]:
     if game:
         yield from _set_game(state, played, table, game, result, ruling)
         return
-    if series.are_games_won(table, action.scores):
+    if series.are_games_won(state.settings, table, action.scores):
         result = replace(result, scores=[], games=action.scores)
     yield from _overrule(state, played, table, result, ruling)
 
@@ -60,8 +60,12 @@ def _set_game(
     if number > (last := series.deciding(state.settings, table.best_of, games) or len(games) + 1):
         raise Refusal("not_due", f"That series has only come to game {last}.")
     games[number - 1 : number] = [game]
+    own = [each.match_id for each in table.matches if each.game == number and not each.called_off]
+    ruling = replace(ruling, match_ids=own[-1:] or ruling.match_ids)
     decided = GameDecided(played.number, table.number, number, table.players, game)
     if result := series.result(state.settings, table.best_of, games):
+        if table.live and table.match_id not in ruling.match_ids:
+            ruling = replace(ruling, match_ids=[*ruling.match_ids, table.match_id])
         yield from _overrule(state, played, table, result, ruling, decided)
         return
     if table.result:

@@ -59,9 +59,12 @@ def with_games(table: Table, result: Result) -> Result:
     return replace(result, games=games)
 
 
-def are_games_won(table: Table, scores: Sequence[int]) -> bool:
+def are_games_won(settings: Settings, table: Table, scores: Sequence[int]) -> bool:
     """Whether a ruling's scores, such as 2 and 1, count games and not points."""
-    return bool(table.best_of and scores and min(scores) >= 0 and sum(scores) <= table.best_of)
+    if not (table.best_of and scores):
+        return False
+    extra = settings.drawn_series == "extra_game" and table.best_of % 2 == 0
+    return min(scores) >= 0 and sum(scores) <= table.best_of + extra
 
 
 def _won(games: Sequence[Result]) -> list[int]:

@@ -55,8 +55,8 @@ def standings(
     keys: dict[str, tuple[Any, ...]] = {}
     for player, merit in merits.items():
         rank, size = in_group.get(player, (0, 0))
-        place = groups.merit(rank, merit[0], size) if size else ()
-        keys[player] = *reached.get(player, (0, 0)), *place, *merit[pure or bool(size) :]
+        order = groups.merit(settings, rank, merit, size) if size else merit[pure:]
+        keys[player] = *reached.get(player, (0, 0)), *order
     rows: list[Standing] = []
     for entrant in sorted(entered, key=lambda each: keys[each.player], reverse=True):
         player, tally = entrant.player, tallies[entrant.player]

@@ -95,6 +95,19 @@ def test_winners_open_against_runners_up_of_other_groups():
             assert (one.group_rank, other.group_rank) == (1, 2) and one.group != other.group
 
 
+def test_head_to_head_does_not_compare_players_of_different_groups():
+    """a beats d, d beats e and e beats a. b beats c and f, and c routs f. Each runner-up has one
+    win; only d's is against someone who is level."""
+    cup = paired("a b c d e f", groups=2, cut=3, tie_breaks=["head_to_head", "score_difference"])
+    margins = {"ad": 9, "de": 8, "ea": 1, "bc": 1, "bf": 1, "cf": 50}
+    while not cup.now.bracket_seeds:
+        playing = [set(table.players) for table in cup.tables]
+        scores = {pair[0]: by for pair, by in margins.items() if set(pair) in playing}
+        cup.finish(lambda player, scores=scores: scores.get(player, 0))
+        cup.pair()
+    assert cup.now.bracket_seeds == ["b", "a", "c"]
+
+
 def test_who_withdraws_gives_up_their_place_to_the_next_of_their_group():
     cup = paired(6, groups=2, cut=2)
     assert "Group B\nrank  name" in sheets.board(cup.view)

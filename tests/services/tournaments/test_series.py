@@ -13,6 +13,7 @@ from turnlog.tournament_messages import (
     Withdraw,
 )
 from turnlog_tournaments import audit
+from turnlog_tournaments.domain.orders import creation
 from turnlog_tournaments.text import sheets
 
 GAME = "t.cup.1.1.{}".format
@@ -139,3 +140,48 @@ def test_the_audit_names_only_the_game_that_a_ruling_overrode():
     assert found.ok and [(i.match_id, i.kind) for i in found.incidents] == [
         (GAME(1), "not_counted")
     ]
+
+
+def played_out(*winners, **settings):
+    """A series of real matches, each won by the other's resignation."""
+    cup = series(check_in=None, **settings)
+    for winner in winners:
+        order = cup.due[0]
+        id, loser = order.attempt.match_id, "ab".replace(winner, "")
+        cup.matches.send(id, creation(cup.view, cup.now.settings, order)).unwrap()
+        cup.matches.send(id, {"type": "resign"}, player=loser).unwrap()
+        cup.count(cup.matches.export(id))
+    return cup
+
+
+def not_counted(cup):
+    found = audit(cup.play_to_the_end())
+    assert found.ok
+    return [each.match_id for each in found.incidents if each.kind == "not_counted"]
+
+
+def test_the_audit_names_a_game_that_a_correction_made_needless():
+    cup = played_out("a", "b", "b")
+    cup.send(SetResult(GAME(2), "resigned by mistake", ranks=[1, 2]))
+    assert not_counted(cup) == [GAME(2), GAME(3)]
+
+
+def test_the_audit_names_every_game_of_a_series_overruled_after_one_correction():
+    cup = played_out("a", "a")
+    cup.send(SetResult(GAME(1), "miscounted", [50, 0]))
+    cup.send(SetResult(GAME(2), "a had help throughout", [0, 2]))
+    assert not_counted(cup) == [GAME(1), GAME(2)]
+
+
+def test_a_ruling_on_one_game_names_its_match_and_any_that_it_calls_off():
+    cup = series()
+    cup.win("a", "b")
+    cup.send(SetResult(GAME(3), "miscounted", [9, 3], game=1))
+    cup.send(SetResult(GAME(3), "appeal", [9, 3], game=2))
+    assert [each.match_ids for each in cup.now.rulings] == [[GAME(1)], [GAME(2), GAME(3)]]
+
+
+def test_games_won_may_include_an_extra_game():
+    cup = series(best_of=2, drawn_series="extra_game", in_person=True)
+    cup.send(SetResult(GAME(1), "on a board", [2, 1]))
+    assert (cup.tables[0].result.games, cup.tables[0].result.scores) == ([2, 1], [])
