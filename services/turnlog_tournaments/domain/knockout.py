@@ -69,6 +69,12 @@ def following(settings: Settings, seeds: Sequence[str], rounds: Sequence[Round])
     ]
 
 
+def second_final(grand_final: Round) -> list[Seating]:
+    """For one that was paired, if a correction makes it needless: the champion has a bye there."""
+    (table,) = grand_final.tables
+    return [Seating(table.advancing, side="final", final=True)]
+
+
 def _plan(settings: Settings, tables: int) -> bracket.Plan:
     return bracket.plan(tables, settings.format == "double_elimination", settings.third_place)
 

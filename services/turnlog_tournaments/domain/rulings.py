@@ -135,6 +135,9 @@ def _knock_on(
     redone = [after if each is played else each for each in bracket]
     for depth in range(played.number - bracket[0].number + 1, len(bracket)):
         old, new = (knockout.following(settings, seeds, each[:depth]) for each in (bracket, redone))
+        if bracket[depth - 1].tables[0].side == "final":
+            old = old or knockout.second_final(bracket[depth - 1])
+            new = new or knockout.second_final(redone[depth - 1])
         if old == new:
             continue
         if bracket[depth] is current and len(old) == len(new):

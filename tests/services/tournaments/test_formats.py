@@ -60,6 +60,21 @@ def test_a_second_final_is_played_only_if_the_unbeaten_player_loses_the_first():
     assert (cup.now.waiting_for, cup.ranking) == ("close", [(1, "p1"), (2, "p0")])
 
 
+@pytest.mark.parametrize("second_winner", [[], ["p1"]])
+def test_correcting_the_grand_final_undoes_the_second_and_can_bring_it_back(second_winner):
+    cup = paired(2, **DOUBLE)
+    for winner in "p0", "p1":
+        cup.win(winner)
+        cup.pair()
+    cup.win(*second_winner)
+    cup.send(SetResult("t.cup.2.1.1", "miscounted", [9, 0]))
+    assert (cup.seats, cup.now.waiting_for) == (["p0"], "close")
+    assert cup.ranking == [(1, "p0"), (2, "p1")]
+    cup.send(SetResult("t.cup.2.1.1", "appeal", [0, 9]))
+    cup.win("p1")
+    assert cup.ranking == [(1, "p1"), (2, "p0")]
+
+
 def test_a_forfeit_is_one_loss_and_a_correction_moves_both_players():
     cup = paired(4, **DOUBLE)
     cup.no_show("p3")
