@@ -100,13 +100,45 @@ async def test_a_refusal_stands_beside_its_cause_and_seats_keep_their_order(site
         await expect(menu("Seat 6")).to_have_value("open")
         await expect(menu("Seat 6")).to_be_disabled()
         await menu("Clock").select_option("Another clock")
-        await page.get_by_role("spinbutton", name="Minutes each").fill("7")
+        await page.get_by_role("spinbutton", name="Time each").fill("7")
         await page.get_by_role("button", name="Start").dblclick()
         event = await created(client, page)
         assert event["players"] == [ann, bob, "bot:sensible", "bot:sensible:4"]
         assert (event["seats"], event["clock"]) == (6, {"seconds": 420})
         assert len((await client.matches("carcassonne", player=ann)).matches) == 1
         browser.excuse("400")
+
+
+@pytest.mark.slow
+async def test_a_clock_takes_days_and_a_cap_and_the_lobby_is_not_live(site, client):
+    async with browsing(site.url) as browser:
+        token = (await issue(client, unique("ann"))).token
+        page = await browser.open(f"/new#token={token}", PHONE)
+
+        async def give(label, count, unit):
+            await page.get_by_role("spinbutton", name=label).fill(count)
+            await page.get_by_label(f"Unit: {label}").select_option(unit)
+
+        await page.get_by_role("combobox", name="Seat 2").select_option("Open seat")
+        await page.get_by_role("combobox", name="Clock").select_option("Another clock")
+        await give("Time each", "3", "days")
+        await give("Added a move", "12", "hours")
+        await give("Up to", "2", "days")
+        await page.get_by_role("button", name="Start").click()
+        await expect(page.locator("[data-key=clock] .refusal")).to_contain_text("is below the time")
+        browser.excuse("400")
+        await accessible(page)
+        await give("Up to", "7", "days")
+        await page.get_by_role("button", name="Start").click()
+        clock = (await created(client, page))["clock"]
+        assert clock == {"seconds": 259_200, "increment": 43_200, "max_seconds": 604_800}
+        await expect(page.locator(".title .tag")).to_have_text("Waiting")
+
+        await page.goto("/new")
+        menu = page.get_by_role("combobox", name="Clock")
+        await menu.select_option("Another limit for each move")
+        await page.get_by_role("button", name="Start").click()
+        assert (await created(client, page))["clock"] == {"move_seconds": 172_800}
 
 
 @pytest.mark.slow

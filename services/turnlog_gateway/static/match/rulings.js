@@ -6,13 +6,14 @@ import { get, Refused } from "../core/http.js";
 import { watch } from "../core/live.js";
 import { coalesced, pause } from "../core/timing.js";
 import { isOver } from "../core/views.js";
+import { isSetAside } from "../screens/tournament/counting.js";
 
 /** @import { View } from "../core/views.js" */
-/** @typedef {{kind: string, match_ids: string[], detail: string, reason: string}} Ruling */
-/** @typedef {{match_id: string, matches: {match_id: string}[], result?: {source: string}}} Table */
+/** @import { Tournament } from "../screens/tournament/model.js" */
 
 /** A large tournament's view is large, and changes often. */
 const REST_MS = 3000;
+const ON_CLOCKS = ["pause", "resume", "add_time"];
 
 /**
  * Anyone may set a label, but only a tournament makes an id that starts so.
@@ -51,22 +52,33 @@ export async function followRulings(match, show) {
 
 /**
  * @param {View} match
- * @param {{rounds: {tables: Table[]}[], rulings: Ruling[]}} tournament
+ * @param {Tournament} tournament
  * @returns {[import("../core/dom.js").Child, boolean]}
  */
 function rulingsOn({ game, match_id: id, status }, { rounds, rulings }) {
   const table = rounds.flatMap((round) => round.tables).find((each) => each.matches.some((m) => m.match_id === id));
-  const own = rulings.filter((ruling) => ruling.match_ids.includes(id));
-  if (!own.length) return [null, false];
-  // Where others played on after a forfeit, the match's result is the one that counts.
-  const overruled = ["ruling", "forfeit"].includes(table?.result?.source ?? "");
-  const setAside = status === "finished" && (overruled || own.some((ruling) => ruling.kind !== "forfeit"));
-  const next = table?.matches.at(-1)?.match_id ?? id;
-  const note = h(
-    "div.ruling",
-    setAside && h("p", h("b", "This result does not count.")),
-    own.map(({ detail, reason }) => h("p", "The arbiter ruled: ", h("bdi", detail), ". Reason: ", h("bdi", reason))),
-    next !== id && h("a", { href: `/matches/${game}/${next}` }, "Go to this table's latest match"),
+  const match = table?.matches.find((each) => each.match_id === id);
+  if (!table || !match) return [null, false];
+  const replaced = isSetAside(table, match);
+  // A ruling on a whole series names only its latest game.
+  const ids = replaced && match.game ? table.matches.map((each) => each.match_id) : [id];
+  // Those on clocks stand among the moves.
+  const own = rulings.filter(
+    ({ kind, match_ids }) => !ON_CLOCKS.includes(kind) && ids.some((each) => match_ids.includes(each)),
   );
-  return [note, setAside];
+  const setAside = status === "finished" && replaced;
+  const next = table.matches.at(-1) ?? match;
+  const onward =
+    next !== match &&
+    h(
+      "a",
+      { href: `/matches/${game}/${next.match_id}` },
+      next.game ? `Go to game ${next.game}` : "Go to this table's latest match",
+    );
+  const lines = [
+    setAside && h("p", h("b", "This result does not count.")),
+    ...own.map(({ detail, reason }) => h("p", "The arbiter ruled: ", h("bdi", detail), ". Reason: ", h("bdi", reason))),
+  ].filter(Boolean);
+  const series = match.game && h("p.series", `Game ${match.game} of a best of ${table.best_of}. `, onward);
+  return [[lines.length > 0 && h("div.ruling", lines, !series && onward), series], setAside];
 }

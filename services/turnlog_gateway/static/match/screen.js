@@ -7,6 +7,7 @@ import { coalesced } from "../core/timing.js";
 import { isOver } from "../core/views.js";
 import { Theatre } from "../replay/theatre.js";
 import { lobby } from "../screens/lobby.js";
+import { stateTag } from "../screens/parts.js";
 import { Clocks } from "./clocks.js";
 import { followRulings, tournamentOf } from "./rulings.js";
 import { Seat } from "./seat.js";
@@ -131,7 +132,7 @@ class MatchScreen {
     document.title = `${me !== null && view.to_move === me ? "● Your move · " : ""}${story.title} · ${view.match_id}`;
     update(
       tags,
-      !isOver(view) && h("span.tag.playing", "Live"),
+      !isOver(view) && stateTag(view.status),
       view.imported_from && h("span.tag", "Imported"),
       tournament && h("a.tag", { href: `/tournaments/${encodeURIComponent(tournament)}` }, "Tournament"),
     );

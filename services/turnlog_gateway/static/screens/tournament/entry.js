@@ -1,14 +1,17 @@
 // A player's own part: signing up, their match, and withdrawing.
 import { pathOf, randomHex } from "../../core/commands.js";
-import { h } from "../../core/dom.js";
+import { card, h } from "../../core/dom.js";
 import { request } from "../../core/http.js";
 import { identity } from "../../core/session.js";
 import { isOver } from "../../core/views.js";
 import { howToGetIn } from "../parts.js";
-import { addressOf, openTables, stateOf } from "./model.js";
+import { addressOf, inLeague, openTables, stateOf } from "./model.js";
+import { tableTag } from "./table.js";
 
 /** @typedef {import("./model.js").Cup} Cup */
 /** @typedef {(command: {type: string, entropy?: string}, label: string) => unknown} Send */
+
+const PLAYABLE = ["check_in", "live", "paused", "open"];
 
 /**
  * The rules alone know who may still enter, so they are asked, unless the answer is plain.
@@ -38,12 +41,14 @@ export function entry(cup, welcome, send) {
   }
   if (entrant.withdrawn) return [ownMatches(cup), h("p", "You have withdrawn. Only the organiser can bring you back.")];
   const withdraw = () => confirm(warning(cup)) && send({ type: "withdraw" }, "Withdraw");
-  const bye = cup.rounds.at(-1)?.tables.some(({ players, result }) => result?.source === "bye" && players.includes(me));
+  // A league has no current round.
+  const tables = inLeague(cup) ? [] : (cup.rounds.at(-1)?.tables ?? []);
+  const bye = tables.some(({ players, result }) => result?.source === "bye" && players.includes(me));
   return [
     view.status === "lobby" && h("p", "You are signed up."),
     bye && h("p", "You have a bye in this round."),
     ownMatches(cup),
-    h("button.danger", { "data-key": "withdraw", onclick: withdraw }, "Withdraw"),
+    cup.waiting_for !== "close" && h("button.danger", { "data-key": "withdraw", onclick: withdraw }, "Withdraw"),
   ];
 }
 
@@ -60,20 +65,50 @@ function ownTables(cup) {
 
 /** @param {Cup} cup */
 function ownMatches(cup) {
-  return ownTables(cup).map((table, _, all) => {
+  const tables = ownTables(cup);
+  if (inLeague(cup))
+    return (
+      tables.length > 0 &&
+      card(
+        "Your matches",
+        h(
+          "ul.fixtures",
+          tables.map((table) => fixture(table, cup)),
+        ),
+      )
+    );
+  return tables.map((table) => {
     const [state, match] = [stateOf(table, cup), table.matches.at(-1)];
     if (state === "aborted") return h("p", "Your match was aborted. The organiser will rule on it.");
     if (state === "in_person") return h("p", `You play at table ${table.number}.`);
-    if (!match || !["check_in", "live", "paused"].includes(state)) return null;
-    const others = match.players.filter((player) => player !== cup.me).map(cup.nameOf);
-    const against = all.length > 1 && h("bdi", `\u00a0with ${others.join(", ")}`);
-    return h(
-      "a.button.primary",
-      { "data-key": match.match_id, href: addressOf(cup, match) },
-      "Go to your match",
-      against,
-    );
+    if (!match || !PLAYABLE.includes(state)) return null;
+    const label = ["Go to your match", match.game && `: game ${match.game}`];
+    return h("a.button.primary", { "data-key": match.match_id, href: addressOf(cup, match) }, label);
   });
+}
+
+/**
+ * One of a league's tables, which are played in any order.
+ * @param {import("./model.js").Table} table
+ * @param {Cup} cup
+ */
+function fixture(table, cup) {
+  const [state, match] = [stateOf(table, cup), table.matches.at(-1)];
+  const opponent = cup.nameOf(table.players.find((player) => player !== cup.me) ?? "");
+  const href = match && PLAYABLE.includes(state) && addressOf(cup, match);
+  const awaited = (state === "check_in" && cup.live.get(table.match_id)?.awaiting) || [];
+  const tag =
+    awaited.length !== 1
+      ? tableTag(state)
+      : awaited[0] === cup.me
+        ? h("span.tag.due", "Waits for you")
+        : h("span.tag", "Checked in");
+  const label = ["Against ", h("bdi", opponent), match?.game && `, game ${match.game}`];
+  return h(
+    "li",
+    { "data-key": table.match_id },
+    h(href ? "a.spread" : "div.spread", { href }, h("span.against", label), tag),
+  );
 }
 
 /** @param {Cup} cup */
@@ -88,10 +123,19 @@ function warning(cup) {
   const started = cup.view.status !== "lobby";
   return [
     "Withdraw from this tournament?",
-    started && "You will play no further round.",
+    started && !inLeague(cup) && "You will play no further round.",
     !started && cup.settings.open ? "You can sign up again until it starts." : "Only the organiser can bring you back.",
-    ownTables(cup).length > 0 && "Your current match goes on: play it out, or resign it.",
+    costOfLeaving(cup),
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** @param {Cup} cup */
+function costOfLeaving(cup) {
+  const [table] = ownTables(cup);
+  if (!table) return null;
+  if (inLeague(cup)) return "You forfeit at once every match that has no result, those under way too.";
+  if (table.best_of) return "Your current game goes on. Unless it decides the series, you then forfeit that.";
+  return "Your current match goes on: play it out, or resign it.";
 }

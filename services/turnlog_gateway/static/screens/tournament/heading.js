@@ -1,9 +1,10 @@
 // What kind of tournament it is, and what it is waiting for.
 import { h, name } from "../../core/dom.js";
+import { isOver } from "../../core/views.js";
 import { settingsInWords } from "../games.js";
 import { stateTag } from "../parts.js";
 import { clockInWords, counted, duration } from "../words.js";
-import { openTables, stateOf } from "./model.js";
+import { inLeague, openTables, stateOf } from "./model.js";
 
 /** @typedef {import("./model.js").Cup} Cup */
 
@@ -15,6 +16,9 @@ const WAITING = {
   close: "All is played. Waiting for the organiser to close it.",
   matches: "Closing: waiting for the matches that were called off to end.",
 };
+const RECUT_DUE = " A correction has changed who qualifies: unless a knockout move was played, a new cut follows.";
+/** @type {Record<string, string>} */
+const LEVEL_SERIES = { score: "a level series goes by total score", extra_game: "a level series plays on" };
 /** @type {Record<string, string>} */
 const HELD_UP = { check_in: "at check-in", paused: "paused", aborted: "aborted, in need of a ruling" };
 
@@ -28,7 +32,9 @@ export function heading(cup, game) {
     h("header.title", h("h1", h("bdi", settings.title || view.match_id)), stateTag(view.status)),
     h("p.faint", facts(cup, game).filter(Boolean).join(" · ")),
     h("p.faint", "Each match: ", terms(cup, game).filter(Boolean).join(" · ")),
-    h("p.progress", { role: "status" }, progress(cup)),
+    settings.ends && h("p.faint", leagueEnd(settings.ends, cup)),
+    cup.entropy && h("p.faint", "The lots were drawn with “", h("bdi", cup.entropy), "”."),
+    h("p.progress", { role: "status" }, progress(cup), cup.recut_due && RECUT_DUE),
   ];
 }
 
@@ -37,12 +43,17 @@ export function heading(cup, game) {
  * @param {import("../games.js").Game | undefined} game
  */
 function facts({ settings, entrants, planned_rounds: rounds }, game) {
-  const { format, cut } = settings;
+  const { format, cut, groups } = settings;
   return [
     game?.title ?? settings.game,
     format[0].toUpperCase() + format.slice(1).replaceAll("_", " "),
     rounds && counted(rounds, "round"),
+    groups && counted(groups, "group"),
     cut && `top ${cut}`,
+    settings.best_of && `best of ${settings.best_of}`,
+    settings.best_of_knockout && `knockout best of ${settings.best_of_knockout}`,
+    settings.best_of_final && `final best of ${settings.best_of_final}`,
+    LEVEL_SERIES[settings.drawn_series ?? ""],
     counted(entrants.length, "entrant"),
   ];
 }
@@ -51,13 +62,30 @@ function facts({ settings, entrants, planned_rounds: rounds }, game) {
  * @param {Cup} cup
  * @param {import("../games.js").Game | undefined} game
  */
-function terms({ settings }, game) {
+function terms(cup, game) {
+  const { settings } = cup;
   const { clock, check_in: checkIn, options } = settings;
-  const online = [clockInWords(clock), checkIn && `${duration(checkIn)} to check in`];
+  const online = [
+    clockInWords(clock),
+    checkIn && (inLeague(cup) ? "starts when both have checked in" : `${duration(checkIn)} to check in`),
+  ];
   return [
     ...(settings.in_person ? ["Played in person"] : online),
     ...settingsInWords(game, options).map((pair) => pair.join(": ")),
   ];
+}
+
+/**
+ * @param {number} ends
+ * @param {Cup} cup
+ */
+function leagueEnd(ends, cup) {
+  const when = new Date(ends).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  if (cup.time_called) return `The league ended on ${when}.`;
+  if (isOver(cup.view) || !inLeague(cup)) return `The league was to end on ${when}.`;
+  const absent = cup.settings.in_person || !cup.settings.check_in ? "" : "who has not checked in forfeits, and ";
+  const rest = cup.settings.unfinished === "forfeit" ? "a forfeit by both" : "a draw";
+  return `Play in any order until ${when}. Then ${absent}an unfinished game counts as ${rest}.`;
 }
 
 /** @param {Cup} cup */

@@ -4,6 +4,9 @@ import { addressOf, tableTitle } from "./model.js";
 
 /** @typedef {import("./model.js").Cup} Cup */
 
+/** A pause can be about every table. */
+const MOST_NAMED = 4;
+
 /** @param {Cup} cup */
 export function rulings(cup) {
   if (!cup.rulings.length) return null;
@@ -15,17 +18,23 @@ export function rulings(cup) {
       // A bye, or a table at a real board, has an id but no match.
       places.set(table.match_id, () => h("span", place(title, table.players, cup)));
       for (const match of table.matches) {
-        places.set(match.match_id, () => h("a", { href: addressOf(cup, match) }, place(title, match.players, cup)));
+        places.set(match.match_id, () =>
+          h(
+            "a",
+            { href: addressOf(cup, match) },
+            place(match.game ? `${title}, game ${match.game}` : title, match.players, cup),
+          ),
+        );
       }
     }
   }
+  /** @param {string[]} ids */
+  const about = (ids) => {
+    const links = ids.map((id) => h("p", places.get(id)?.() ?? id));
+    return ids.length > MOST_NAMED ? h("details", h("summary", `${ids.length} matches`), links) : links;
+  };
   const lines = cup.rulings.map(({ match_ids: ids, detail, reason }) =>
-    h(
-      "li",
-      ids.map((id) => h("p", places.get(id)?.() ?? id)),
-      h("p", "Ruled: ", h("bdi", detail), "."),
-      h("p.faint", "Reason: ", h("bdi", reason)),
-    ),
+    h("li", about(ids), h("p", "Ruled: ", h("bdi", detail), "."), h("p.faint", "Reason: ", h("bdi", reason))),
   );
   return card("Rulings", h("ol.rulings", lines));
 }

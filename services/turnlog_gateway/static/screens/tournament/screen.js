@@ -11,7 +11,7 @@ import { poll, refused } from "../parts.js";
 import { entry, maySignUp } from "./entry.js";
 import { heading } from "./heading.js";
 import { cupOf, openTables } from "./model.js";
-import { bracket, rounds } from "./rounds.js";
+import { brackets, rounds } from "./rounds.js";
 import { rulings } from "./rulings.js";
 import { entrants, standings } from "./standings.js";
 
@@ -53,7 +53,7 @@ export async function open(main, me, id) {
         ),
       ),
       h("p.refusal", { role: "alert" }, refusal || null),
-      bracket(cup),
+      brackets(cup),
       view.status === "lobby" ? entrants(cup) : standings(cup),
       rounds(cup, draw),
       rulings(cup),
@@ -106,6 +106,8 @@ export async function open(main, me, id) {
   });
 
   draw();
+  // On a phone, only the latest round or two are in sight.
+  for (const bracket of main.querySelectorAll(".bracket")) bracket.scrollLeft = bracket.scrollWidth;
   if (isOver(first)) return;
   const stop = watch("tournaments", id, first.version, reload);
   poll(lookAtMatches);

@@ -13,6 +13,8 @@ const TIE_BREAKS = {
   score_difference: "Score ±",
   score: "Score",
   wins: "Wins",
+  games_won: "Games won",
+  game_difference: "Games ±",
 };
 
 /** @param {Cup} cup */
@@ -21,17 +23,44 @@ export function entrants(cup) {
   return card("Entrants", people.length ? h("div.people", people) : h("p.faint", "Nobody yet."));
 }
 
-/** @param {Cup} cup */
-export function standings({ standings: rows, settings, bracket_seeds: seeds, me }) {
+/**
+ * Each group has its own. All together are ranked once the groups have been played.
+ * @param {Cup} cup
+ */
+export function standings(cup) {
+  const { standings: rows, settings, bracket_seeds: seeds, view } = cup;
+  const groups = [...new Set(rows.flatMap(({ group }) => group ?? []))].sort((a, b) =>
+    a.localeCompare(b, "en", { numeric: true }),
+  );
+  const cut = settings.cut !== null && seeds.length > 0;
+  const note = cut && h("p.faint", "The bracket ranks those who made the cut. All figures are from before it.");
+  return [
+    (!groups.length || cut || view.status === "finished") && card("Standings", sheet("Standings", rows, cup), note),
+    groups.map((group) => {
+      const members = rows.filter((row) => row.group === group).map((row) => ({ ...row, rank: row.group_rank ?? 0 }));
+      members.sort((one, other) => one.rank - other.rank);
+      return card(`Group ${group}`, sheet(`Group ${group}`, members, cup));
+    }),
+  ];
+}
+
+/**
+ * @param {string} label
+ * @param {import("./model.js").Standing[]} rows
+ * @param {Cup} cup
+ */
+function sheet(label, rows, { settings, me }) {
+  // In a bracket they decide nothing, and the runner-up may have the most.
+  const points = !["knockout", "double_elimination"].includes(settings.format);
   const byes = rows.some((row) => row.byes > 0);
   const tieBreaks = (settings.tie_breaks ?? []).map((kind) => TIE_BREAKS[kind] ?? kind.replaceAll("_", " "));
-  const heads = ["#", "Player", "Points", "W–D–L", ...(byes ? ["Byes"] : []), ...tieBreaks];
+  const heads = ["#", "Player", ...(points ? ["Points"] : []), "W–D–L", ...(byes ? ["Byes"] : []), ...tieBreaks];
   const lines = rows.map((row) => {
     const who = person(row.name, false, row.withdrawn && h("span.tag", "Withdrew"));
     const cells = [
       row.rank,
       who,
-      h("b", row.points),
+      ...(points ? [h("b", row.points)] : []),
       `${row.wins}–${row.draws}–${row.losses}`,
       ...(byes ? [row.byes] : []),
       ...row.tie_breaks,
@@ -53,10 +82,5 @@ export function standings({ standings: rows, settings, bracket_seeds: seeds, me 
     ),
     h("tbody", lines),
   );
-  const cut = settings.cut !== null && seeds.length > 0;
-  return card(
-    "Standings",
-    h("div.scroller", { tabindex: 0, role: "group", "aria-label": "Standings" }, table),
-    cut && h("p.faint", "The bracket ranks those who made the cut. All figures are from before it."),
-  );
+  return h("div.scroller", { tabindex: 0, role: "group", "aria-label": label }, table);
 }
