@@ -79,6 +79,8 @@ def _describe(report: _Report, args: Namespace) -> None:
     say_lines(report.aborted)
     count, verb = len(report.aborted), "Would abort" if args.dry_run else "Aborted"
     say(f"{verb} {count} {'match' if count == 1 else 'matches'} of {args.player}.")
+    if not (count or report.left or report.problems):
+        warn("Give the whole id, such as discord:123, as `turnlog list --json` shows it.")
     if report.left:
         warn(
             f"Left to their tournaments: {', '.join(report.left)}. "

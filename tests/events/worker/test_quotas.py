@@ -182,5 +182,6 @@ async def test_the_operator_aborts_all_of_one_players_matches(server, limited, c
         assert (await client.records(GAME, "playing"))[-1].command["reason"] == "spam"
         await abort("--with-tournaments")
         assert await still_open() == ["others"]
+        assert "whole id" in (await abort())[2]
         assert (await abort("tournaments"))[0] == 2
     assert server.redis().keys("*:opened:*") == []
