@@ -32,6 +32,12 @@ def usual_bot(game: Game) -> str:
     return "sensible" if "sensible" in game.bots else next(iter(game.bots), "")
 
 
+def bot_levels(game: Game) -> list[str]:
+    """The bots to offer in a menu. One that has two names is offered by the first."""
+    bots = list(game.bots.values())
+    return [name for at, (name, bot) in enumerate(game.bots.items()) if bot not in bots[:at]]
+
+
 def free_name(player: str, taken: Container[str]) -> str:
     """A bot's seat, with `:2`, `:3` and so on added if that name is taken."""
     free, copy = player, 1

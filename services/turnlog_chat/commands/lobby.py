@@ -4,7 +4,7 @@ import msgspec
 
 from turnlog import Game, Refusal
 from turnlog.protocol import ENDED, Abort, Leave, TimeControl
-from turnlog.rules import invitation
+from turnlog.rules import bot_levels, invitation
 from turnlog_chat.commands import lookup
 from turnlog_chat.commands.lookup import Listed, match_of, one_or_ask, prefer
 from turnlog_chat.commands.request import Hint, Request
@@ -27,7 +27,7 @@ async def new(request: Request) -> None:
         if game is None:
             raise Hint("That button is out of date.")
         setup = Setup(game, [request.player])
-        bots = _levels(game)
+        bots = bot_levels(game)
         if press.page == _ANY_BOT and len(bots) > 1:
             return await _offer_bots(request, press, game)
         if press.page >= _FIRST_BOT + len(bots):
@@ -58,15 +58,9 @@ async def offer_games(request: Request, text: str) -> None:
 
 
 async def _offer_bots(request: Request, press: Press, game: Game) -> None:
-    pages = enumerate(_levels(game), _FIRST_BOT)
+    pages = enumerate(bot_levels(game), _FIRST_BOT)
     choices = (press._replace(page=page).button(bot.capitalize()) for page, bot in pages)
     await request.say(f"{game.title} against which bot?", tuple(choices))
-
-
-def _levels(game: Game) -> list[str]:
-    """A bot that has two names is offered once."""
-    bots = list(game.bots.values())
-    return [name for at, (name, bot) in enumerate(game.bots.items()) if bot not in bots[:at]]
 
 
 async def rematch(request: Request) -> None:

@@ -51,6 +51,10 @@ async def test_a_whole_match_is_played_by_clicking_watched_live_and_replayed(
         player = await browser.open(f"/new#token={(await issue(client, ann)).token}", player_device)
         await player.get_by_role("combobox", name="Game", exact=True).select_option(title)
         await player.get_by_label("Seat 2").select_option("Bot: random")
+        if title != "Race":
+            offered = await player.get_by_label("Seat 2").locator("option").all_inner_texts()
+            bots = [text.removeprefix("Bot: ") for text in offered if text.startswith("Bot: ")]
+            assert bots == ["sensible", "random", "expert"]
         if title == "Lost Cities":
             await player.get_by_label("Rounds").fill("1")
             await player.get_by_label("Turn limit").fill("20")

@@ -1,7 +1,7 @@
 // What the gateway says of a game, and of its options. The page itself knows none.
 import { get } from "../core/http.js";
 
-/** @typedef {{name: string, title: string, seats: number[], options: any, bots: string[]}} Game */
+/** @typedef {{name: string, title: string, seats: number[], options: any, levels: string[]}} Game */
 /** @typedef {{const: unknown, title: string}} Choice */
 /**
  * @typedef {object} Option

@@ -14,6 +14,7 @@ from turnlog.bus import Page
 from turnlog.drawing import svg_of
 from turnlog.match import named
 from turnlog.protocol import AnyView, TimeControl
+from turnlog.rules import bot_levels
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.views import jobs
 from turnlog_gateway.views.story import Scene, Story, notation_of, scene_of
@@ -32,7 +33,8 @@ Width = Annotated[int | None, QueryParameter(ge=16, le=2000, description="In pix
 
 
 class GameInfo(Struct):
-    """`options` is a JSON Schema. `bots` can be seated as `bot:<name>`."""
+    """`options` is a JSON Schema. `bots` can be seated as `bot:<name>`, and `levels` are those
+    without second names for the same bot."""
 
     name: str
     title: str
@@ -40,6 +42,7 @@ class GameInfo(Struct):
     options: dict[str, Any]
     bots: list[str]
     help: str
+    levels: list[str]
 
 
 class Legal(Struct):
@@ -73,6 +76,7 @@ async def list_games(request: Request) -> list[GameInfo]:
             msgspec.json.schema(game.options),
             list(game.bots),
             game.help,
+            bot_levels(game),
         )
         for game in games
     ]

@@ -15,7 +15,7 @@ export class Seats {
   constructor(game, me) {
     this.game = game;
     this.me = me;
-    this.bots = game.bots.toSorted((a, b) => Number(b === "sensible") - Number(a === "sensible"));
+    this.bots = game.levels.toSorted((a, b) => Number(b === "sensible") - Number(a === "sensible"));
     const other = this.bots.length ? `bot:${this.bots[0]}` : OPEN;
     this.count = game.seats[0];
     /** For every seat that the game can have, so that a smaller table forgets nothing. */
