@@ -14,7 +14,8 @@ from turnlog_chat.app import App
 from turnlog_chat.notices.lanes import FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS, Job, Lanes
 from turnlog_chat.notices.matches import notify_channel, notify_player
 from turnlog_chat.notices.reminders import remind
-from turnlog_chat.notices.tournaments import notify_tournament
+from turnlog_chat.notices.tournaments import followers, notify_follower
+from turnlog_chat.presenters.tournament import TournamentPresenter
 from turnlog_chat.store import Match
 
 LINGER_SECONDS = 2.0
@@ -111,7 +112,10 @@ class Announcer:
             return await lanes.run(audience, partial(_unless_gone, job))
 
         if view.game == TOURNAMENTS:
-            return await tell(_CHANNEL, partial(notify_tournament, app, view))
+            if not (channels := await followers(app, view)):
+                return True
+            notify = partial(notify_follower, app, await TournamentPresenter.of(app, view))
+            return all(await asyncio.gather(*(tell(c, partial(notify, c)) for c in channels)))
         told = [await tell(_CHANNEL, partial(notify_channel, app, view))]
         stuck = lanes.is_failing(_CHANNEL)
         for player in filter(app.user, view.players):

@@ -40,32 +40,27 @@ async def _mark(app: App, presenter: TournamentPresenter, channel: str) -> None:
     await app.store.note(presenter.match, _FOLLOWED_IN + channel, told)
 
 
-async def notify_tournament(app: App, view: AnyView) -> None:
-    """Its players hear of their own matches as of any other."""
+async def followers(app: App, view: AnyView) -> list[str]:
+    """The channels. Its players hear of their own matches as of any other."""
     notes = await app.store.notes(Match(TOURNAMENTS, view.match_id))
-    marks = {
-        name.removeprefix(_FOLLOWED_IN): msgspec.json.decode(told, type=Told)
-        for name, told in notes.items()
-        if name.startswith(_FOLLOWED_IN)
-    }
-    if not marks:
-        return
-    presenter = await TournamentPresenter.of(app, view)
+    return [name.removeprefix(_FOLLOWED_IN) for name in notes if name.startswith(_FOLLOWED_IN)]
+
+
+async def notify_follower(app: App, presenter: TournamentPresenter, channel: str) -> None:
+    notes = await app.store.notes(presenter.match)
+    told = msgspec.json.decode(notes[_FOLLOWED_IN + channel], type=Told)
     now, tournament = _progress(presenter), presenter.tournament
-    for channel, told in marks.items():
-        news = tournament.rulings[told.rulings :]
-        rulings = (f"{ruling.detail}. Reason: {ruling.reason}" for ruling in news)
-        parts = [f"{presenter.title}, a ruling: {presenter.names.within(each)}" for each in rulings]
-        if now.finished > told.finished or now.over > told.over:
-            parts.append(presenter.standings())
-        if now.over > told.over:
-            parts.append(presenter.status())
-        elif now.paired > told.paired or any(ruling.kind == "recut" for ruling in news):
-            parts.append(presenter.current())
-        if parts:
-            with suppress(Unreachable):
-                await app.send(
-                    channel, Outgoing(text="\n\n".join(parts), buttons=presenter.buttons())
-                )
-        if told != now:
-            await _mark(app, presenter, channel)
+    news = tournament.rulings[told.rulings :]
+    rulings = (f"{ruling.detail}. Reason: {ruling.reason}" for ruling in news)
+    parts = [f"{presenter.title}, a ruling: {presenter.names.within(each)}" for each in rulings]
+    if now.finished > told.finished or now.over > told.over:
+        parts.append(presenter.standings())
+    if now.over > told.over:
+        parts.append(presenter.status())
+    elif now.paired > told.paired or any(ruling.kind == "recut" for ruling in news):
+        parts.append(presenter.current())
+    if parts:
+        with suppress(Unreachable):
+            await app.send(channel, Outgoing(text="\n\n".join(parts), buttons=presenter.buttons()))
+    if told != now:
+        await _mark(app, presenter, channel)

@@ -73,3 +73,16 @@ async def test_a_league_in_groups_shows_each_player_their_own_series(room):
     assert "Group B, 1) Bob: 0" in await room.hear("bob", f"!standings #{cup}")
     (await room.client.send(TOURNAMENTS, cup, Abort("enough"))).unwrap()
     await eventually(lambda: heard(room, "#main", f"#{cup}: called off"))
+
+
+async def test_a_failing_channel_holds_up_no_other_and_hears_later(room):
+    cup = await opened(room, in_person=True)
+    channels = {"ann": "#a", "bob": "#b", "cy": "#c"}
+    for user, channel in channels.items():
+        await room.hear(user, f"!signup {cup}", channel=channel)
+    room.failing = {"#a", "#c"}
+    (await room.client.send(TOURNAMENTS, cup, Start())).unwrap()
+    await eventually(lambda: heard(room, "#b", "Table 1: ") and room.failures > 2)
+    room.failing = set()
+    await room.chat.idle()
+    assert sorted(post.to for post in room.posts if "Table 1: " in post.text) == ["#a", "#b", "#c"]
