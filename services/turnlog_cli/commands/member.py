@@ -9,7 +9,7 @@ from turnlog.members import Club
 from turnlog.protocol import check_name, plain
 from turnlog_chat.members import forget_in_chat
 from turnlog_cli.adapters.connection import with_client
-from turnlog_cli.adapters.terminal import say, say_json, say_table
+from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
 from turnlog_gateway.access.tokens import Tokens
 
 _WHAT_STAYS = (
@@ -53,6 +53,8 @@ async def _act(client: Client, args: Namespace) -> None:
     known = await club.directory.names([player])
     if not (known or await club.banned.has(player) or await tokens.grants(player)):
         await _refuse_a_name(club, player)
+        if args.action == "ban":
+            warn(f"Warning: {player} has no name and no token. Check the id in `member list`.")
     who = f"{known[player]} ({player})" if known else player
     facts: dict[str, Any] = {"player": player}
     if args.action == "rename":

@@ -32,9 +32,12 @@ class _Narrator:
         self._client = client
         self._names = MatchNames(client)
         self._players: dict[str, list[str]] = {}
+        self._rosters: dict[str, dict[str, str]] = {}
 
     async def sentences(self, record: Record) -> list[str]:
         match_id = record.match_id
+        if record.game == TOURNAMENTS:
+            return narrate(record, [], await self._entrants(record))
         if started := record.event("match_started"):
             self._players[match_id] = started.get("players", [])
         elif match_id not in self._players and record.status != "lobby":
@@ -49,11 +52,24 @@ class _Narrator:
             del self._players[next(iter(self._players))]
         names, shown = {}, [*seated, *filter(None, [record.player])]
         with suppress(TurnlogError):
-            if record.game == TOURNAMENTS:
-                names = await Directory(self._client.bus).names(shown)
-            else:
-                names = await self._names.of(record.game, match_id, shown)
+            names = await self._names.of(record.game, match_id, shown)
         return narrate(record, players, names)
+
+    async def _entrants(self, record: Record) -> dict[str, str]:
+        """The roster as it was when first needed, and whoever has entered since."""
+        id = record.match_id
+        names = self._rosters.pop(id, None)
+        with suppress(TurnlogError):
+            if names is None:
+                view = await self._client.public_view(TOURNAMENTS, id, encoded=True)
+                names = await self._names.of(TOURNAMENTS, id, view.players)
+            entered = {e["player"]: e["name"] for e in record.events if e["type"] == "entered"}
+            names |= entered
+            unnamed = (player for player, name in entered.items() if name == player)
+            names |= await Directory(self._client.bus).names(unnamed)
+            if not record.ended:
+                self._rosters[id] = names
+        return names or {}
 
 
 async def _watch_match(client: Client, name: MatchName, after: int, as_json: bool) -> None:

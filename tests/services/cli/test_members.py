@@ -73,6 +73,7 @@ def test_a_ban_revokes_all_tokens_and_allows_no_new_one(cli, http):
     assert "banned" in cli("token", "new", "mallory").err
     assert cli("member", "unban", "mallory").code == cli("token", "new", "mallory").code == 0
     assert cli("member", "unban", "mallory").code == 1
+    assert "no name and no token" in cli("member", "ban", "malory").err
 
 
 def test_a_roster_gets_a_link_for_each_person(cli, http, tmp_path):
@@ -87,6 +88,16 @@ def test_a_roster_gets_a_link_for_each_person(cli, http, tmp_path):
     assert me[0]["name"] == "Åsa Öst" and all("expires_at" in each for each in me)
     assert cli("token", "new", "ann", "--csv").code == 2
     assert cli("token", "new", "ann", "--roster", "roster.csv").code == 2
+
+
+def test_a_watched_tournament_goes_by_its_roster(cli, beside_up, tmp_path):
+    (tmp_path / "roster.csv").write_text("name,player\nUna Roth,r-1\nVic Sand,r-2\nWim Tal,r-3\n")
+    cup = ("named", "--game", "lost_cities", "--roster", "roster.csv", "--in-person", "--start")
+    assert cli("tournament", "create", *cup).code == 0
+    assert cli("send", "tournaments/named", '{"type": "abort", "reason": "rain"}').code == 0
+    for after in (0, 2):
+        said = cli("watch", "tournaments/named", "--after", after).out
+        assert re.search(r"Table 1: \w+ \w+ v \w+ \w+", said) and not re.search(r"\br-\d", said)
 
 
 def test_up_prints_an_invitation_in_a_terminal_and_in_no_log(up, tmp_path):

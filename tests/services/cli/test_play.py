@@ -110,6 +110,17 @@ def test_two_people_meet_leave_come_back_and_resign(terminal, up, beside_up, cli
     assert cli("verify", "m.jsonl", "--json").json["entropy_from"] == ["ann", "bob"]
 
 
+def test_players_on_a_server_go_by_their_names(terminal, up, beside_up, cli, name):
+    for player, called in (("m-71", "Hanna Berg"), ("m-72", "Ivo Kern")):
+        assert cli("member", "rename", player, called).code == 0
+    hanna = terminal(name, "--as", "m-71", "--against", "m-72", env=up.env)
+    hanna.expect(r"You are Hanna Berg(?s:.*)Waiting for Ivo Kern")
+    assert cli("send", name, "--as", "m-72", '{"type": "join"}').code == 0
+    said = hanna.expect(r"(?s:.*)Hanna Berg to move(?s:.*)> ")[0]
+    hanna.type("resign\nyes\n")
+    assert "m-7" not in said + hanna.expect(r"(?s:.*)Ivo Kern wins")[0]
+
+
 def test_a_script_on_a_pipe_plays_the_bot_on_the_bus(up):
     done = subprocess.run(
         [*TURNLOG, "play", "thebes", "--as", "ann"],

@@ -4,8 +4,10 @@ import asyncio
 import shutil
 from typing import Any
 
+from msgspec.structs import replace
+
 from turnlog import Game, NoReply
-from turnlog.match import status_line
+from turnlog.match import board, named, status_line
 from turnlog.protocol import ENDED, AnyView, Leave, Look, Resign, Say, Text
 from turnlog.rules import is_bot
 from turnlog.runtime import cancel
@@ -26,6 +28,7 @@ class Dialogue:
         self._game, self._session = game, session
         self._keyboard = Keyboard()
         self._told = 0
+        self._names: dict[str, str] = {}
         self._coached = False
         self._resigning = False
         self.ended = False
@@ -36,6 +39,9 @@ class Dialogue:
             reply = (await self._session.send(Look(), include=["text"])).unwrap()
             view, text = reply.view, reply.text
             assert view is not None and text is not None
+            self._names = await self._session.names(view.players)
+            if self._names:
+                text = replace(text, board=board(self._game, named(view, self._names)))
             if view.version > self._told:
                 await self._tell(view, text)
             self.ended = view.status in ENDED
@@ -44,13 +50,17 @@ class Dialogue:
 
     async def _tell(self, view: AnyView, text: Text) -> None:
         after = self._told or max(0, view.version - _RECAP)
-        for record in (await self._session.records(after))[: view.version - after]:
-            say_lines(narrate(record, view.players))
+        records = (await self._session.records(after))[: view.version - after]
+        # Someone may have left the lobby.
+        actors = filter(None, (record.player for record in records))
+        names = await self._session.names([*view.players, *actors])
+        for record in records:
+            say_lines(narrate(record, view.players, names))
         self._told = view.version
         if text.moves or (view.status in ENDED and view.table is not None):
             say(f"\n{text.board}")
         elif view.status == "lobby":
-            say(status_line(view))
+            say(status_line(named(view, names)))
         if text.moves and not self._coached:
             self._coached = True
             say(f"{WORDS}\nFor example: {text.moves[0]}")
@@ -111,7 +121,8 @@ class Dialogue:
         elif word in ("help", "rules", "?"):
             say(f"{self._game.help.rstrip()}\n\n{WORDS}")
         elif word in ("legal", "moves"):
-            say_lines(_in_columns(text.moves) or [f"You have no move now. {status_line(view)}"])
+            status = status_line(named(view, self._names))
+            say_lines(_in_columns(text.moves) or [f"You have no move now. {status}"])
         elif word in ("board", "hand", "show"):
             say(text.board)
         elif line:

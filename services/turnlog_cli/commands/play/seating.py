@@ -92,7 +92,8 @@ async def _sit(session: Session, create: Create, args: Namespace) -> None:
             f"{session.name} has no seat for {session.player}. Give your name with --as "
             f"({', '.join(view.players)}), or try `turnlog {how} {session.name}`.",
         )
-    say(f"You are {session.player} in {session.name}.")
+    names = await session.names([session.player])
+    say(f"You are {names.get(session.player, session.player)} in {session.name}.")
     others = [name for name in view.awaiting if name != session.player]
     people = [name for name in others if not is_bot(name)]
     if len({*view.players, session.player}) < view.seats:

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Iterable
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,10 @@ if TYPE_CHECKING:
 
 class BusSession:
     def __init__(self, client: "Client", name: MatchName, player: str, command: str) -> None:
+        from turnlog.members import MatchNames  # A match in this process never loads Redis.
+
         self._client, self.name, self.player = client, name, player
+        self._names = MatchNames(client)
         self.farewell = f"The match goes on. To come back: {command}"
 
     async def send(self, action: Action, **envelope: Any) -> Reply:
@@ -24,6 +28,9 @@ class BusSession:
 
     async def join(self) -> Reply:
         return await self._client.join(*self.name, self.player)
+
+    async def names(self, players: Iterable[str]) -> dict[str, str]:
+        return await self._names.of(*self.name, players)
 
     async def records(self, after: int) -> list[Record]:
         return await self._client.records(*self.name, after)
@@ -57,6 +64,9 @@ class LocalSession:
         for bot in self._bots:
             self._referee.send(self.name.match_id, Join(), player=bot).unwrap()
         return await self.send(Join(secrets.token_hex(16)))
+
+    async def names(self, players: Iterable[str]) -> dict[str, str]:
+        return {}
 
     async def records(self, after: int) -> list[Record]:
         log = await self.export()
