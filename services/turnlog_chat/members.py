@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from turnlog.bus import Bus
-from turnlog.members import Directory
+from turnlog.members import Directory, unless_denied
 from turnlog_chat.domain.messages import Person
 from turnlog_chat.store import Store
 
@@ -16,7 +16,8 @@ class Members:
     async def heard(self, person: Person, channel: str | None) -> str:
         """Gives their display name."""
         await self._store.remember(person, channel)
-        return await self._directory.follow(self._prefix + person.id, person.name)
+        following = self._directory.follow(self._prefix + person.id, person.name)
+        return await unless_denied(following, person.name)
 
     async def mentioned(self, person: Person) -> None:
         """Only their own word brings back someone who was forgotten."""
@@ -27,7 +28,8 @@ class Members:
         """Moves into the directory any names that release 0.1.0 kept in the chat's own keys."""
         found = await self._store.old_names(list(users))
         for user, name in found.items():
-            await self._directory.follow(self._prefix + user, name)
+            if not await unless_denied(self._directory.follow(self._prefix + user, name), ""):
+                return False
             await self._store.drop_old_name(user)
         return bool(found)
 

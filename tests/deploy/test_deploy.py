@@ -23,6 +23,7 @@ from turnlog import Client, Unavailable, game_names
 from turnlog.bus.embedded import free_port, redis_program
 from turnlog.members import Club
 from turnlog_gateway.access.limits import Limits
+from turnlog_gateway.access.tokens import Tokens
 
 DEPLOY = ROOT / "deploy"
 SERVICES = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
@@ -185,6 +186,39 @@ async def test_chat_may_write_names_and_login_codes_and_others_may_read_names(de
         ):
             with pytest.raises(Unavailable, match="permission"):
                 await denied
+
+
+async def test_users_from_before_members_serve_on_with_ids(deployed, tmp_path):
+    admin = deployed.redis("admin")
+    for line in admin.acl_list():
+        _, user, *rules = re.findall(r"\(.*?\)|\S+", line)
+        admin.execute_command(
+            "ACL SETUSER", user, "reset", *(r for r in rules if "members" not in r)
+        )
+    with Stack(tmp_path, deployed.url("admin")) as stack:
+        stack.serve(GAME)
+        port, env = free_port(), {"TURNLOG_REDIS_URL": deployed.url("gateway")}
+        stack.spawn("gateway", "--http-port", port, env=env)
+        log = stack.processes[-1].log
+        async with stack.client() as client:
+            await created(client, "m")
+            await Club(client.bus).directory.rename("ann", "Annabel")
+            operator = await Tokens(client.bus).issue(None, operator=True)
+        await eventually(lambda: "gateway on" in log.read_text())
+        url = f"http://127.0.0.1:{port}/v1"
+        async with httpx.AsyncClient(base_url=url, trust_env=False, timeout=90) as web:
+            web.headers["authorization"] = f"Bearer {operator.token}"
+            ann = (await web.post("tokens", json={"player": "ann"})).json()
+            for path in ("me", "matches", f"{GAME}/matches", f"{GAME}/matches/m/picture.svg"):
+                answer = await web.get(path, headers={"authorization": f"Bearer {ann['token']}"})
+                assert answer.is_success and "ann" in answer.text, path
+                assert "Annabel" not in answer.text
+            assert (await web.delete(f"tokens/{ann['id']}")).is_success
+        assert log.read_text().count("deploy/users.acl") == 1
+
+        words = ("chat", "console", "--redis-url", deployed.url("chat"))
+        chat = await asyncio.to_thread(stack.run, *words, input=f"new {GAME}\n")
+        assert "Waiting for 1 more player" in chat.stdout, chat
 
 
 def test_a_feed_consumer_may_keep_its_place_in_a_group(deployed):

@@ -7,6 +7,10 @@ from turnlog.bus import Bus
 from turnlog.members.directory import Directory
 from turnlog.members.invitations import Invitations
 from turnlog.members.logins import Logins
+from turnlog.members.permissions import unless_denied
+
+SIGNED_UP = "web:"
+"""How the id of someone who signed up starts."""
 
 
 class Players:
@@ -16,8 +20,11 @@ class Players:
         self._bus, self._key = bus, key
 
     async def has(self, player: str) -> bool:
-        with self._bus.errors():
-            return bool(await self._bus.redis.sismember(self._key, player))
+        async def ask() -> bool:
+            with self._bus.errors():
+                return bool(await self._bus.redis.sismember(self._key, player))
+
+        return await unless_denied(ask(), False)
 
     async def everyone(self) -> set[str]:
         with self._bus.errors():
@@ -45,4 +52,4 @@ class Club:
 
 
 def new_player() -> str:
-    return "web:" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(12))
+    return SIGNED_UP + "".join(secrets.choice(string.ascii_lowercase) for _ in range(12))

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from turnlog.bus import Bus, Script
+from turnlog.members.permissions import unless_denied
 from turnlog.protocol import JSON_ERRORS
 
 T = TypeVar("T")
@@ -112,7 +113,7 @@ class Codes(Generic[T]):
         return [code for code in found if code]
 
     async def _void(self, name: str, chosen: Callable[[Code[T]], bool] | None = None) -> int:
-        codes = filter(chosen, await self._listed(name))
+        codes = filter(chosen, await unless_denied(self._listed(name), []))
         return sum([await self.spend(code, code.uses) for code in codes])
 
     async def _stored(self, ids: Sequence[str]) -> list[dict[bytes, bytes]]:

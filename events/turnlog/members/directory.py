@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from turnlog.bus import Bus, Script
+from turnlog.members.permissions import unless_denied
 from turnlog.members.spelling import checked_name, cleaned, looks, pretence
 from turnlog.protocol import JSON_ERRORS, Refusal, check_name
 
@@ -36,7 +37,8 @@ class Directory:
 
     async def names(self, players: Iterable[str]) -> dict[str, str]:
         """Of those who have one. Anyone else is shown by their id."""
-        return {player: entry.name for player, entry in (await self._entries(players)).items()}
+        entries = await unless_denied(self._entries(players), {})
+        return {player: entry.name for player, entry in entries.items()}
 
     async def name(self, player: str) -> str:
         """Their name, or else their id."""
@@ -50,9 +52,15 @@ class Directory:
 
     async def find(self, name: str) -> str | None:
         """The player who has this name, or one that looks like it."""
-        with self._bus.errors():
-            holders = await self._bus.redis.hmget(NAME_LOOKS, looks(name))
-        return next((holder.decode() for holder in holders if holder), None)
+        return await unless_denied(self._holder(NAME_LOOKS, name), None)
+
+    async def check_alias(self, player: str, name: str) -> None:
+        """Refuses a name for a tournament that they could not have chosen when signing up."""
+        if name != await self.name(player):
+            if reason := pretence(name):
+                raise Refusal("name_taken", reason)
+            if await unless_denied(self._holder(ID_LOOKS, name), None) not in (None, player):
+                raise Refusal("name_taken", f"“{name}” could pass for another player.")
 
     async def choose(self, player: str, name: str) -> str:
         """A name that someone gives themselves. Raises the `Refusal` `name_taken`."""
@@ -96,6 +104,11 @@ class Directory:
                     pipeline.hsetnx(ID_LOOKS, look, player)
             with self._bus.errors():
                 await pipeline.execute()
+
+    async def _holder(self, key: str, name: str) -> str | None:
+        with self._bus.errors():
+            holders = await self._bus.redis.hmget(key, looks(name))
+        return next((holder.decode() for holder in holders if holder), None)
 
     async def _entries(self, players: Iterable[str]) -> dict[str, _Entry]:
         wanted, found = list(dict.fromkeys(players)), []

@@ -112,9 +112,13 @@ class Admission:
         if (maker_id and not maker) or not await self._club.logins.spend(login):
             raise _bad_login()
         expires_at = maker.expires_at if maker else UNSET
+        origin = maker_id and await self._tokens.origin_of(maker_id)
         issued = await self._tokens.issue(
-            player, operator=False, label=_BY_LINK, expires_at=expires_at or None
+            player, operator=False, label=_BY_LINK, expires_at=expires_at or None, origin=origin
         )
+        if not await self._still_backed(maker_id):
+            await self._tokens.drop([issued])
+            raise _bad_login()
         await self._tokens.drop(_surplus(await self._tokens.grants(player), issued))
         return Admitted(player, await self._club.directory.name(player), issued.token)
 

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from turnlog.bus import Bus
-from turnlog.members import Club
+from turnlog.members import Club, unless_denied
 from turnlog.protocol import JSON_ERRORS, Malformed, Refusal, check_name, check_text
 
 KEY = "turnlog:gateway:tokens"
@@ -47,9 +47,11 @@ class Issued(Grant, frozen=True, kw_only=True):
     token: str
 
 
-class _Stored(Struct):
+class _Stored(Struct, omit_defaults=True):
     grant: Grant
     sha256: str
+    origin: str | None = None
+    """The id of the first token in the line of login links that led to this one."""
 
 
 class Tokens:
@@ -58,7 +60,13 @@ class Tokens:
         self._club = Club(bus)
 
     async def issue(
-        self, player: str | None, *, operator: bool, label: str = "", expires_at: int | None = None
+        self,
+        player: str | None,
+        *,
+        operator: bool,
+        label: str = "",
+        expires_at: int | None = None,
+        origin: str | None = None,
     ) -> Issued:
         # A player left out by mistake must not make an operator.
         if operator == (player is not None):
@@ -70,15 +78,17 @@ class Tokens:
         token = f"tl_{id}_{secrets.token_hex(24)}"
         grant = Grant(id, player, operator, label, in_seconds(0), expires_at or UNSET)
         try:
-            stored = msgspec.json.encode(_Stored(grant, _hash(token)))
+            stored = msgspec.json.encode(_Stored(grant, _hash(token), origin))
         except UnicodeError:
             raise Malformed("The text is not valid UTF-8.") from None
         if player is not None:
-            if await self._club.banned.has(player):
-                raise Refusal("forbidden", f"{player} is banned.")
-            await self._club.directory.reserve([player])
+            await unless_denied(self._club.directory.reserve([player]), None)
         with self._bus.errors():
             await self._bus.redis.hset(KEY, id, stored)
+        # Only now, so that a ban at the same moment either finds the token or is found.
+        if player is not None and await self._club.banned.has(player):
+            await self.drop([grant])
+            raise Refusal("forbidden", f"{player} is banned.")
         return Issued(*msgspec.structs.astuple(grant), token=token)
 
     async def grant_of(self, token: str) -> Grant | None:
@@ -100,17 +110,22 @@ class Tokens:
             stored = _valid(await self._bus.redis.hget(KEY, id))
         return stored.grant if stored else None
 
+    async def origin_of(self, id: str) -> str:
+        """The first token in its line of login links, which may be itself."""
+        with self._bus.errors():
+            stored = _read(await self._bus.redis.hget(KEY, id))
+        return (stored and stored.origin) or id
+
     async def grants(self, player: str | None = None) -> list[Grant]:
         """Everyone's or one player's, the oldest first. Sweeps out those that have expired."""
-        with self._bus.errors():
-            found = {id: _read(raw) async for id, raw in self._bus.redis.hscan_iter(KEY, count=500)}
-        grants = [stored.grant for stored in found.values() if stored]
+        grants = [stored.grant for stored in await self._all()]
         await self.drop([grant for grant in grants if grant.seconds_left <= 0])
         kept = (each for each in grants if each.seconds_left > 0 and player in (None, each.player))
         return sorted(kept, key=lambda grant: (grant.created_at, grant.id))
 
     async def revoke(self, id_or_token: str, owner: str | None = None) -> Grant:
-        """Returns once no gateway trusts the token any more. With `owner`, only one of theirs."""
+        """Returns once no gateway trusts the token any more. With `owner`, only one of theirs.
+        Without, the later ones of its line go too, or a thief could stay by a login link."""
         whole = _TOKEN.fullmatch(id_or_token)
         id = whole[1] if whole else id_or_token
         if not _is_id(id):
@@ -118,10 +133,15 @@ class Tokens:
         grant = await self.find(id)
         if grant is None or owner not in (None, grant.player):
             raise Refusal("unknown_token", f"There is no token with the id {id}.")
+        origin = await self.origin_of(id)
         await self.drop([grant])
         if grant.player is not None:
+            gone = {id}
+            while owner is None and (heirs := await self._heirs(origin, grant.created_at)):
+                await self.drop(heirs)
+                gone.update(each.id for each in heirs)
             await self._club.logins.void(grant.player)
-            await self._club.invitations.void(grant.player, lambda code: code.terms.token_id == id)
+            await self._club.invitations.void(grant.player, lambda c: c.terms.token_id in gone)
         await asyncio.sleep(LEASE_SECONDS)
         return grant
 
@@ -147,6 +167,16 @@ class Tokens:
         """Or expired."""
         found = await self._bus.fields(KEY, ids)
         return [id for id, raw in zip(ids, found, strict=True) if _valid(raw) is None]
+
+    async def _heirs(self, origin: str, since: int) -> list[Grant]:
+        """By date, since the tokens that linked them may be gone."""
+        line = (stored.grant for stored in await self._all() if stored.origin == origin)
+        return [grant for grant in line if grant.created_at >= since]
+
+    async def _all(self) -> list[_Stored]:
+        with self._bus.errors():
+            found = {id: _read(raw) async for id, raw in self._bus.redis.hscan_iter(KEY, count=500)}
+        return [stored for stored in found.values() if stored]
 
 
 def in_seconds(seconds: int) -> int:

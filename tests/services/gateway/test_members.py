@@ -113,6 +113,32 @@ async def test_a_player_revokes_only_their_own_tokens_and_with_them_their_links(
     assert [each["id"] for each in own.json()] == [ann.id]
 
 
+async def test_the_operator_revokes_a_token_with_those_that_came_of_it(http, client):
+    tokens, first = Tokens(client.bus), await issue(client, unique("ann"))
+    apart, line = await issue(client, first.player), [first.token]
+    for _ in range(4):
+        link = await http.post("/v1/me/links", headers={"authorization": f"Bearer {line[-1]}"})
+        line.append((await log_in(http, link.json()["code"])).json()["token"])
+
+    async def alive():
+        return [bool(each) for each in await tokens.grants_of(line)]
+
+    await tokens.revoke(line[1], owner=first.player)
+    assert await alive() == [True, False, True, True, True]
+    await tokens.revoke(line[3])
+    assert await alive() == [True, False, True, False, False]
+    await tokens.revoke(first.token)
+    assert [each.id for each in await tokens.grants(first.player)] == [apart.id]
+
+
+async def test_a_member_enters_a_tournament_under_no_name_that_passes_for_another(http, client):
+    member, taken = await join_club(http, client), await issue(client, unique("tok"))
+    path = f"/v1/tournaments/{unique('cup')}/commands"
+    for name in (taken.player.upper(), "The Operator", "bot:random", "Ann (discord)"):
+        body = {"id": unique("c"), "command": {"type": "sign_up", "name": name}}
+        assert refusal(await http.post(path, json=body, headers=bearer(member))) == TAKEN, name
+
+
 async def test_a_code_from_chat_signs_in_unless_its_player_is_banned(http, club):
     player = unique("discord:1")
     name = await club.directory.follow(player, unique("Ann"))

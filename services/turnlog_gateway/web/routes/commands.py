@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from turnlog import Malformed, NoReply, Refusal, Reply, Unavailable, load_game
 from turnlog.log import digest
+from turnlog.members import SIGNED_UP
 from turnlog.protocol import (
     TOURNAMENTS,
     Error,
@@ -173,6 +174,9 @@ async def _name_entrant(request: Request, body: Envelope) -> None:
         check_name("name", name)
         if await gateway.read(directory.find(name)) not in (None, player):
             raise Refusal("name_taken", f"“{name}” could pass for another member.")
+        # Whoever has an id from the operator has always been free to enter under any name.
+        if player is not None and player.startswith(SIGNED_UP):
+            await gateway.read(directory.check_alias(player, name))
 
 
 async def _relay(
