@@ -29,6 +29,12 @@ async def test_a_series_links_its_games_and_says_which_a_ruling_set_aside(site, 
             if number == 1:
                 await send("add_time", match=game(1), who=ann, seconds=60, reason="Doorbell")
             (await client.send(GAME, game(number), {"type": "resign"}, player=loser)).unwrap()
+            if number == 1:
+                board = await browser.tab(page, f"/matches/{GAME}/{game(1)}")
+                onward = board.get_by_role("link", name="Go to your next match")
+                await expect(onward).to_have_attribute("href", f"/matches/{GAME}/{game(2)}")
+                await expect(onward).to_be_in_viewport()
+                await board.close()
         await expect(figures).to_have_text(["1", "2"])
         await expect(lines).to_contain_text([f"1: {ann} won", "2: bob won", "3: bob won"])
 

@@ -8,6 +8,7 @@ import { coalesced, pause } from "../core/timing.js";
 import { isOver } from "../core/views.js";
 import { isSetAside } from "../screens/tournament/counting.js";
 
+/** @import { Child } from "../core/dom.js" */
 /** @import { View } from "../core/views.js" */
 /** @import { Tournament } from "../screens/tournament/model.js" */
 
@@ -26,15 +27,16 @@ export function tournamentOf({ match_id, labels }) {
 /**
  * Calls back now, and whenever the tournament moves on.
  * @param {View} match One that has ended.
- * @param {(note: import("../core/dom.js").Child, setAside: boolean) => void} show
+ * @param {string | null} me
+ * @param {(note: Child, setAside: boolean, next?: Child) => void} show
  */
-export async function followRulings(match, show) {
+export async function followRulings(match, me, show) {
   const id = tournamentOf(match);
   if (id === null) return;
   const look = async () => {
     /** @type {View} */
     const tournament = await get(pathOf("tournaments", id));
-    show(...rulingsOn(match, tournament.table));
+    show(...rulingsOn(match, tournament.table), nextMatch(match, me, tournament.table));
     return tournament;
   };
   try {
@@ -51,9 +53,28 @@ export async function followRulings(match, show) {
 }
 
 /**
+ * Its check-in runs while a player still looks at the last. A league's can wait, but for the same series.
+ * @param {View} match
+ * @param {string | null} me
+ * @param {Tournament} tournament
+ */
+function nextMatch({ game, match_id: id, players }, me, { rounds, settings }) {
+  if (me === null || !players.includes(me)) return null;
+  const next = rounds
+    .flatMap(({ stage, tables }) =>
+      settings.format === "league" && stage !== "knockout"
+        ? tables.filter(({ matches }) => matches.some((each) => each.match_id === id))
+        : tables,
+    )
+    .flatMap(({ matches, forfeited }) => (forfeited.includes(me) ? [] : matches))
+    .find((each) => !each.outcome && !each.called_off && each.match_id !== id && each.players.includes(me));
+  return next && h("a.button.primary", { href: `/matches/${game}/${next.match_id}` }, "Go to your next match");
+}
+
+/**
  * @param {View} match
  * @param {Tournament} tournament
- * @returns {[import("../core/dom.js").Child, boolean]}
+ * @returns {[Child, boolean]}
  */
 function rulingsOn({ game, match_id: id, status }, { rounds, rulings }) {
   const table = rounds.flatMap((round) => round.tables).find((each) => each.matches.some((m) => m.match_id === id));

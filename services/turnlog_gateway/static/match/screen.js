@@ -27,6 +27,7 @@ export async function open(main, me, game, matchId) {
 class MatchScreen {
   #clocks = new Clocks();
   #lobby = h("div.lobby");
+  #next = h("div.choices");
   #toLive = h("button.primary", { hidden: true, onclick: () => this.#theatre.go(Infinity) }, "Back to the live match");
   /** What is in sight. Drawing the same again would lose the picks made so far. */
   #drawn = "";
@@ -49,7 +50,7 @@ class MatchScreen {
     this.#path = pathOf(view.game, view.match_id);
     this.#theatre = new Theatre(main, view.match_id, (version, viewer) => this.#load(version, viewer));
     Object.assign(this.#theatre, { me, live: !isOver(view) });
-    this.#theatre.controls.append(this.#clocks.element, this.#toLive, this.#lobby);
+    this.#theatre.controls.append(this.#clocks.element, this.#toLive, this.#lobby, this.#next);
     this.#seat = me === null ? null : new Seat(this.#theatre, view, help);
   }
 
@@ -90,7 +91,8 @@ class MatchScreen {
     this.#theatre.live = false;
     this.#toLive.hidden = true;
     if (this.#drawn) this.#theatre.refresh();
-    followRulings(this.#latest, (note, setAside) => {
+    followRulings(this.#latest, this.#theatre.me, (note, setAside, next) => {
+      update(this.#next, next);
       update(this.#theatre.notes, note);
       if (setAside === this.#setAside) return;
       this.#setAside = setAside;
