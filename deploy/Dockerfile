@@ -7,7 +7,7 @@ COPY pyproject.toml README.md LICENSE ./
 COPY events events
 COPY services services
 RUN python -m venv --without-pip /opt/turnlog \
-    && pip --python /opt/turnlog/bin/python install --no-cache-dir ".${EXTRAS}"
+    && pip --python /opt/turnlog/bin/python install --no-cache-dir ".${EXTRAS}" ".[postgres]"
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --no-create-home --home-dir /data turnlog \

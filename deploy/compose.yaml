@@ -28,6 +28,10 @@ x-settings: &settings
   TURNLOG_PUBLIC_URL: ${TURNLOG_PUBLIC_URL:-}
   TURNLOG_HEALTH_HOST: 0.0.0.0
 
+# For those that read or write results and ratings.
+x-database: &database
+  TURNLOG_DATABASE_URL: ${TURNLOG_DATABASE_URL:-postgresql://turnlog:${POSTGRES_PASSWORD:-}@postgres/turnlog}
+
 x-worker: &worker
   <<: *turnlog
   environment:
@@ -72,6 +76,24 @@ services:
       interval: 5s
       start_period: 5m
 
+  # Nothing waits for it: play goes on while it is down.
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    user: postgres
+    read_only: true
+    tmpfs: [/tmp, /var/run/postgresql]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    logging: *logging
+    environment:
+      POSTGRES_USER: turnlog
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, --quiet, --username, turnlog]
+      interval: 15s
+
   # Makes the signing key if there is none. With --build, it builds the image that all run.
   key:
     image: turnlog:local
@@ -109,11 +131,18 @@ services:
       <<: *settings
       TURNLOG_REDIS_URL: redis://client:${CLIENT_PASSWORD}@redis:6379
 
+  history:
+    <<: *turnlog
+    command: [history, run]
+    environment:
+      <<: [*settings, *database]
+      TURNLOG_REDIS_URL: redis://feed:${FEED_PASSWORD:-}@redis:6379
+
   gateway:
     <<: *turnlog
     command: [gateway, --host, 0.0.0.0, --http-port, "8000"]
     environment:
-      <<: *settings
+      <<: [*settings, *database]
       TURNLOG_REDIS_URL: redis://gateway:${GATEWAY_PASSWORD}@redis:6379
       FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
       TURNLOG_SIGN_UP: ${TURNLOG_SIGN_UP:-}
@@ -132,7 +161,7 @@ services:
     profiles: [discord]
     command: [chat, discord]
     environment:
-      <<: *settings
+      <<: [*settings, *database]
       TURNLOG_REDIS_URL: redis://chat:${CHAT_PASSWORD:-}@redis:6379
       TURNLOG_DISCORD_TOKEN: ${TURNLOG_DISCORD_TOKEN:-}
 
@@ -141,7 +170,7 @@ services:
     profiles: [telegram]
     command: [chat, telegram]
     environment:
-      <<: *settings
+      <<: [*settings, *database]
       TURNLOG_REDIS_URL: redis://chat:${CHAT_PASSWORD:-}@redis:6379
       TURNLOG_TELEGRAM_TOKEN: ${TURNLOG_TELEGRAM_TOKEN:-}
 
@@ -151,12 +180,13 @@ services:
     profiles: [admin]
     restart: "no"
     environment:
-      <<: *settings
+      <<: [*settings, *database]
       TURNLOG_REDIS_URL: redis://admin:${ADMIN_PASSWORD}@redis:6379
     volumes: ["keys:/keys", "files:/data"]
     healthcheck: {disable: true}
 
 volumes:
   redis:
+  postgres:
   keys:
   files:

@@ -1,15 +1,15 @@
 #!/bin/sh
-# Writes a random password for each Redis user to .env beside this script, or to the file named.
+# Writes a random password for each Redis user, and for PostgreSQL, to .env beside this script or
+# to the file named. A file that is there keeps its passwords, and gets any that it lacks.
 set -eu
 
 file=${1:-$(dirname "$0")/.env}
-if [ -e "$file" ]; then
-    echo "$file exists already; it is kept." >&2
-    exit 1
-fi
-
 umask 077
-for user in ADMIN WORKER CLIENT GATEWAY CHAT FEED; do
-    echo "${user}_PASSWORD=$(od -A n -N 24 -t x1 /dev/urandom | tr -d ' \n')"
-done > "$file"
-echo "Wrote $file. Keep it private."
+touch "$file"
+# An editor may have left the last line open.
+[ -z "$(tail -c 1 "$file")" ] || echo >> "$file"
+for user in ADMIN WORKER CLIENT GATEWAY CHAT FEED POSTGRES; do
+    grep -Eq "^ *(export +)?${user}_PASSWORD *=" "$file" ||
+        echo "${user}_PASSWORD=$(od -A n -N 24 -t x1 /dev/urandom | tr -d ' \n')" >> "$file"
+done
+echo "$file has all passwords. Keep it private."

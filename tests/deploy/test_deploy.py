@@ -21,6 +21,7 @@ from tests.support.stack import Stack, eventually
 from tests.support.topology import wait_until
 from turnlog import Client, Unavailable, game_names
 from turnlog.bus.embedded import free_port, redis_program
+from turnlog.history import History
 from turnlog.members import Club
 from turnlog_gateway.access.limits import Limits
 from turnlog_gateway.access.tokens import Tokens
@@ -73,11 +74,12 @@ def deployed(tmp_path):
 async def test_each_service_works_under_its_own_user(deployed, tmp_path, capsys):
     http, health = free_port(), free_port()
     with Stack(tmp_path, deployed.url_of("admin")) as stack:
-        for name in ("lost-cities", "tournaments", "bots", "gateway"):
+        for name in ("lost-cities", "tournaments", "bots", "history", "gateway"):
             local = {"0.0.0.0": "127.0.0.1", "8000": http}
             given = SERVICES[name]["environment"].items()
             env = {key: re.sub(r"\$\{\w+:-(.*)\}", r"\1", value) for key, value in given} | {
                 "TURNLOG_REDIS_URL": deployed.url_of(name),
+                "TURNLOG_DATABASE_URL": "",
                 "TURNLOG_HEALTH_HOST": "127.0.0.1",
                 "TURNLOG_HEALTH_PORT": str(health) if name == "gateway" else "",
             }
@@ -122,6 +124,8 @@ async def test_each_service_works_under_its_own_user(deployed, tmp_path, capsys)
             assert (await consumer.export(GAME, result.record.match_id)).seal
             assert (await anext(consumer.feed(GAME, {}))).sequence == 1
             assert (await consumer.matches(GAME, player="ann")).matches
+            async with History(stack.settings) as history:
+                await eventually(lambda: history.log("tournaments", "cup"))
         for words in (["status", GAME], ["rebuild"], ["backup", tmp_path / "backup"]):
             assert (await cli(stack, capsys, *words))[0] == 0
     assert [
@@ -229,6 +233,12 @@ def test_a_feed_consumer_may_keep_its_place_in_a_group(deployed):
     assert consumer.xack(KEYS.results, "stats", entry_id) == 1
     wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
     assert deployed.redis("admin").config_get(*wanted) == wanted
+
+
+def test_an_older_env_file_keeps_its_passwords_and_gains_the_new(tmp_path):
+    (tmp_path / "env").write_text("ADMIN_PASSWORD=old")
+    passwords = Deployed(tmp_path).passwords
+    assert passwords["ADMIN_PASSWORD"] == "old" and len(passwords["POSTGRES_PASSWORD"]) == 48
 
 
 def test_compose_runs_a_worker_for_every_game():

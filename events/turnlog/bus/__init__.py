@@ -24,6 +24,7 @@ from turnlog.bus.reader import (
     Summary,
     damaged,
     is_wrong_type,
+    log_of,
     missing,
     read_record,
 )

@@ -170,6 +170,7 @@ def _url(settings: Settings) -> URL:
 
 def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # Its own BEGIN would come only before the first write.
+    connection.execute("PRAGMA busy_timeout = 120000")  # Another writer may be rating for long.
 
 
 def _is_current(connection: Connection) -> bool:

@@ -52,6 +52,10 @@ class Writer:
         """Of those that have a result."""
         return copies.find_heads(self._connection, game, match_ids, results)
 
+    def known(self, game: str, match_ids: Collection[str]) -> set[str]:
+        """Those that have a result, or a copy of their log."""
+        return {*self.heads(game, match_ids), *copies.find_heads(self._connection, game, match_ids)}
+
     def log(self, game: str, match_id: str) -> Log | None:
         return copies.find_log(self._connection, game, match_id)
 

@@ -9,6 +9,7 @@ USUAL_HTTP_PORT = 8000
 _FLAGS = {
     "redis_url": ("URL", "the Redis to use; default: that of the data folder's `turnlog up`"),
     "data": ("DIR", "the data folder"),
+    "database_url": ("URL", "history's PostgreSQL; default: history.sqlite in the data folder"),
     "key_file": ("FILE", "the signing key; default: signing.key in the data folder"),
     "partitions": ("N", "partitions for a game that has none yet; default: 1"),
     "wait_replicas": ("N", "hand on nothing before N replicas hold it; default: 0"),
@@ -32,11 +33,11 @@ def add_actions(parser: ArgumentParser, **options: Any) -> Any:
     return parser.add_subparsers(metavar="ACTION", required=True, **options)
 
 
-def add_settings(parser: ArgumentParser, *only: str) -> None:
-    """Adds the flags of all settings, or of those named."""
+def add_settings(parser: ArgumentParser, *only: str, database: bool = False) -> None:
+    """Adds the flags of the settings named, or of all: history's only with `database`."""
     group = parser.add_argument_group("settings (also as TURNLOG_REDIS_URL and so on)")
     for name, (metavar, text) in _FLAGS.items():
-        if name in only or not only:
+        if name in only or (not only and (database or name != "database_url")):
             group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
 
 

@@ -46,9 +46,11 @@ def up(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--host", default="127.0.0.1", help="where the gateway listens; default: 127.0.0.1"
     )
-    add_repeated(parser, "--without", "NAME", "leave out a game, tournaments, bots or gateway")
+    add_repeated(
+        parser, "--without", "NAME", "leave out a game, tournaments, bots, history or gateway"
+    )
     add_admission(parser)
-    add_settings(parser)
+    add_settings(parser, database=True)
     add_quotas(parser)
     add_examples(parser, "turnlog up", "turnlog up --data ./club --redis-port 6400 --without bots")
 

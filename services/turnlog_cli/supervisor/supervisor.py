@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Collection
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import IO, Any, Self
 
 from turnlog.bus import Bus, EmbeddedRedis, workers_key
@@ -39,7 +39,7 @@ class Supervisor:
         without: Collection[str] = (),
         output: IO[bytes] | None = None,
     ) -> None:
-        known = [*game_names(), TOURNAMENTS, "bots", "gateway"]
+        known = [*game_names(), TOURNAMENTS, "bots", "history", "gateway"]
         if unknown := [name for name in without if name not in (*known, *registered_names())]:
             raise Unreadable(f"No service is called {unknown[0]!r}. There are: {', '.join(known)}.")
         self.settings = settings.model_copy(update={"data": settings.data.absolute()})
@@ -166,11 +166,24 @@ class Supervisor:
                 self._workers[name] = self._spawn(f"worker {name}", "worker", name)
         if games and "bots" in self._wanted:
             self._spawn("bots", "bots", *games)
+        if "history" in self._wanted:
+            self._prepare_history()
+            self._spawn("history", "history", "run")
         if gateway:
             host, port = gateway
             self._spawn("gateway", "gateway", "--host", host, "--http-port", str(port))
             host = ports.own_address(host)
             self.http_url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+    def _prepare_history(self) -> None:
+        """Now, so that it answers as soon as `up` is ready. Play does not depend on it."""
+        from turnlog.history import Database  # Slow to load, and the demo needs none.
+
+        try:
+            with closing(Database(self.settings)) as database:
+                database.prepare()
+        except Unavailable as error:
+            self._report(f"Warning: {error}")
 
     def _spawn(self, name: str, *words: str) -> Child:
         # By environment, since any user of the machine can read a password in the arguments.

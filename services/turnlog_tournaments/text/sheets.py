@@ -65,7 +65,7 @@ def _width(text: str) -> int:
 
 def _inert(cell: Cell) -> Cell:
     """Text that a spreadsheet will not run as a formula, even if it splits at semicolons."""
-    if isinstance(cell, int):
+    if not isinstance(cell, str):
         return cell
     return ";".join(
         f"'{part}"

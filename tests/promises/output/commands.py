@@ -26,6 +26,7 @@ def run_all(terminal, empty_url):
     _rulings(terminal)
     _sheets_and_audit(terminal)
     _tokens(terminal)
+    _history(terminal)
     _upkeep(terminal, empty_url)
     _keys(terminal)
     terminal.pin("arena", words="lost_cities sensible random --pairs 2 --seed 1 --option rounds=1")
@@ -141,6 +142,19 @@ def _tokens(terminal):
     terminal.pin("member list")
     for action in ("ban", "unban", "forget"):
         terminal.pin(f"member {action}", words="ann")
+
+
+def _history(terminal):
+    pin = terminal.pin
+    pin("history rebuild")
+    pin("results", "(all)")
+    pin("results", "(a page)", "--limit 1")
+    pin("leaderboard", words="lost_cities")
+    pin("player", "(rated)", "Ann")
+    pin("player", "(not rated)", "ann --versus bob")
+    pin("player", "(ratings)", "Ann --ratings lost_cities")
+    pin("ratings", "(sound)", "cup.jsonl m.jsonl")
+    pin("ratings", "(forged)", "forged.jsonl", exits=1)
 
 
 def _upkeep(terminal, empty_url):

@@ -15,6 +15,7 @@ from turnlog import Game
 PACKAGES = sorted(path.parent.name for path in ROOT.glob("services/*/__init__.py"))
 PUBLIC = [
     *("turnlog", "turnlog.conformance", "turnlog.drawing", "turnlog.tournament_messages"),
+    "turnlog.history",
     *PACKAGES,
 ]
 # These take or give the library's inner types, and serve its own services.

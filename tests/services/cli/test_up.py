@@ -24,7 +24,7 @@ CREATE = '{"type": "create", "players": ["ann", "bob"]}'
 
 
 def only(*kept):
-    names = [*game_names(), "tournaments", "bots", "gateway"]
+    names = [*game_names(), "tournaments", "bots", "history", "gateway"]
     return [f"--without={name}" for name in names if name not in kept]
 
 
@@ -40,7 +40,7 @@ def test_each_service_is_its_own_process_and_the_addresses_are_private(up):
         f"{up.addresses['http_url']}/openapi.json", trust_env=False, timeout=60
     ).is_success
     children = {child.pid for child in psutil.Process(up.process.pid).children()}
-    assert children == set(up.pids()) and len(children) == len(game_names()) + 4
+    assert children == set(up.pids()) and len(children) == len(game_names()) + 5
 
 
 def test_a_second_up_on_the_same_folder_refuses_and_harms_nothing(up, beside_up, cli):

@@ -15,7 +15,7 @@ from turnlog_cli.supervisor import Supervisor, stop_signals
 def run(args: Namespace) -> None:
     games = [load_game(name) for name in distinct_games(args.games or game_names())]
     games.sort(key=lambda game: game.name != "lost_cities")  # The quickest to take in.
-    without = ["gateway", *(set(game_names()) - {game.name for game in games})]
+    without = ["history", "gateway", *(set(game_names()) - {game.name for game in games})]
     # The demo must never reach the user's own Redis, key or data.
     for variable in [name for name in os.environ if name.upper().startswith("TURNLOG_")]:
         del os.environ[variable]
