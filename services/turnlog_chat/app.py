@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from turnlog import Client, Game, Unreadable
 from turnlog.bus import Summary
 from turnlog.match import TOURNAMENT_PREFIX
-from turnlog.members import Club, MatchNames
+from turnlog.members import Club, MatchNames, Seeks
 from turnlog.protocol import AnyView
 from turnlog.runtime import ProcessPool
 from turnlog_chat.delivery import Delivery
@@ -38,6 +38,7 @@ class App:
         self.club = Club(client.bus)
         self.members = Members(client.bus, platform.name)
         self._match_names = MatchNames(client)
+        self.seeks = Seeks(client.bus)
         self.delivery = Delivery(platform)
         self.pool = ProcessPool(2)
         self.started_at = time.time()

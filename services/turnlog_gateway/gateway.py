@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from turnlog import Client, TurnlogError, Unavailable, Unreadable, game_names
 from turnlog.bus import Page
-from turnlog.members import Club, MatchNames
+from turnlog.members import Club, MatchNames, Seeks
 from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import Settings, Warnings, cancel, retry
 from turnlog_gateway.access.admission import Admission, SignUp
@@ -62,6 +62,7 @@ class Gateway:
         self.admission = Admission(self.club, self.tokens, limits, sign_up, roll.call)
         self.grants = Grants(lambda tokens: self.read(self.tokens.grants_of(tokens)))
         self.pings: Batcher[None, None] = Batcher(lambda asked: self.read(self._ping(asked)))
+        self.seeks = Seeks(self.client.bus)
         self.queues = Queues(limits)
         self.backlog = Turns()
         """All of a caller's streams and downloads read from Redis one at a time."""

@@ -19,10 +19,10 @@ from tests.events.upkeep.support import KEYS, cli
 from tests.support.shared import ROOT
 from tests.support.stack import Stack, eventually
 from tests.support.topology import wait_until
-from turnlog import Client, Unavailable, game_names
+from turnlog import Client, Unavailable, game_names, load_game
 from turnlog.bus.embedded import free_port, redis_program
 from turnlog.history import History
-from turnlog.members import Club
+from turnlog.members import Club, Seek, Seeks, Sender
 from turnlog_gateway.access.limits import Limits
 from turnlog_gateway.access.tokens import Tokens
 
@@ -223,6 +223,16 @@ async def test_users_from_before_members_serve_on_with_ids(deployed, tmp_path):
         words = ("chat", "console", "--redis-url", deployed.url("chat"))
         chat = await asyncio.to_thread(stack.run, *words, input=f"new {GAME}\n")
         assert "Waiting for 1 more player" in chat.stdout, chat
+
+
+async def test_chat_and_the_gateway_may_share_a_seek(deployed, tmp_path):
+    with Stack(tmp_path, deployed.url("worker")) as stack:
+        stack.serve("thebes")
+        for user in ("chat", "gateway"):
+            async with Client(deployed.url(user), timeout=90) as client:
+                sender = Sender(client, user, "1")
+                view = await Seeks(client.bus).seek(sender, load_game("thebes"), Seek())
+    assert (view.status, view.players) == ("playing", ["chat", "gateway"])
 
 
 def test_a_feed_consumer_may_keep_its_place_in_a_group(deployed):

@@ -23,6 +23,7 @@ from turnlog.protocol import (
     Refusal,
     Seal,
     Status,
+    TimeControl,
     View,
     check_slug,
     is_slug,
@@ -59,6 +60,10 @@ class Summary(Struct):
     title: str | UnsetType = UNSET
     """A tournament's, if it has one."""
     paused: bool | UnsetType = UNSET
+    options: dict[str, Any] | UnsetType = UNSET
+    time_control: TimeControl | UnsetType = UNSET
+    deadline: int | UnsetType = UNSET
+    """When the lobby lapses, or the player to move runs out of time."""
 
     names: dict[str, str] | UnsetType = UNSET
     """Display names by player id, in the lists of the gateway and the command line."""
@@ -298,5 +303,7 @@ def _summary(view: Any, created_at: int) -> Summary | None:
         return None
     if stored.status == "playing" and stored.clock and stored.clock.paused:
         stored.paused = True
+    if stored.clock and stored.clock.deadline:
+        stored.deadline = stored.clock.deadline
     stored.created_at = created_at
     return Summary(*(getattr(stored, field) for field in Summary.__struct_fields__))

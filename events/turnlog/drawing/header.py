@@ -15,6 +15,7 @@ _REASONS: dict[str | None, str] = {
     "resigned": " by resignation",
     "timeout": " on time",
     "forfeit": " by forfeit",
+    "declined": ": declined",
     "no_show": ": no check-in",
     "expired": ": seats not filled",
 }

@@ -61,7 +61,7 @@ class Match(MatchState, Aggregate):
         play.require_time(self, at)
         if isinstance(action, Join):
             return lobby.join(self, player, action)
-        return lobby.leave(self, player)
+        return lobby.decline(self, player) if action.decline else lobby.leave(self, player)
 
     def _abort(self, player: str | None) -> Iterable[Event]:
         if player is not None and self.status != "lobby":

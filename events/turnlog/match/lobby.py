@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from turnlog.log import canonical
+from turnlog.match import play
 from turnlog.match.clock import check_time_control
 from turnlog.match.state import MatchState
 from turnlog.protocol import (
@@ -122,6 +123,16 @@ def leave(match: MatchState, player: str) -> Iterator[Event]:
     if player not in match.players or player in match.awaiting:
         raise Refusal("not_a_player", "You have not joined this match.")
     yield PlayerLeft(player)
+
+
+def decline(match: MatchState, player: str) -> Iterator[Event]:
+    """The seat is not opened to strangers: the others agreed to play this player."""
+    if match.match_id.startswith(TOURNAMENT_PREFIX):
+        raise Refusal("forbidden", "A tournament's match cannot be declined. Withdraw instead.")
+    reserved = match.created.players if match.created.check_in else []
+    if player not in reserved or reserved.index(player) in match.retired:
+        raise Refusal("not_a_player", "No seat is reserved for you in this match.")
+    yield msgspec.structs.replace(play.ending(match, "declined", []), absent=[player])
 
 
 def can_start_without(match: MatchState, player: str) -> bool:

@@ -144,12 +144,18 @@ class MatchState:
         )
         if table is None:
             view.commitment, view.awaiting = created.commitment, self.awaiting
+        if created.clock:
+            view.time_control = created.clock
+        if self.status == "lobby" and (deadline := self.deadline):
+            view.deadline = deadline
         if self.retired:
             view.retired = [self.players[seat] for seat in self.retired]
         if self.clock:
             view.clock = self.clock.view(self.running)
         if ended := self.ended:
             view.winners, view.ranks, view.reason = ended.winners, ended.ranks, ended.reason
+            if ended.reason == "declined":
+                view.awaiting = ended.absent
         return view
 
     def private(self, player: str | None) -> tuple[int | None, Any]:

@@ -69,6 +69,8 @@ def outcome(
 ) -> str:
     if end.reason == "no_show":
         return f"The match is called off: {listed(map(show, absent))} did not check in."
+    if end.reason == "declined":
+        return f"The match is called off: {listed(map(show, absent))} declined."
     if end.reason == "expired":
         return "The match is called off: its seats were not filled in time."
     if not end.winners:

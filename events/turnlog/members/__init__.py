@@ -7,4 +7,7 @@ from turnlog.members.invitations import Invitation, invitation_link
 from turnlog.members.logins import LOGIN_SECONDS, Login, login_link
 from turnlog.members.names import MatchNames
 from turnlog.members.permissions import unless_denied
+from turnlog.members.rematches import REMATCH_LABEL, rematch
+from turnlog.members.seating import Sender, has_seat_for
+from turnlog.members.seeks import LONGEST_SEEK_SECONDS, SEEK_LABEL, Seek, Seeks
 from turnlog.members.spelling import MAX_DISPLAY_NAME, checked_name

@@ -3,7 +3,6 @@
 from turnlog.protocol.bugs import Bug, described, internal, log_bug
 from turnlog.protocol.commands import (
     MATCH_ACTIONS,
-    MAX_SECONDS,
     Abort,
     AddTime,
     Create,
@@ -18,8 +17,6 @@ from turnlog.protocol.commands import (
     Resign,
     Resume,
     Say,
-    Seconds,
-    TimeControl,
     Timeout,
 )
 from turnlog.protocol.errors import (
@@ -64,6 +61,7 @@ from turnlog.protocol.messages import (
     ENDED,
     MAX_COMMAND_BYTES,
     MAX_NAME,
+    MAX_SECONDS,
     SLUG,
     STATUSES,
     TOURNAMENTS,
@@ -79,9 +77,11 @@ from turnlog.protocol.messages import (
     Record,
     Reply,
     Seal,
+    Seconds,
     Slug,
     Status,
     Text,
+    TimeControl,
     Version,
     View,
 )

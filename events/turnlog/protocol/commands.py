@@ -2,22 +2,9 @@
 
 from typing import Annotated, Any
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, UnsetType
 
-from turnlog.protocol.messages import Action, Name, Version
-
-MAX_SECONDS = 366 * 24 * 3600
-Seconds = Annotated[int, Meta(ge=1, le=MAX_SECONDS)]
-
-
-class TimeControl(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A budget for each player (`seconds`, `increment`), or a limit for each move."""
-
-    seconds: Seconds | None = None
-    increment: Annotated[int, Meta(ge=0, le=MAX_SECONDS)] = 0
-    move_seconds: Seconds | None = None
-    max_seconds: Seconds | UnsetType = UNSET
-    """The increment takes no budget past this."""
+from turnlog.protocol.messages import Action, Name, Seconds, TimeControl, Version
 
 
 class Create(Action, tag="create", frozen=True):
@@ -44,6 +31,9 @@ class Join(Action, tag="join", frozen=True):
 
 class Leave(Action, tag="leave", frozen=True):
     """Leaves a lobby. A seat reserved by `check_in` stays reserved."""
+
+    decline: bool = False
+    """Turns down a reserved seat, which calls the match off."""
 
 
 class Resign(Action, tag="resign", frozen=True):

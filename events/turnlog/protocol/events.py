@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from turnlog.protocol.commands import TimeControl
-from turnlog.protocol.messages import Event
+from turnlog.protocol.messages import Event, TimeControl
 
 FORMAT_VERSION = 1
 
@@ -50,7 +49,8 @@ class MatchEnded(Event, tag="match_ended", frozen=True):
     """The last event of every log, with the reveal. An aborted match has no ranks or winners.
 
     `reason` is `completed`, `resigned`, `timeout` or `forfeit` for a finished match, and
-    `aborted`, `no_show` or `expired` for an aborted one.
+    `aborted`, `declined`, `no_show` or `expired` for an aborted one. `absent` has those who
+    declined or did not check in.
     """
 
     players: list[str]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from turnlog.protocol.errors import Refusal
 
@@ -19,6 +19,8 @@ Name = Annotated[str, Meta(extra_json_schema={"pattern": f"^{PRINTABLE}{{1,{MAX_
 TOURNAMENTS = "tournaments"
 """Stands for the game in a tournament's keys and messages."""
 
+MAX_SECONDS = 366 * 24 * 3600
+Seconds = Annotated[int, Meta(ge=1, le=MAX_SECONDS)]
 Version = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 Status = Literal["lobby", "playing", "finished", "aborted"]
 Include = Literal["view", "legal", "text", "receipt"]
@@ -53,6 +55,16 @@ class Command(Struct, forbid_unknown_fields=True, omit_defaults=True):
     include: tuple[Include, ...] = ()
     ref: Version | None = None
     """Echoed in the reply, so that a sender can tell apart two sends with one id."""
+
+
+class TimeControl(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A budget for each player (`seconds`, `increment`), or a limit for each move."""
+
+    seconds: Seconds | None = None
+    increment: Annotated[int, Meta(ge=0, le=MAX_SECONDS)] = 0
+    move_seconds: Seconds | None = None
+    max_seconds: Seconds | UnsetType = UNSET
+    """The increment takes no budget past this."""
 
 
 class ClockView(Struct):
@@ -91,6 +103,10 @@ class View(Struct, Generic[TableT, HandT], omit_defaults=True):
     imported_from: str | None = None
     seat: int | None = None
     hand: HandT | None = None
+    time_control: TimeControl | UnsetType = UNSET
+    """The `clock` that the match was created with."""
+    deadline: int | UnsetType = UNSET
+    """When a lobby lapses, unless it is paused. The deadline of a move is in `clock`."""
 
 
 AnyView = View[Any, Any]

@@ -1,18 +1,18 @@
 """Starting, joining and leaving matches."""
 
-import msgspec
-
 from turnlog import Game, Refusal
-from turnlog.protocol import ENDED, Abort, Leave, TimeControl
+from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.members import SEEK_LABEL, has_seat_for
+from turnlog.protocol import Abort, Leave
 from turnlog.rules import bot_levels, invitation
 from turnlog_chat.commands import lookup
 from turnlog_chat.commands.lookup import Listed, match_of, one_or_ask, prefer
 from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.commands.seating import Sitter, confirm_seat, open_lobby
 from turnlog_chat.commands.setup import Setup, read_setup
 from turnlog_chat.domain.buttons import Press, digest
 from turnlog_chat.store import Match
 
-MOST_OPEN = 20
 _ID_LENGTH = 8
 _ANY_BOT, _FIRST_BOT = 1, 2
 """The `page` of a button for a new match. 0 leaves the other seats to people."""
@@ -41,7 +41,10 @@ async def new(request: Request) -> None:
     else:
         return await offer_games(request, f"Which game? Or type: {app.prefixed('new')} GAME")
     match = Match(setup.game.name, origin[:_ID_LENGTH])
-    if not await _create(request, match, setup, f"new-{origin}") and press:
+    create = invitation(setup.game, setup.players, setup.seats, setup.options, setup.clock)
+    reply = await open_lobby(request, match, create, f"new-{origin}")
+    await request.check(match, reply)
+    if reply.duplicate and press:
         raise Hint(f"That button has started its match. For another: {app.prefixed('new')}")
     return await _sit(request, match)
 
@@ -63,60 +66,6 @@ async def _offer_bots(request: Request, press: Press, game: Game) -> None:
     await request.say(f"{game.title} against which bot?", tuple(choices))
 
 
-async def rematch(request: Request) -> None:
-    app = request.app
-    if pinned := await app.store.pinned(request.key):
-        old = pinned[0]
-    elif request.press or request.named:
-        old = await one_or_ask(request, await lookup.candidates(request))
-    else:
-        here = await lookup.played_here(request)
-        ended = await lookup.my_matches(request, ended=True)
-        if not ended:
-            raise Hint(f"You have finished no match. Start one with {app.prefixed('new')}.")
-        old = match_of(prefer(ended, lambda each: match_of(each) in here)[0])
-    view = await app.client.public_view(*old)
-    if request.player not in view.players:
-        raise Hint("Only those who played that match can ask for a rematch.")
-    if view.status not in ENDED:
-        raise Hint("That match is not over yet.")
-    await app.store.pin(request.key, old, view.version)
-    created = (await app.client.records(*old, limit=1))[0].events[0]
-    clock = msgspec.convert(created.get("clock"), TimeControl | None)
-    players = [*view.players[1:], view.players[0]]
-    setup = Setup(app.games[old.game], players, view.seats, view.options, clock)
-    # Named after the old match, so that players who all ask for it end up at one table.
-    match = Match(old.game, digest("rematch", *old, length=_ID_LENGTH))
-    if not await lookup.views(app, [match]):
-        await _create(request, match, setup, "rematch", shared=True)
-    await _sit(request, match)
-
-
-async def _create(
-    request: Request, match: Match, setup: Setup, id: str, *, shared: bool = False
-) -> bool:
-    """False if it had been created before."""
-    app = request.app
-    seated = [
-        each for each in await lookup.my_matches(request) if request.player not in each.awaiting
-    ]
-    if len(seated) >= MOST_OPEN and match not in map(match_of, seated):
-        raise Hint(f"You are in {len(seated)} matches, and the limit is {MOST_OPEN}.")
-    if any([await app.club.banned.has(player) for player in setup.players]):
-        raise Hint("Someone whom you invite cannot play here.")
-    known = bool(await app.store.notes(match))
-    # Before the match exists, so that its first record is announced in the right place.
-    await app.store.assign_channel(match, request.channel)
-    create = invitation(setup.game, setup.players, setup.seats, setup.options, setup.clock)
-    reply = await request.send(match, create, id=id)
-    if reply.error and shared and reply.error.code == "match_exists":
-        return False
-    if reply.error and not known:
-        await app.store.forget(match, request.channel)
-    await request.check(match, reply)
-    return not reply.duplicate
-
-
 async def join(request: Request) -> None:
     if pinned := await request.app.store.pinned(request.key):
         return await _sit(request, pinned[0])
@@ -129,7 +78,7 @@ async def join(request: Request) -> None:
     else:
         here = await lookup.views(request.app, await lookup.played_here(request))
         lobbies = {match_of(each): each for each in [*here, *await lookup.my_matches(request)]}
-        found = [each for each in lobbies.values() if _has_seat_for(each, player)]
+        found = [each for each in lobbies.values() if has_seat_for(each, player)]
         found = [each for each in found if game is None or each.game == game.name]
         if not found:
             raise Hint(
@@ -141,32 +90,60 @@ async def join(request: Request) -> None:
     return await _sit(request, match)
 
 
-def _has_seat_for(match: Listed, player: str) -> bool:
-    free = player not in match.players and len(match.players) < match.seats
-    return match.status == "lobby" and (free or player in match.awaiting)
-
-
 async def _sit(request: Request, match: Match) -> None:
-    app, user = request.app, request.incoming.sender.id
-    # Whoever joins from elsewhere may not see the match's channel, so is told all in private.
-    away = (await app.store.notes(match)).get("channel") != request.channel
-    if _has_seat_for(await app.client.public_view(*match), request.player):
-        await app.store.note(match, f"away:{user}", int(away))
-    reply = await app.client.join(*match, request.player, id=request.command_id)
-    await request.check(match, reply)
-    request.changed(match)
-    await request.confirm(match, f"You have a seat in {app.games[match.game].title} #{match.id}.")
+    await request.check(match, await Sitter(request).join(*match))
+    await confirm_seat(request, match)
 
 
 async def leave(request: Request) -> None:
     """The one who opened a lobby closes it by leaving."""
-    app, match = request.app, await lookup.with_status(request, "lobby")
+    await _leave(request, await lookup.with_status(request, "lobby"))
+
+
+async def cancel(request: Request) -> None:
+    """Like `leave`, but of several lobbies it means the sender's own, and first a seek."""
+    if pinned := await request.app.store.pinned(request.key):
+        return await _leave(request, pinned[0])
+    found = await lookup.my_matches(request)
+    if request.press or request.named or not any(map(_is_seek, found)):
+        found = await lookup.candidates(request)
+    found = prefer(found, lambda each: each.status == "lobby")
+    own = [each for each in found[: lookup.MOST_LISTED] if await _opened(request, match_of(each))]
+    return await _leave(request, await one_or_ask(request, prefer(own or found, _is_seek)))
+
+
+async def decline(request: Request) -> None:
+    app = request.app
+    if pinned := await app.store.pinned(request.key):
+        match = pinned[0]
+    elif request.press or request.named:
+        match = await one_or_ask(request, await lookup.candidates(request))
+    else:
+        found = [m for m in await lookup.my_matches(request) if request.player in m.awaiting]
+        if not found:
+            raise Hint("No invitation is waiting for you.")
+        match = await one_or_ask(request, found)
     await app.store.pin(request.key, match, 0)
-    view = await app.client.public_view(*match)
+    await request.check(match, await request.send(match, Leave(decline=True)))
+    await request.confirm(match, "You have declined, and the match is called off.")
+
+
+async def _leave(request: Request, match: Match) -> None:
+    app = request.app
+    await app.store.pin(request.key, match, 0)
+    view, opened = await app.client.public_view(*match), await _opened(request, match)
     if view.status == "playing":
         raise Hint(f"The match has started. To give it up: {app.prefixed('resign')}")
-    if request.player in view.awaiting:
-        raise Refusal("chat", "You have not checked in. The match lapses unless you do.")
-    opened = (await app.client.records(*match, limit=1))[0].player == request.player
+    if view.status == "lobby" and request.player in view.awaiting and not opened:
+        way_out = "withdraw" if match.id.startswith(TOURNAMENT_PREFIX) else f"decline #{match.id}"
+        raise Refusal("chat", f"You have not checked in. To say no: {app.prefixed(way_out)}")
     await request.check(match, await request.send(match, Abort() if opened else Leave()))
     await request.confirm(match, "The match is called off." if opened else "You have left.")
+
+
+async def _opened(request: Request, match: Match) -> bool:
+    return (await request.app.client.records(*match, limit=1))[0].player == request.player
+
+
+def _is_seek(match: Listed) -> bool:
+    return match.status == "lobby" and SEEK_LABEL in match.labels

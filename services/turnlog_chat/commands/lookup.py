@@ -11,6 +11,7 @@ from turnlog_chat.app import App
 from turnlog_chat.commands.request import Hint, Request
 from turnlog_chat.domain.buttons import Press
 from turnlog_chat.domain.names import inert, one_line
+from turnlog_chat.presenters.terms import terms
 from turnlog_chat.store import Match
 
 T = TypeVar("T")
@@ -142,7 +143,7 @@ async def with_status(request: Request, status: Status) -> Match:
     return await one_or_ask(request, prefer(found, lambda each: each.status == status))
 
 
-async def described(app: App, found: Iterable[Listed]) -> list[str]:
+async def described(app: App, found: Iterable[Listed], *, in_full: bool = False) -> list[str]:
     lines = []
     for each in found:
         names = await app.names_in(each)
@@ -151,6 +152,8 @@ async def described(app: App, found: Iterable[Listed]) -> list[str]:
         )
         waiting = " (not started)" * (each.status == "lobby")
         lines.append(f"{app.games[each.game].title} #{each.match_id}{waiting}: {players}")
+        if in_full and (said := terms(app.games[each.game], each)):
+            lines[-1] += f" · {said}"
     return lines
 
 

@@ -67,7 +67,7 @@ async def matches(request: Request) -> None:
     found = await lookup.my_matches(request)
     if not found:
         raise Hint(f"You are in no match. Start one with {request.app.prefixed('new')}.")
-    await request.say("\n".join(await lookup.described(request.app, found[:50])))
+    await request.say("\n".join(await lookup.described(request.app, found[:50], in_full=True)))
 
 
 async def rules(request: Request) -> None:

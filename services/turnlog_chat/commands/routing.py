@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from turnlog_chat.commands import lobby, login, lookup, playing, queries, tournaments
+from turnlog_chat.commands import lobby, login, lookup, playing, queries, together, tournaments
 from turnlog_chat.commands.request import Hint, Request
 from turnlog_chat.domain.buttons import Press, owner_tag
 from turnlog_chat.domain.names import BREAK
@@ -53,8 +53,16 @@ COMMANDS = {
         "GAME [bot] [seats=3] [clock=15m] [option=value]",
         about_one=False,
     ),
+    "seek": Command(
+        together.seek,
+        "play whoever wants the same game and clock",
+        "GAME [clock=15m] [option=value] [for=1h]",
+        about_one=False,
+    ),
     "join": Command(lobby.join, "take a seat, or check in"),
     "leave": Command(lobby.leave, "leave a match that has not started"),
+    "decline": Command(lobby.decline, "say no to an invitation"),
+    "cancel": Command(lobby.cancel, "call off your own seek or lobby"),
     "play": Command(playing.play, "pick your move step by step"),
     "move": Command(playing.move, "make a move in the game's notation", "MOVE"),
     "moves": Command(playing.moves, "your legal moves, in private", "[WORD]"),
@@ -64,7 +72,7 @@ COMMANDS = {
     "history": Command(queries.history, "the last turns", "[COUNT]"),
     "matches": Command(queries.matches, "list your matches", about_one=False),
     "resign": Command(playing.resign, "give up", "[yes]"),
-    "rematch": Command(lobby.rematch, "play the same people again"),
+    "rematch": Command(together.rematch, "play the same people again"),
     "login": Command(login.login, "a private link to play on the web as you", about_one=False),
     "tournaments": Command(tournaments.tournaments, "list the open tournaments", about_one=False),
     "signup": Command(tournaments.signup, "enter a tournament"),
@@ -80,7 +88,8 @@ _ALIASES = {
     "status": "turn",
     "games": "matches",
     "checkin": "join",
-    "cancel": "leave",
+    "seeks": "seek",
+    "accept": "join",
     "create": "new",
     "?": "help",
     "signin": "login",

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from turnlog import Record
-from turnlog.match import board, duration, renamed, sentences, status_line
+from turnlog.match import TOURNAMENT_PREFIX, board, duration, renamed, sentences, status_line
 from turnlog.protocol import ENDED, AnyView
 from turnlog_chat.app import App
 from turnlog_chat.domain.buttons import Press, owner_tag
@@ -95,6 +95,8 @@ class MatchPresenter:
         elif view.status == "lobby":
             seats_open = len(view.players) < view.seats
             offers = {"join": "Join", "leave": "Leave"} if seats_open else {"join": "Check in"}
+            if view.awaiting and not view.match_id.startswith(TOURNAMENT_PREFIX):
+                offers["decline"] = "Decline"
         else:
             hand = {"hand": "My hand"} if self.game.hand_view else {}
             offers = {"play": "Play", **hand, "board": "Board"}

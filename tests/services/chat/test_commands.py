@@ -2,7 +2,7 @@ import pytest
 
 from turnlog import Unreadable
 from turnlog_chat import Chat, Person
-from turnlog_chat.commands import lobby
+from turnlog_chat.commands import seating
 from turnlog_chat.commands.routing import COMMANDS
 from turnlog_chat.notices import announcer
 
@@ -180,7 +180,7 @@ async def test_a_menu_has_pages_and_a_way_back(room):
 
 
 async def test_one_person_cannot_open_matches_without_end(room, monkeypatch):
-    monkeypatch.setattr(lobby, "MOST_OPEN", 2)
+    monkeypatch.setattr(seating, "MOST_OPEN", 2)
     answers = [await room.hear("ann", "!new stroll") for _ in range(3)]
     assert "the limit is 2" in answers[-1] and len(await room.matches()) == 2
 

@@ -6,10 +6,11 @@ from turnlog_gateway.web.routes import (
     matches,
     members,
     streams,
+    together,
     tokens,
     tournaments,
 )
 
-_MODULES = (matches, commands, streams, tournaments, members, tokens, health)
+_MODULES = (matches, commands, together, streams, tournaments, members, tokens, health)
 
 ROUTES = [route for module in _MODULES for route in module.ROUTES]

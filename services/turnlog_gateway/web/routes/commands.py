@@ -102,14 +102,14 @@ async def create_match(
 ) -> Response[Reply]:
     request.caller.require_token()
     name, body = load_game(game).name, await request.read(NewMatch)
-    body.id = _command_id(body, key)
+    body.id = command_id(body.id, key)
     # Derived, so that sending the same id again finds the same match.
     made_up = digest(msgspec.json.encode([request.caller.speaks_for(body.player), body.id]))[:12]
     match_id = made_up if body.match_id is None else body.match_id
     fields = msgspec.structs.asdict(body)
     own = (*Sending.__struct_fields__, "match_id")
     create = {"type": "create"} | {field: fields[field] for field in fields if field not in own}
-    response = await _relay(request, name, match_id, create, body, None)
+    response = await relay(request, name, match_id, create, body, None)
     if response.content.ok:
         response.status_code = 201
         response.headers["location"] = f"/v1/{name}/matches/{match_id}"
@@ -129,7 +129,7 @@ async def join_match(
 ) -> Response[Reply]:
     request.caller.require_token()
     name, body = load_game(game).name, await request.read(Joining)
-    return await _relay(request, name, match_id, Join(body.entropy, body.commitment), body, key)
+    return await relay(request, name, match_id, Join(body.entropy, body.commitment), body, key)
 
 
 @post(
@@ -146,7 +146,7 @@ async def make_move(
     request.caller.require_token()
     name, body = load_game(game).name, await request.read(Moving)
     move = {"type": "say", "text": body.move} if isinstance(body.move, str) else body.move
-    return await _relay(request, name, match_id, move, body, key, body.expect_version)
+    return await relay(request, name, match_id, move, body, key, body.expect_version)
 
 
 async def relay_envelope(
@@ -158,7 +158,7 @@ async def relay_envelope(
         raise Malformed("`match_id` differs from the one in the path.")
     if game == TOURNAMENTS and body.command.get("type") == "sign_up":
         await _name_entrant(request, body)
-    response = await _relay(request, game, match_id, body.command, body, key, body.expect_version)
+    response = await relay(request, game, match_id, body.command, body, key, body.expect_version)
     response.content.ref = body.ref
     return response
 
@@ -179,7 +179,7 @@ async def _name_entrant(request: Request, body: Envelope) -> None:
             await gateway.read(directory.check_alias(player, name))
 
 
-async def _relay(
+async def relay(
     request: Request,
     game: str,
     match_id: str,
@@ -188,7 +188,7 @@ async def _relay(
     key: str | None,
     expect_version: int | None = None,
 ) -> Response[Reply]:
-    player, id = request.caller.speaks_for(body.player), _command_id(body, key)
+    player, id = request.caller.speaks_for(body.player), command_id(body.id, key)
     try:
         reply = await request.gateway.client.send(
             game,
@@ -213,11 +213,11 @@ async def _relay(
     return Json(reply, status_code=status, headers=headers_of(status))
 
 
-def _command_id(body: Sending, key: str | None) -> str:
+def command_id(id: str | None, key: str | None) -> str:
     if key is None:
-        return str(uuid.uuid4()) if body.id is None else body.id
+        return str(uuid.uuid4()) if id is None else id
     check_name("Idempotency-Key", key)
-    if body.id not in (None, key):
+    if id not in (None, key):
         raise Malformed("`id` and `Idempotency-Key` differ; give one of them.")
     return key
 

@@ -1,0 +1,53 @@
+"""Opening a lobby and taking a seat, with a note of where each player is to be told."""
+
+from turnlog import Reply
+from turnlog.members import Sender, has_seat_for
+from turnlog.protocol import Create
+from turnlog_chat.commands import lookup
+from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.store import Match
+
+MOST_OPEN = 20
+
+
+async def open_lobby(request: Request, match: Match, create: Create, id: str) -> Reply:
+    app = request.app
+    seated = [
+        each for each in await lookup.my_matches(request) if request.player not in each.awaiting
+    ]
+    if len(seated) >= MOST_OPEN and match not in map(lookup.match_of, seated):
+        raise Hint(f"You are in {len(seated)} matches, and the limit is {MOST_OPEN}.")
+    if any([await app.club.banned.has(player) for player in create.players]):
+        raise Hint("Someone whom you invite cannot play here.")
+    known = bool(await app.store.notes(match))
+    # Before the match exists, so that its first record is announced in the right place.
+    await app.store.assign_channel(match, request.channel)
+    reply = await request.send(match, create, id=id)
+    if reply.error and reply.error.code != "match_exists" and not known:
+        await app.store.forget(match, request.channel)
+    return reply
+
+
+class Sitter(Sender):
+    def __init__(self, request: Request) -> None:
+        super().__init__(request.app.client, request.player, request.command_id)
+        self._request = request
+
+    async def create(self, game: str, match_id: str, create: Create) -> Reply:
+        return await open_lobby(self._request, Match(game, match_id), create, f"open-{match_id}")
+
+    async def join(self, game: str, match_id: str) -> Reply:
+        request, match, store = self._request, Match(game, match_id), self._request.app.store
+        # Whoever joins from elsewhere may not see the match's channel, so is told all in private.
+        away = (await store.notes(match)).get("channel") != request.channel
+        if has_seat_for(await self.client.public_view(*match), self.player):
+            await store.note(match, f"away:{request.incoming.sender.id}", int(away))
+        reply = await self.client.join(*match, self.player, id=self.id)
+        if reply.ok:
+            request.changed(match)
+        return reply
+
+
+async def confirm_seat(request: Request, match: Match) -> None:
+    title = request.app.games[match.game].title
+    await request.confirm(match, f"You have a seat in {title} #{match.id}.")
