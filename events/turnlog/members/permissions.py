@@ -28,6 +28,6 @@ async def unless_denied(call: Awaitable[T], otherwise: T) -> T:
 def _warn_once() -> None:
     logger.warning(
         "This Redis user may not use the keys turnlog:members:*. So ids stand in for names, nobody "
-        "can sign up or get a login link, and chat knows of no ban. Restart Redis with this "
+        "can sign up, seek or get a login link, and chat knows of no ban. Restart Redis with this "
         "release's deploy/users.acl."
     )

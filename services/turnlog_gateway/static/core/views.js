@@ -18,6 +18,8 @@
  * @property {string[]} [retired]
  * @property {string} [reason]
  * @property {{remaining_ms: number[], as_of: number, paused: boolean, deadline: number | null}} [clock]
+ * @property {import("../screens/words.js").TimeControl} [time_control]
+ * @property {number} [deadline]
  * @property {string} [imported_from]
  * @property {number} [seat]
  */

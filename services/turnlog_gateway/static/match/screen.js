@@ -9,6 +9,7 @@ import { Theatre } from "../replay/theatre.js";
 import { lobby } from "../screens/lobby.js";
 import { stateTag } from "../screens/parts.js";
 import { Clocks } from "./clocks.js";
+import { rematchButtons } from "./rematch.js";
 import { followRulings, tournamentOf } from "./rulings.js";
 import { Seat } from "./seat.js";
 
@@ -91,7 +92,10 @@ class MatchScreen {
     this.#theatre.live = false;
     this.#toLive.hidden = true;
     if (this.#drawn) this.#theatre.refresh();
-    followRulings(this.#latest, this.#theatre.me, (note, setAside, next) => {
+    const [view, { me, controls }] = [this.#latest, this.#theatre];
+    if (me !== null && view.status === "finished" && view.players.includes(me) && !tournamentOf(view))
+      controls.append(rematchButtons(view, me));
+    followRulings(view, me, (note, setAside, next) => {
       update(this.#next, next);
       update(this.#theatre.notes, note);
       if (setAside === this.#setAside) return;

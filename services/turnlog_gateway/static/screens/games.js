@@ -67,3 +67,16 @@ export function settingsInWords(game, values) {
     return now === usual && ["No", "None"].includes(now) ? [] : [[option.title, now]];
   });
 }
+
+/**
+ * Those that differ from the game's defaults, in few words.
+ * @param {Game} game
+ * @param {Record<string, unknown>} values
+ */
+export function unusualOptions(game, values) {
+  return optionsOf(game).flatMap((option) => {
+    const now = valueInWords(option, values[option.key]);
+    if (!(option.key in values) || now === valueInWords(option, option.default)) return [];
+    return [values[option.key] === true ? option.title : `${option.title}: ${now}`];
+  });
+}

@@ -18,6 +18,9 @@ import { clockInWords } from "./words.js";
 let lasting;
 /** @type {HTMLElement | undefined} */
 let newcomers;
+/** @type {Promise<any>} */
+let created;
+const buttons = h("div.choices", { "data-key": "buttons" });
 
 /**
  * It is drawn with `update`, for visitors too, whenever the lobby changes.
@@ -28,17 +31,14 @@ let newcomers;
  * @returns {import("../core/dom.js").Child}
  */
 export function lobby(view, me, attempt, names) {
+  created ??= get(`${pathOf(view.game, view.match_id)}/settings`);
+  if (me !== null) created.then(({ creator }) => update(buttons, choices(view, me, creator, attempt)));
   lasting ??= [settings(view), linkBox("Link to this match", location.origin + location.pathname)];
   const { players, seats = 0, awaiting = [] } = view;
   const mayJoin = players.length < seats || awaiting.length > 0;
   const hosting = me !== null && players.includes(me) && players.length < seats;
   if (hosting) newcomers ??= friends(view);
-  return [
-    seatList(view, names),
-    me === null ? mayJoin && howToGetIn("play") : button(view, me, attempt),
-    lasting,
-    hosting && newcomers,
-  ];
+  return [seatList(view, names), me === null ? mayJoin && howToGetIn("play") : buttons, lasting, hosting && newcomers];
 }
 
 /**
@@ -64,32 +64,46 @@ function seatList({ players, seats = 0, awaiting = [] }, names) {
 /**
  * @param {View} view
  * @param {string} me
+ * @param {string | null} creator
  * @param {Attempt} attempt
  */
-function button({ game, match_id: matchId, players, seats = 0, awaiting = [] }, me, attempt) {
+function choices({ game, match_id: matchId, players, seats = 0, awaiting = [], labels = {} }, me, creator, attempt) {
   /** @param {string} label */
   const take = (label) => h("button.primary", { onclick: () => attempt(() => join(game, matchId)) }, label);
-  if (awaiting.includes(me)) return take("Check in");
-  if (!players.includes(me))
-    return players.length < seats ? take("Take a seat") : h("p.faint", "Every seat is taken or reserved.");
-  return h("button", { onclick: () => attempt(() => send(game, matchId, { type: "leave" })) }, "Leave");
+  /**
+   * @param {string} label
+   * @param {Parameters<typeof send>[2]} command
+   * @param {string} [question]
+   */
+  const out = (label, command, question) => {
+    const onclick = () => (!question || confirm(question)) && attempt(() => send(game, matchId, command, { label }));
+    return h("button", { onclick }, label);
+  };
+  const own = me === creator;
+  if (own && labels.seek) return [awaiting.includes(me) && take("Check in"), out("Stop seeking", { type: "abort" })];
+  const callOff = own && out("Call it off", { type: "abort" }, "Call this match off for everyone?");
+  if (awaiting.includes(me)) {
+    const decline = out("Decline", { type: "leave", decline: true }, "Decline, and so call this match off?");
+    return [take("Check in"), callOff || (!matchId.startsWith("t.") && decline)];
+  }
+  if (players.includes(me)) return [out("Leave", { type: "leave" }), callOff];
+  return [players.length < seats ? take("Take a seat") : h("p.faint", "Every seat is taken or reserved."), callOff];
 }
 
 /** @param {View} view */
-function settings({ game, match_id: matchId }) {
+function settings({ game }) {
   const list = h("dl.settings", { "data-key": "settings" });
-  Promise.all([get(`${pathOf(game, matchId)}/settings`), getGames()]).then(([created, games]) => {
-    const closes = new Date(created.created_at + 1000 * created.check_in);
+  Promise.all([created, getGames()]).then(([terms, games]) => {
+    const closes = new Date(terms.created_at + 1000 * terms.check_in);
     const rows = [
-      ["Clock", clockInWords(created.clock)],
+      ["Clock", clockInWords(terms.clock)],
       ...settingsInWords(
         games.find((each) => each.name === game),
-        created.options,
+        terms.options,
       ),
     ];
-    if (created.fixed_deal) rows.push(["Deal", "Fixed by the operator"]);
-    if (created.check_in)
-      rows.push(["Join by", closes.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })]);
+    if (terms.fixed_deal) rows.push(["Deal", "Fixed by the operator"]);
+    if (terms.check_in) rows.push(["Join by", closes.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })]);
     update(
       list,
       rows.map(([title, value]) => [h("dt", title), h("dd", value)]),

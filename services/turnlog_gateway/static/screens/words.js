@@ -25,6 +25,14 @@ export function ago(at) {
   return minutes < 1 ? "just now" : `${minutes} min ago`;
 }
 
+/** @param {number} deadline In milliseconds. */
+export function timeLeft(deadline) {
+  const minutes = Math.floor((deadline - Date.now()) / 60_000);
+  if (minutes >= 48 * 60) return `${Math.floor(minutes / (24 * 60))} days`;
+  if (minutes >= 120) return `${Math.floor(minutes / 60)} h`;
+  return minutes < 1 ? "under a minute" : `${minutes} min`;
+}
+
 /** @param {number} seconds Given in the largest unit that is exact. */
 export function duration(seconds) {
   const [unit, size] = UNITS.find(([, each]) => seconds % each === 0) ?? ["second", 1];

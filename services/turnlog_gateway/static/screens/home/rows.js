@@ -1,8 +1,9 @@
 // A match or a tournament as a line of a list.
 import { h } from "../../core/dom.js";
 import { nameIn } from "../../core/names.js";
+import { unusualOptions } from "../games.js";
 import { person, stateTag } from "../parts.js";
-import { ago, counted } from "../words.js";
+import { ago, clockInWords, counted, timeLeft } from "../words.js";
 
 /** @typedef {import("../../core/dom.js").Child} Child */
 /**
@@ -24,10 +25,10 @@ export function dueOf(match, me) {
 
 /**
  * @param {Summary} match
- * @param {string} title Its game's.
+ * @param {import("../games.js").Game} game
  * @param {string | null} me
  */
-export function matchRow(match, title, me) {
+export function matchRow(match, game, me) {
   const waiting = match.status === "lobby";
   const free = waiting ? match.seats - match.players.length : 0;
   // A ruling may have overturned a tournament's match, and only the tournament would know.
@@ -41,10 +42,20 @@ export function matchRow(match, title, me) {
   return row(
     match,
     `/matches/${match.game}/${match.match_id}`,
-    title,
-    [people, seats],
+    game.title,
+    [people, seats, terms(match, game)],
     due ? h("span.tag.due", due) : state,
   );
+}
+
+/**
+ * @param {Summary} match
+ * @param {import("../games.js").Game} game
+ */
+function terms({ status, options = {}, time_control: clock, deadline }, game) {
+  const left = deadline && `${timeLeft(deadline)} left to ${status === "lobby" ? "join" : "move"}`;
+  const parts = [clock && clockInWords(clock), ...unusualOptions(game, options), left].filter(Boolean);
+  return parts.length > 0 && h("span.faint.terms", parts.join(" · "));
 }
 
 /** @param {Summary} entry */

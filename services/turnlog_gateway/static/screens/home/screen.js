@@ -12,19 +12,21 @@ import { playersLike, searchForm } from "./search.js";
 /** @typedef {import("./rows.js").Summary} Summary */
 /** @typedef {{matches: Summary[], next: string | null, refusal?: string}} Page */
 
-const SIZES = { matches: 20, tournaments: 5, own: 1000, notDue: 5 };
+const SIZES = { matches: 20, tournaments: 5, own: 1000, notDue: 5, lobbies: 200, seeks: 10 };
 
 /** @type {import("../../main.js").Screen} */
 export async function open(main, me) {
-  const titles = Object.fromEntries((await getGames()).map((game) => [game.name, game.title]));
+  const games = Object.fromEntries((await getGames()).map((game) => [game.name, game]));
+  const titles = Object.fromEntries(Object.values(games).map((game) => [game.name, game.title]));
   /** @param {Summary} match */
-  const toRow = (match) => matchRow(match, titles[match.game], me);
+  const toRow = (match) => matchRow(match, games[match.game], me);
 
   const load = coalesced(async () => {
     const address = location.search;
     const { player = "", name: shown = "" } = asked("player") ? await playerCalled(asked("player")) : {};
-    const [own, tournaments, matches] = await Promise.all([
+    const [own, lobbies, tournaments, matches] = await Promise.all([
       me === null ? null : list("/v1/matches", { player: me, status: ["lobby", "playing"], limit: SIZES.own }),
+      me === null ? null : list("/v1/matches", { status: "lobby", limit: SIZES.lobbies }),
       list("/v1/tournaments", { player, after: asked("tournaments_after"), limit: SIZES.tournaments }),
       list("/v1/matches", {
         player,
@@ -38,6 +40,9 @@ export async function open(main, me) {
     if (address !== location.search) return;
     const due = own?.matches.filter((match) => dueOf(match, me)) ?? [];
     const others = own?.matches.filter((match) => !due.includes(match)) ?? [];
+    const seeks = (lobbies?.matches ?? [])
+      .filter(({ labels, players, seats }) => labels?.seek && players.length < seats && !players.includes(me ?? ""))
+      .slice(0, SIZES.seeks);
     const of = player && [" of ", name(shown)];
     const filters = h("div.filters", filter("game", "All games", titles), filter("status", "Any state", STATES));
     document.title = due.length ? `● Your turn (${due.length}) · turnlog` : "turnlog";
@@ -48,6 +53,7 @@ export async function open(main, me) {
       me === null
         ? card("Want to play?", howToGetIn("play"))
         : [yourTurn(due.map(toRow)), yourOthers(others.map(toRow), me)],
+      seeks.length > 0 && card("Looking for an opponent", h("ul.rows", seeks.map(toRow))),
       searchForm(suggestions),
       (tournaments.matches.length > 0 || asked("tournaments_after") !== "") &&
         listing("tournaments_after", h("h2", "Tournaments", of), tournaments, tournamentRow),

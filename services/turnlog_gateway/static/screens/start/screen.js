@@ -3,6 +3,7 @@ import { join, randomHex, send } from "../../core/commands.js";
 import { h, put } from "../../core/dom.js";
 import { getGames } from "../games.js";
 import { howToGetIn, menu, redraw, refused } from "../parts.js";
+import { seek } from "../seating.js";
 import { Clock } from "./clock.js";
 import { labelled } from "./field.js";
 import { Options } from "./options.js";
@@ -34,6 +35,7 @@ class NewMatch {
     /** One for each game, so that a look at another loses nothing. */
     this.drafts = games.map((game) => ({ game, seats: new Seats(game, me), options: new Options(game) }));
     this.draft = this.drafts[0];
+    this.me = me;
     this.draw();
     // Back may return to this very page, as it was left.
     addEventListener("pageshow", () => {
@@ -75,6 +77,7 @@ class NewMatch {
         "div.send",
         fault?.cause === "" && h("p.refusal", { role: "alert" }, fault.message),
         h("button.primary", { "aria-disabled": this.sending && "true" }, this.sending ? "Starting…" : "Start"),
+        h("button", { name: "seek", "aria-disabled": this.sending && "true" }, "Or find an opponent"),
       ),
     );
   }
@@ -95,6 +98,8 @@ class NewMatch {
     this.sending = true;
     this.changed();
     try {
+      if (event.submitter?.matches("[name=seek]"))
+        return await seek(game.name, { seats: seats.count, clock: settings.clock, options: options.values }, this.me);
       await send(game.name, matchId, { type: "create", ...(await seats.read()), ...settings }, { label: "New match" });
     } catch (error) {
       this.sending = false;
