@@ -6,10 +6,11 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from turnlog import Log, Unreadable, counted
+from turnlog import Log, Unavailable, Unreadable, counted
 from turnlog.bus import Bus
 from turnlog.history import Copy, Database, Writer, is_intact
 from turnlog.log import digest, read_file
+from turnlog.runtime import retry
 from turnlog.upkeep import Report, refuse_while_restoring
 from turnlog_history.projection import Projection
 from turnlog_history.streams import BATCH, all_partitions
@@ -44,7 +45,8 @@ async def rebuild(
             with database.writing() as connection:
                 Writer(connection).keep({copy[:2]: copy for copy in copies}.values())
             report.from_archive += len(copies)
-        await asyncio.to_thread(database.prepare, afresh=True)
+        # PostgreSQL may find that dropping the tables deadlocks with a question.
+        await retry(lambda: asyncio.to_thread(database.prepare, afresh=True), Unavailable, within=9)
         projection = Projection(bus, database)
         while await projection.step():
             cursors = await projection.ask(Writer.cursors)

@@ -14,9 +14,13 @@ from turnlog.protocol import Malformed
 _Place = tuple[int, str, str]
 """When a match ended, its id and its game."""
 
-_COMMON = 2000
+_COMMON = 1000
 _ARRIVAL = re.compile("([0-9]{1,15})-([0-9a-f]{1,15})").fullmatch
 _STORED = results.c.result, results.c.set_aside
+_OTHER = tags.alias()
+_SAME_RESULT = exists().where(
+    *(_OTHER.c[name] == tags.c[name] for name in ("game", "ended_at", "match_id"))
+)
 
 
 def find_result(connection: Connection, game: str, match_id: str) -> Result | None:
@@ -65,10 +69,8 @@ def _places(
         # Of equally common ones the last leads: a player is in fewer matches than a label.
         rarest = min(wanted.tags[::-1], key=how_common) if wanted.tags[1:] else wanted.tags[0]
         query = query.where(tags.c.tag == rarest)
-        for tag in set(wanted.tags) - {rarest}:
-            other = tags.alias()
-            same = (other.c[name] == tags.c[name] for name in ("game", "ended_at", "match_id"))
-            query = query.where(exists().where(other.c.tag == tag, *same))
+        others = (tag for tag in wanted.tags if tag != rarest)
+        query = query.where(*(_SAME_RESULT.where(_OTHER.c.tag == tag) for tag in others))
     return query.order_by(*(column.desc() for column in place))
 
 

@@ -16,7 +16,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.types import TypeEngine
 
-SCHEMA = 1
+SCHEMA = 2
 
 metadata = MetaData()
 
@@ -80,7 +80,14 @@ _SKILL: _Kinds = {"mu": Double(), "sigma": Double(), "played": _WHOLE}
 points = _table("points", {"player": _TEXT, **_PLACE}, wide=False, **_SKILL, change=Double())
 """Each player's rating after each rated match."""
 
-ratings = _table("ratings", {"game": _TEXT, "player": _TEXT}, wide=False, **_SKILL, sort=Double())
+ratings = _table(
+    "ratings",
+    {"game": _TEXT, "player": _TEXT},
+    wide=False,
+    **_SKILL,
+    ended_at=_WHOLE,
+    sort=Double(),
+)
 """The latest of `points`. `sort` is minus the rating, so that the index runs one way."""
 Index("history_ratings_by_rank", ratings.c.game, ratings.c.sort, ratings.c.player)
 
