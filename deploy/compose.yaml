@@ -65,6 +65,7 @@ services:
       GATEWAY_PASSWORD: ${GATEWAY_PASSWORD:?run ./make-env.sh first}
       CHAT_PASSWORD: ${CHAT_PASSWORD:-}
       FEED_PASSWORD: ${FEED_PASSWORD:-}
+      HISTORY_PASSWORD: ${HISTORY_PASSWORD:-}
     ports: ["127.0.0.1:${REDIS_PORT:-6379}:6379"]
     volumes:
       - redis:/data
@@ -136,7 +137,7 @@ services:
     command: [history, run]
     environment:
       <<: [*settings, *database]
-      TURNLOG_REDIS_URL: redis://feed:${FEED_PASSWORD:-}@redis:6379
+      TURNLOG_REDIS_URL: redis://history:${HISTORY_PASSWORD:-}@redis:6379
 
   gateway:
     <<: *turnlog

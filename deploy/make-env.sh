@@ -8,7 +8,7 @@ umask 077
 touch "$file"
 # An editor may have left the last line open.
 [ -z "$(tail -c 1 "$file")" ] || echo >> "$file"
-for user in ADMIN WORKER CLIENT GATEWAY CHAT FEED POSTGRES; do
+for user in ADMIN WORKER CLIENT GATEWAY CHAT FEED HISTORY POSTGRES; do
     grep -Eq "^ *(export +)?${user}_PASSWORD *=" "$file" ||
         echo "${user}_PASSWORD=$(od -A n -N 24 -t x1 /dev/urandom | tr -d ' \n')" >> "$file"
 done

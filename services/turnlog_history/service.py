@@ -1,4 +1,4 @@
-"""Keeps the projection going, and waits out a Redis or a database that is down."""
+"""Keeps the projection and the webhooks going, and waits out a Redis or database that is down."""
 
 import asyncio
 import logging
@@ -9,6 +9,7 @@ from turnlog.bus import Bus
 from turnlog.history import Database
 from turnlog.runtime import Warnings, race, retry
 from turnlog_history.projection import Projection
+from turnlog_history.webhooks import deliver
 
 POLL_SECONDS = 0.2
 
@@ -30,4 +31,5 @@ async def serve(bus: Bus, stop: asyncio.Event) -> None:
 
     with closing(Database(bus.settings)) as database:
         logger.info("history in %s", database.shown)
-        await race(stop.wait(), retry(follow, Unavailable, up_to=2, report=warnings.warn))
+        projecting = retry(follow, Unavailable, up_to=2, report=warnings.warn)
+        await race(projecting, deliver(bus.settings, stop))

@@ -16,9 +16,11 @@ import yaml
 
 from tests.events.bus.support import GAME, created, play
 from tests.events.upkeep.support import KEYS, cli
+from tests.services.history.webhooks.support import Receiver, delivering, settled
 from tests.support.shared import ROOT
 from tests.support.stack import Stack, eventually
 from tests.support.topology import wait_until
+from tests.support.workers import serving
 from turnlog import Client, Unavailable, game_names, load_game
 from turnlog.bus.embedded import free_port, redis_program
 from turnlog.history import History
@@ -153,6 +155,7 @@ def test_each_user_is_denied_what_is_not_theirs(deployed):
     sending = [("XADD", KEYS.commands, "*", "a", "b"), ("XREAD", "STREAMS", KEYS.replies("c"), 0)]
     tokens = [("HGETALL", "turnlog:gateway:tokens")]
     chat = [("HGETALL", "turnlog:chat:discord:inbox")]
+    hooks = [("HGETALL", "turnlog:webhooks:{all}:hooks")]
     admin = [("KEYS", "*"), ("FLUSHALL",), ("CONFIG", "SET", "maxmemory", 0), ("ACL", "LIST")]
     denied = {
         "health": [*private, *sending, *tokens, *chat, *admin, ("GET", KEYS.view("m"))],
@@ -161,8 +164,11 @@ def test_each_user_is_denied_what_is_not_theirs(deployed):
         "gateway": [*private, *chat, *admin],
         "chat": [*private, *tokens, *admin],
         "worker": [*tokens, *chat, *admin],
+        "history": [*private, *sending, *tokens, *chat, *admin],
         "admin": [],
     }
+    for user in denied.keys() - {"history", "admin"}:
+        denied[user] += hooks
     for user, commands in denied.items():
         for command in commands:
             with pytest.raises(redis.ResponseError, match=r"permission|ACL|can't access"):
@@ -233,6 +239,21 @@ async def test_chat_and_the_gateway_may_share_a_seek(deployed, tmp_path):
                 sender = Sender(client, user, "1")
                 view = await Seeks(client.bus).seek(sender, load_game("thebes"), Seek())
     assert (view.status, view.players) == ("playing", ["chat", "gateway"])
+
+
+async def test_history_sends_every_kind_of_webhook_under_its_own_user(deployed, tmp_path):
+    await (receiver := Receiver()).start()
+    with Stack(tmp_path, deployed.url_of("admin")) as stack:
+        settings = stack.settings.model_copy(update={"redis_url": deployed.url_of("history")})
+        async with serving(stack, GAME) as client, delivering(settings):
+            await receiver.register(client, "match_ended", "turn", "deadline_near")
+            await created(client, "open")
+            await created(client, "absent", check_in=3, players=["ann", "bot:random"])
+            types = [message["type"] for message in await receiver.takes(3)]
+            await settled(client, receiver)
+    await receiver.stop()
+    assert types == ["turn", "deadline_near", "match_ended"]
+    assert {each["username"] for each in deployed.redis("admin").acl_log()} <= {"health"}
 
 
 def test_a_feed_consumer_may_keep_its_place_in_a_group(deployed):

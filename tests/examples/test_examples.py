@@ -9,8 +9,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.shared import ROOT
+from tests.support.shared import ROOT, program_in
 from tests.support.stack import Stack, eventually
+from tests.support.workers import serving
 from turnlog import verify
 
 EXAMPLES = ROOT / "examples"
@@ -75,6 +76,22 @@ async def test_statistics_start_late_and_count_each_match_once_across_a_kill(bus
             "SELECT player, played, won FROM standings WHERE player IN ('cy', 'di')"
         )
         assert sorted(rows) == [("cy", 12, 8), ("di", 12, 4)]
+
+
+async def test_the_projection_in_the_docs_counts_old_and_new_results(stack):
+    async def lose(match_id, loser):
+        await client.send("lost_cities", match_id, {"type": "create", "players": ["cy", "di"]})
+        await client.send("lost_cities", match_id, {"type": "resign"}, player=loser)
+
+    script = program_in("integrating.md")
+    assert not re.search(r"(import|from) turnlog", script)
+    async with serving(stack, "lost_cities") as client:
+        await lose("old", "di")
+        wins = stack.spawn("-c", script, stack.url, program=[sys.executable])
+        await eventually(lambda: "[('cy', 1)]" in wins.log.read_text())
+        await lose("new", "cy")
+        await lose("newer", "cy")
+        await eventually(lambda: "[('di', 2), ('cy', 1)]" in wins.log.read_text())
 
 
 @pytest.fixture

@@ -30,3 +30,9 @@ def lacking(reason):
     if os.environ.get("CI"):
         pytest.fail(f"{reason}, and CI must run this test", pytrace=False)
     pytest.skip(reason, allow_module_level=True)
+
+
+def program_in(page):
+    """The block of Python on a page of the docs that is a program of its own."""
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return text.partition("<!-- not run with the page")[2].split("```")[1].removeprefix("python")

@@ -12,7 +12,7 @@ from turnlog.history.answers import (
     ResultPage,
 )
 from turnlog.history.database import Database
-from turnlog.history.endings import Copy, is_intact, result_of
+from turnlog.history.endings import Copy, as_ruled, is_intact, result_of
 from turnlog.history.history import History
 from turnlog.history.ratings import recompute
 from turnlog.history.rulings import Rulings, may_set_aside, rulings_in

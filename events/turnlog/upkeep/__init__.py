@@ -8,4 +8,4 @@ from turnlog.upkeep.rebuilding import rebuild
 from turnlog.upkeep.report import Report
 from turnlog.upkeep.restoring import restore
 from turnlog.upkeep.signers import check_signer, known_signers
-from turnlog.upkeep.survey import refuse_while_restoring
+from turnlog.upkeep.survey import now, refuse_while_restoring, stored_games

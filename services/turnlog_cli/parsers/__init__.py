@@ -33,6 +33,7 @@ COMMANDS = {
     "member": ("members.member", "list, rename, forget and ban members"),
     "history": ("history.history", "keep results and ratings in SQL, or make them again"),
     "token": ("members.token", "make, list and revoke the gateway's tokens"),
+    "webhook": ("webhook.webhook", "add, list, test and remove webhooks"),
     "status": ("upkeep.status", "show workers, leases, lag, dead letters and memory"),
     "import": ("logs.import_", "load finished matches from files"),
     "archive": ("upkeep.archive", "move ended matches from Redis to files"),

@@ -5,6 +5,7 @@ depend on chance or timing.
 """
 
 import json
+import socket
 
 from tests.support.topology import wait_until
 
@@ -27,6 +28,7 @@ def run_all(terminal, empty_url):
     _sheets_and_audit(terminal)
     _tokens(terminal)
     _history(terminal)
+    _webhooks(terminal)
     _upkeep(terminal, empty_url)
     _keys(terminal)
     terminal.pin("arena", words="lost_cities sensible random --pairs 2 --seed 1 --option rounds=1")
@@ -155,6 +157,15 @@ def _history(terminal):
     pin("player", "(ratings)", "Ann --ratings lost_cities")
     pin("ratings", "(sound)", "cup.jsonl m.jsonl")
     pin("ratings", "(forged)", "forged.jsonl", exits=1)
+
+
+def _webhooks(terminal):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        hook = terminal.pin("webhook add", words=f"http://127.0.0.1:{unanswered.getsockname()[1]}")
+        terminal.pin("webhook list")
+        terminal.pin("webhook test", "(failed)", hook["id"], exits=1)
+        terminal.pin("webhook remove", words=hook["id"])
 
 
 def _upkeep(terminal, empty_url):
