@@ -1,4 +1,6 @@
 """Projects results, ratings and ended logs from Redis into SQL. `turnlog.history` reads them."""
 
-from turnlog_history.rebuilding import Rebuilt, rebuild
-from turnlog_history.service import serve
+from turnlog_history.rebuilding import rebuild as rebuild
+from turnlog_history.service import serve as serve
+
+__all__: list[str] = []
