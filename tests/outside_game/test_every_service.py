@@ -58,7 +58,7 @@ async def test_the_gateway_shows_it_draws_it_and_takes_a_move(up, client):
     with httpx.Client(base_url=up.addresses["http_url"], timeout=90) as http:
         games = [game["name"] for game in http.get("/v1/games").json()]
         assert "scoop" in games and "wreck" not in games
-        assert "Play" in http.get("/openapi.json").json()["components"]["schemas"]
+        assert "ScoopPlay" in http.get("/openapi.json").json()["components"]["schemas"]
         match = "/v1/scoop/matches/web"
         assert "hand" not in http.get(match).json()
         assert http.get(match, headers=ann).json()["hand"] == [3, 5]

@@ -16,7 +16,7 @@ class Incident(Struct, frozen=True):
     """The tournament's own id, for what happened in its log."""
     kind: Literal[
         "aborted", "no_show", "not_counted", "forfeit", "pause", "resume", "add_time", "credit",
-        "unchecked", "late_entry", "withdrawal", "return", "cut_kept", "overtime",
+        "unchecked", "late_entry", "withdrawal", "return", "cut_kept", "overtime", "early",
     ]  # fmt: skip
     detail: str
     ms: int = 0

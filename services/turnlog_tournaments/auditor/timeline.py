@@ -19,7 +19,8 @@ SLACK_MS = 5000
 
 
 class Timeline:
-    def __init__(self) -> None:
+    def __init__(self, created: int) -> None:
+        self._created = created
         self._ordered: dict[str, int] = {}
         self._reported: dict[str, int] = {}
         self._unmoved: dict[str, int] = {}
@@ -41,13 +42,20 @@ class Timeline:
 
     def faults(self, log: Log) -> Iterator[str]:
         id = log.match_id
-        if (early := self._ordered[id] - log.record(1).at) > SLACK_MS:
-            yield f"its times do not fit: it was created {duration(early)} before it was ordered"
+        if (early := self._created - log.record(1).at) > SLACK_MS:
+            yield f"its times do not fit: it was created {duration(early)} before the tournament"
         if (late := log.record(-1).at - self._reported[id]) > SLACK_MS:
             yield f"its times do not fit: it ended {duration(late)} after it was reported"
         moved = first_move_at(log) if id in self._unmoved else None
         if moved is not None and moved < self._unmoved[id] - SLACK_MS:
             yield "the cut was made again with no ruling asked for, though a move had been played"
+
+    def incidents(self, log: Log) -> Iterator[Incident]:
+        """No fault: a backup copies a tournament before its matches, so a restored tournament
+        may order one again that it has already."""
+        if (early := self._ordered[log.match_id] - log.record(1).at) > SLACK_MS:
+            detail = f"it was created {duration(early)} before it was ordered"
+            yield Incident(log.match_id, "early", f"{detail}, which only a restore explains")
 
 
 def overtime(log: Log, order: Order, ends: int) -> Iterator[Incident]:

@@ -45,7 +45,7 @@ def audit(
     _note_signer(found, verdict)
     if verdict.ok:
         found.incidents += unchecked(verdict)
-        timeline = Timeline()
+        timeline = Timeline(log.record(1).at)
         view = _follow(log, found, timeline)
         _check_matches(bundle, view, timeline, trusted, found, progress)
     else:
@@ -140,6 +140,7 @@ def _check_matches(
             reasons += _reported_wrongly(log, order.attempt.outcome)
             reasons += timeline.faults(log)
             _note(found, log, verdict, order)
+            found.incidents += timeline.incidents(log)
             if settings.ends:
                 found.incidents += overtime(log, order, settings.ends)
         else:

@@ -10,7 +10,7 @@ from tests.support.shared import need
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("re", {"replay", "restore", "rebuild"}),
+        ("re", {"replay", "restore", "rebuild", "results"}),
         ("verify --re", {"--receipt"}),
         ("play the", {"thebes"}),
         ("list --status p", {"playing"}),

@@ -324,7 +324,7 @@ def test_an_imported_match_cannot_stand_in_for_a_sealed_one(cup):
 @pytest.mark.parametrize(
     ("shift", "cause"),
     [
-        (-60_000, "was created 1:00 before it was ordered"),
+        (-60_000, "was created 1:00 before the tournament"),
         (60_000, "ended 1:00 after it was reported"),
     ],
 )
@@ -334,6 +334,19 @@ def test_a_match_played_at_another_time_is_named(cup, shift, cause):
     cup.time = NOW
     cup.count(log)
     assert f"{FIRST}: its times do not fit: it {cause}" in causes(cup, cup.play_to_the_end())
+
+
+def test_a_match_older_than_its_order_is_an_incident_since_a_restore_may_cause_it():
+    cup = Cup(4, rounds=1)
+    cup.time += 60_000
+    cup.pair()
+    cup.time = NOW
+    log = cup.play_match(cup.due[0])
+    cup.time += 60_000
+    cup.count(log)
+    found = audit(cup.play_to_the_end())
+    assert found.problems == []
+    assert [each.match_id for each in found.incidents if each.kind == "early"] == [log.match_id]
 
 
 def test_public_entropy_changes_the_lots_and_is_reported():
