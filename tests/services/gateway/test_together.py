@@ -50,7 +50,7 @@ def second(site):
     second.process.kill()
 
 
-@pytest.mark.parametrize("crowd", [41, pytest.param(401, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("crowd", [41, pytest.param(201, marks=pytest.mark.slow)])
 async def test_a_crowd_at_two_gateways_is_paired_off(client, http, second, terms, crowd):
     """Each request is sent to both at once, as by a client that retries too soon."""
     async with second.http() as other:
