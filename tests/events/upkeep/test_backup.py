@@ -244,5 +244,6 @@ async def test_all_of_it_works_on_a_cluster(served, other, file, tmp_path):
             await backup(client.bus, file)
     async with other.client() as client:
         report = await restore(client.bus, HANDLERS, file, 1)
-        assert (report.matches, report.archived_ids, report.service_keys) == (2, 6, 1)
+        # The token, and its player's id, which no member may take as a name.
+        assert (report.matches, report.archived_ids, report.service_keys) == (2, 6, 2)
         assert sorted(await result_ids(client)) == names[:6]
