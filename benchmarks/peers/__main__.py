@@ -67,7 +67,7 @@ def over_http(matches: int, waves: int) -> dict[str, float]:
 def boardgameio(matches: int, waves: int) -> dict[str, float]:
     if not (CACHE / "node_modules" / "boardgame.io").exists():
         _run("npm", "install", "--silent", "--prefix", CACHE, "boardgame.io@0.50.2")
-    lines = _run("node", HERE / "boardgameio.js", matches, waves, NODE_PATH=CACHE / "node_modules")
+    lines = _run("node", HERE / "boardgameio.cjs", matches, waves, NODE_PATH=CACHE / "node_modules")
     return {CPU: json.loads(lines[0])["server_cpu_us_per_move"]}
 
 

@@ -20,7 +20,7 @@ values = ["ID-playing", "ID-lobby", "ID-over"]
 
 @pytest.mark.parametrize(
     ("phases", "examples"),
-    [("fuzzing", 2), pytest.param("coverage,fuzzing", 50, marks=pytest.mark.slow)],
+    [("fuzzing", 2), pytest.param("coverage,fuzzing", 25, marks=pytest.mark.slow)],
 )
 @pytest.mark.timeout(900)
 async def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(

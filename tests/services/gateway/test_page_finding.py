@@ -81,7 +81,7 @@ async def test_the_api_page_tries_examples_pictures_streams_and_long_answers(sit
         match_id, _ = await start(client, "a", "b")
     async with browsing(site.url) as browser:
         page = await browser.open(f"/docs#token={(await issue(client, ann)).token}", PHONE)
-        await expect(page.get_by_text("turnlog invite new")).to_be_in_viewport()
+        await expect(page.get_by_text("turnlog token new NAME")).to_be_in_viewport()
         assert set(paths) <= set(await page.locator("summary code").all_text_contents())
 
         async def attempt(route, **fields):

@@ -2,7 +2,7 @@
 // Throughput, latency and CPU per move of a boardgame.io server on loopback.
 //
 //   npm install --prefix js boardgame.io@0.50.2
-//   NODE_PATH=js/node_modules node boardgameio.js [matches=100] [waves=10]
+//   NODE_PATH=js/node_modules node boardgameio.cjs [matches=100] [waves=10]
 //
 // The server is a child process: default in-memory store, NODE_ENV=production, lobby
 // credentials checked on each move. Players are bare socket.io-client websockets speaking
