@@ -78,7 +78,8 @@ async def test_chat_finds_it_and_takes_typed_moves(up, client):
     lines = ["rules scoop", "move 4", "move 2", "as bob", "move 3"]
     said = turnlog(up, "chat", "console", "--as", "ann", input="\n".join(lines)).stdout
     assert "multiple of 5" in said and "You hold no 4." in said
-    assert "bob wins (ann 0, bob 2)" in said
+    # Another test may have given the id `ann` a token, which makes this one a namesake.
+    assert "bob wins (ann 0, bob 2)" in said.replace(" (console)", "")
 
 
 async def test_a_whole_match_is_played_in_chat_by_buttons(client, scoop, monkeypatch):

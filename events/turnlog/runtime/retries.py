@@ -60,15 +60,23 @@ async def pause(seconds: float, until: asyncio.Event) -> None:
 
 
 async def cancel(*tasks: asyncio.Task[Any] | None) -> None:
+    """Waits for them to end even if it is cancelled itself, or one could be left running."""
     running = {task for task in tasks if task is not None}
+    interrupted = None
     while running:
         # Again until it ends: redis-py can swallow a cancellation that meets its own timeout.
         for task in running:
             task.cancel()
-        done, running = await asyncio.wait(running, timeout=0.1)
+        try:
+            done, running = await asyncio.wait(running, timeout=0.1)
+        except asyncio.CancelledError as error:
+            interrupted = error
+            continue
         for task in done:
             if not task.cancelled():
                 task.exception()
+    if interrupted:
+        raise interrupted
 
 
 async def race(*jobs: Coroutine[Any, Any, Any]) -> None:

@@ -1,8 +1,9 @@
 import asyncio
+from contextlib import suppress
 
 import pytest
 
-from turnlog.runtime import retry
+from turnlog.runtime import cancel, race, retry
 
 
 def failing(*errors):
@@ -32,3 +33,19 @@ async def test_what_is_not_to_be_tried_again_is_raised_as_it_is(error, limits):
     with pytest.raises(type(error)) as raised:
         await retry(failing(error), OSError, **limits)
     assert raised.value is error
+
+
+async def test_cancelling_a_race_twice_leaves_no_stubborn_job_running():
+    started, ended = asyncio.Event(), asyncio.Event()
+
+    async def stubborn():
+        started.set()
+        for _ in range(3):
+            with suppress(asyncio.CancelledError):
+                await asyncio.Event().wait()
+        ended.set()
+
+    racing = asyncio.create_task(race(stubborn()))
+    await started.wait()
+    await cancel(racing)
+    assert ended.is_set() and racing.cancelled()

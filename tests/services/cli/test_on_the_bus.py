@@ -128,7 +128,7 @@ def test_a_tournament_takes_the_same_commands(cli, name):
     command = {"type": "create", "settings": settings, "entrants": entrants}
     assert cli("send", name, json.dumps(command)).code == 0
     assert cli("send", name, '{"type": "start"}').code == 0
-    assert "bot:sensible:2" in cli("watch", name).out
+    assert "Bo enters." in cli("watch", name).out
     assert name in cli("list", "tournaments", "--status", "finished").out
     assert "Ann" in cli("show", name).out and "Ann" in cli("replay", name).out
     cli("export", name, "-o", "alone.jsonl")

@@ -78,14 +78,25 @@ async def test_the_example_bodies_work(http, client):
         assert bodies, route
         for summary, body in bodies.items():
             game = summary.partition(":")[0].lower().replace(" ", "_")
-            fields = {"make_move": {"game": game}, "join_match": {"check_in": 60}}.get(route, {})
-            _, match = await start(client, "ann", "bob", **fields)
+            fields = {"game": game} if route == "make_move" else {}
+            if route in ("join_match", "decline_match"):
+                fields = {"check_in": 60}
+            match_id, match = await start(client, "ann", "bob", **fields)
+            if route == "ask_for_rematch":
+                await client.send("lost_cities", match_id, {"type": "resign"}, player="bob")
+            if route == "abort_match":
+                lobby = await http.post(matches, json={"seats": 2}, headers=ann)
+                match = f"{matches}/{lobby.json()['match_id']}"
             path = {
                 "create_match": matches,
                 "join_match": f"{match}/join",
                 "make_move": f"{match}/moves",
                 "send_command": f"{match}/commands",
                 "send_tournament_command": f"/v1/tournaments/{cup}/commands",
+                "seek_match": "/v1/lost_cities/seeks",
+                "ask_for_rematch": f"{match}/rematch",
+                "decline_match": f"{match}/decline",
+                "abort_match": f"{match}/abort",
                 "issue_token": "/v1/tokens",
                 "sign_up": "/v1/members",
                 "preview_invitation": "/v1/members/preview",
@@ -101,3 +112,5 @@ async def test_the_example_bodies_work(http, client):
             # A move is legal in its own deal, and need only be understood in another.
             allowed = (200, 409, 422) if route == "make_move" else (200, 201)
             assert response.status_code in allowed, (summary, response.text)
+            if route == "seek_match":  # Or another test's seeker would meet it.
+                await client.send("lost_cities", response.json()["match_id"], {"type": "abort"})

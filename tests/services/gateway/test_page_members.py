@@ -66,7 +66,7 @@ async def test_a_newcomer_opens_a_link_types_a_name_and_brings_a_friend(site, cl
         await friend.goto("/")
         await friend.get_by_label("Search by player").fill(ann.upper())
         await friend.keyboard.press("Enter")
-        await expect(friend.locator(".listing h2")).to_have_text(f"Matches of {ann}")
+        await expect(friend.get_by_role("heading", name=f"Matches of {ann}")).to_be_visible()
         await expect(friend.locator(".listing .people")).to_contain_text(bob)
         await shows_no_id(friend)
         browser.excuse("status of 409", "status of 403")
