@@ -125,11 +125,19 @@ async def test_a_player_checks_in_changes_their_mind_types_a_move_and_resigns(si
         assert "400" in browser.complaints.pop()
         await expect(page.locator(".prompt b")).to_have_text("Which card?")
         await typed.fill(f"discard {hand[0]} draw deck")
+        replies = []
+
+        async def keep_the_reply(route):  # The browser may discard a body once it is read.
+            response = await route.fetch()
+            replies.append(await response.json())
+            await route.fulfill(response=response)
+
+        await page.route("**/commands", keep_the_reply, times=1)
         await page.route("**/commands", lose_the_reply, times=1)
-        async with page.expect_response("**/commands") as second_try:
+        async with page.expect_response("**/commands"):
             await typed.press("Enter")
             await expect(page.locator("#trouble")).to_contain_text("not answering")
-        assert (await (await second_try.value).json())["duplicate"]
+        assert replies[0]["duplicate"]
         assert "ERR_FAILED" in browser.complaints.pop()
         await expect(page.locator("#trouble")).to_be_hidden()
         await shows(page, 6)
