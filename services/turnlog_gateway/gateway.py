@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from turnlog import Client, TurnlogError, Unavailable, Unreadable, game_names
 from turnlog.bus import Page
+from turnlog.history import History
 from turnlog.members import Club, MatchNames, Seeks
 from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import Settings, Warnings, cancel, retry
@@ -55,6 +56,7 @@ class Gateway:
         self.bundler = bundler
         self.games = _served_games()
         self.client = Client(settings, patient=False, timeout=limits.reply_seconds)
+        self.history = History(self.client, timeout=limits.read_seconds)
         self.tokens = Tokens(self.client.bus)
         self.public_url = public_url
         self.club, self.names = Club(self.client.bus), MatchNames(self.client)
@@ -95,6 +97,7 @@ class Gateway:
         await self.admission.close()
         await self.pings.close()
         await self.notifier.close()
+        await self.history.close()
         await self.client.close()
         self.quick_jobs.close()
         self.slow_jobs.close()

@@ -17,6 +17,15 @@ from turnlog_cli.parsers.common import (
 )
 from turnlog_cli.parsers.members import add_admission, add_url
 
+_CLIENT_SETTINGS = (
+    "redis_url",
+    "data",
+    "database_url",
+    "partitions",
+    "wait_replicas",
+    "max_backlog",
+)
+
 GATEWAY_LIMITS = {
     "rate": "requests a second from one player or address; default: 100",
     "burst": "requests that one may send at once; default: 500",
@@ -85,7 +94,7 @@ def chat(parser: ArgumentParser) -> None:
     parser.add_argument("--api-url", metavar="URL", help="another server for the platform's API")
     add_url(parser, "--public-url")
     add_player(parser, "who you are in the console; default: your login name")
-    add_settings(parser, "redis_url", "data", "partitions", "wait_replicas", "max_backlog")
+    add_settings(parser, *_CLIENT_SETTINGS)
     add_monitoring(parser)
     add_examples(
         parser,
@@ -114,6 +123,6 @@ def gateway(parser: ArgumentParser) -> None:
             metavar="N",
             help=text,
         )
-    add_settings(parser, "redis_url", "data", "partitions", "wait_replicas", "max_backlog")
+    add_settings(parser, *_CLIENT_SETTINGS)
     add_monitoring(parser)
     add_examples(parser, "turnlog gateway --http-port 8080")
