@@ -35,7 +35,7 @@ Bundler = Callable[[Settings, str], bytes]
 its last version or null. It runs in another process, so it must pickle."""
 
 ROUTE_NAMES = frozenset(
-    {"feed", "games", "logins", "matches", "me", "members", "names", "tokens", "turns"}
+    {"feed", "games", "keys", "logins", "matches", "me", "members", "names", "tokens", "turns"}
 )
 """What follows /v1/ in place of a game's name."""
 

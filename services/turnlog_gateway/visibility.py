@@ -46,6 +46,10 @@ class VisibleMatch:
         encoded = await self.from_log(self._gateway.quick_jobs, jobs.view, version, player)
         return msgspec.json.decode(encoded, type=AnyView), []
 
+    async def head(self, view: AnyView) -> str:
+        gateway = self._gateway
+        return await gateway.read(gateway.client.head(view.game, view.match_id, view.version))
+
     async def names(self, view: AnyView) -> dict[str, str]:
         gateway = self._gateway
         return await gateway.read(gateway.names.of(view.game, view.match_id, view.players))

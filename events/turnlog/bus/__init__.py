@@ -15,7 +15,16 @@ from turnlog.bus.connection import (
 )
 from turnlog.bus.direct import DirectClient
 from turnlog.bus.embedded import EmbeddedRedis
-from turnlog.bus.keys import DATA, PARTITIONS, SEAL, Entry, Partition, partition_of, workers_key
+from turnlog.bus.keys import (
+    CURRENT_KEYS,
+    DATA,
+    PARTITIONS,
+    SEAL,
+    Entry,
+    Partition,
+    partition_of,
+    workers_key,
+)
 from turnlog.bus.portion import Turn
 from turnlog.bus.reader import (
     MAX_PAGE,

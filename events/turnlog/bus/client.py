@@ -23,7 +23,9 @@ from turnlog.protocol import (
     NoReply,
     Refusal,
     Reply,
+    Signed,
     Unavailable,
+    Via,
     check_name,
     check_slug,
 )
@@ -72,6 +74,8 @@ class Client(Follower):
         expect_version: int | None = None,
         include: Iterable[Include] = (),
         timeout: float | None = None,
+        signed: Signed | None = None,
+        via: Via | None = None,
         encoded: bool = False,
     ) -> Reply:
         """Sends a command, again under the same id while no reply comes, and gives the reply.
@@ -82,7 +86,16 @@ class Client(Follower):
         """
         id = str(uuid.uuid4()) if id is None else id
         envelope = Command(
-            id, match_id, command, player, self._reply_to, expect_version, tuple(include)
+            id,
+            match_id,
+            command,
+            player,
+            self._reply_to,
+            expect_version,
+            tuple(include),
+            None,
+            signed,
+            via,
         )
         try:
             check_slug("game", game)

@@ -14,6 +14,9 @@ PARTITIONS = "turnlog:partitions"
 Entry = tuple[bytes, dict[bytes, bytes]]
 """An entry of a stream: its id and its fields."""
 
+CURRENT_KEYS = "turnlog:{keys}:current"
+"""What the workers sign with, then the keys that it replaced: public keys, parted by spaces."""
+
 
 def workers_key(game: str) -> str:
     """Sorted set: worker id -> when its claim to be alive runs out."""

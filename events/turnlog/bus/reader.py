@@ -9,9 +9,9 @@ from msgspec import UNSET, Struct, UnsetType
 from redis.exceptions import ResponseError
 
 from turnlog.bus.connection import Bus, sequence
-from turnlog.bus.keys import DATA, SEAL, Entry, Partition
+from turnlog.bus.keys import CURRENT_KEYS, DATA, SEAL, Entry, Partition
 from turnlog.bus.portion import Portion
-from turnlog.log import Log
+from turnlog.log import Log, digest
 from turnlog.protocol import (
     JSON_ERRORS,
     STATUSES,
@@ -117,6 +117,19 @@ class Reader:
     ) -> list[Record]:
         """The records past a version."""
         return list(records_in(game, match_id, await self._entries(game, match_id, after, limit)))
+
+    async def head(self, game: str, match_id: str, version: int) -> str:
+        """The hash of a version's record. A signed command covers the latest."""
+        entries = await self._entries(game, match_id, version - 1, 1) if version > 0 else []
+        if not entries:
+            raise Refusal("unknown_version", f"The match has no version {version}.")
+        return digest(entries[0][1].get(DATA, b""))
+
+    async def server_keys(self) -> list[str]:
+        """The public keys of seals and receipts, the current one first, on the server's word."""
+        with self.bus.errors():
+            found = await self.bus.redis.get(CURRENT_KEYS)
+        return (found or b"").decode(errors="replace").split()
 
     async def export(self, game: str, match_id: str) -> Log:
         # Not in one read, for which all of Redis would wait.

@@ -12,4 +12,11 @@ from turnlog.log.projection import Listing, listing_of, public_view
 from turnlog.log.referee import HistoryNeeded, Referee
 from turnlog.log.refusals import REFUSAL_MS, REFUSALS_KEPT, Refused
 from turnlog.log.replies import completed, looking
-from turnlog.log.signing import Signer, public_key, receipt_is_genuine, seal_is_genuine
+from turnlog.log.signing import (
+    Signer,
+    check_key,
+    command_is_genuine,
+    public_key,
+    receipt_is_genuine,
+    seal_is_genuine,
+)

@@ -49,6 +49,11 @@ class Aggregate(ABC):
     @abstractmethod
     def text(self, view: AnyView, events: Sequence[Event], legal: Sequence[Action]) -> Text: ...
 
+    def key_of(self, player: str) -> str | None:
+        """The public key that must sign this player's next command, if any. For the command that
+        creates the log, it is asked afterwards."""
+        return None
+
     def private(self, player: str | None) -> tuple[int | None, Any]:
         """A player's seat and hand."""
         return None, None

@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from turnlog.log.files import read_key_file
@@ -63,6 +64,12 @@ class KeyFile(Signer):
         self._stamp = self._stat()
         self._signer = Signer.load(path)
         self.public_key = self._signer.public_key
+
+    def public_keys(self) -> list[str]:
+        keys = self._current().public_keys()
+        with suppress(Unreadable, OSError):  # `turnlog key show --all` says what is wrong.
+            keys += retired_keys(self._path)
+        return list(dict.fromkeys(keys))
 
     def seal(self, head: str) -> Seal:
         return self._current().seal(head)

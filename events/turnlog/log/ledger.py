@@ -17,6 +17,7 @@ from turnlog.protocol import (
     MatchEnded,
     Outage,
     Refusal,
+    Signed,
     Status,
     Unreadable,
     malformed,
@@ -38,9 +39,11 @@ class Line(Struct, omit_defaults=True, kw_only=True, gc=False):
     player: str | None
     prev: str | None
     said: str | None = None
+    signed: Signed | None = None
     status: Status
     to_move: str | None
     version: int
+    via: str | None = None
 
 
 _encode = msgspec.json.Encoder().encode
@@ -159,9 +162,16 @@ class Ledger:
         self._advance(line, record, events, bytes(line.command).endswith(_OUTAGE))
 
     def append(
-        self, command_id: str, player: str | None, action: Any, at: int, said: str | None = None
+        self,
+        command_id: str,
+        player: str | None,
+        action: Any,
+        at: int,
+        said: str | None = None,
+        signed: Signed | None = None,
+        via: str | None = None,
     ) -> bytes:
-        """Decides a command and returns its record."""
+        """Decides a command and returns its record. Its caller checks `signed`."""
         state = self.state
         if at < self.at:
             at = self.at
@@ -184,9 +194,11 @@ class Ledger:
             player=player,
             prev=self.head,
             said=said,
+            signed=signed,
             status=state.status,
             to_move=state.to_move,
             version=self.version + 1,
+            via=via,
         )
         record = _encode(line)
         self._advance(line, record, events, type(action) is Outage)

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from turnlog.log.aggregate import Handler, Span
+from turnlog.log.authorship import check_claim, forgery
 from turnlog.log.envelope import accepting, refusing
 from turnlog.log.hashing import Secret, digest, new_secret
 from turnlog.log.ledger import Ledger, command_key, events_in, read_line
@@ -164,6 +165,9 @@ class Referee:
         ledger = self.ledger
         if type(action) is Look:
             return self._look(command, action.version or ledger.version)
+        required = command.player and ledger.state.key_of(command.player)
+        if required or command.signed:
+            self._authenticate(command, required)
         key = command_key(command.player, command.id)
         if key in ledger.accepted:
             return self._accepted_again(command, ledger.accepted[key])
@@ -179,23 +183,46 @@ class Referee:
             return self._refused(command, refusal, key, at)
         return self._accepted(ledger, command, record)
 
+    def _authenticate(self, command: Command, required: str | None) -> None:
+        """Lets only a player's own commands get as far as their ids, stale ones included."""
+        check_claim(command, required)
+        ledger, seen = self.ledger, command.expect_version
+        if seen is None and type(command.command) is self.handler.create:
+            seen = 0
+        if seen is None or seen > ledger.version:
+            raise _conflict(ledger.version, seen)
+        if seen == ledger.version:
+            if refusal := forgery(self.handler, command, ledger.head):
+                raise refusal
+            return
+        line = read_line(*self._records(seen + 1, seen + 1))
+        if refusal := forgery(self.handler, command, line.prev):
+            raise refusal if self.knows(command) or not seen else _conflict(ledger.version, seen)
+        if line.signed == command.signed and line.command_id != command.id:
+            raise _conflict(ledger.version, seen)  # Anyone can copy a signature from the log.
+
     def _create(self, command: Command, at: int) -> Reply:
         if type(command.command) is not self.handler.create:
             raise Refusal(
                 "unknown_match", f"There is no match {self.handler.name}/{self.match_id}."
             )
         _check_version(command, 0, 0)
+        check_claim(command, None)
+        if command.signed and (refusal := forgery(self.handler, command, None)):
+            raise refusal
         action, deal = self.handler.conceal(command.command)
         self.secret, self.creator = Secret(self._make_secret(), deal), command.player
         ledger = self._ledger = Ledger(self.handler, self.match_id, self.secret)
-        record = ledger.append(command.id, command.player, action, at)
+        signed, via = command.signed, command.via
+        record = ledger.append(command.id, command.player, action, at, None, signed, via)
+        check_claim(command, command.player and ledger.state.key_of(command.player))
         return self._accepted(ledger, command, record)
 
     def _play(self, ledger: Ledger, command: Command, at: int) -> bytes:
-        action, said = command.command, None
+        action, said, signed = command.command, None, command.signed
         if type(action) is self.handler.create:
             raise Refusal("match_exists", f"{self.handler.name}/{self.match_id} exists already.")
-        _check_version(command, ledger.settled, ledger.version)
+        _check_version(command, ledger.version if signed else ledger.settled, ledger.version)
         if ledger.version >= LONGEST_LOG and command.player and type(action) not in _FINITE:
             raise Refusal("too_long", f"The log has {LONGEST_LOG} records. Resign, or abort it.")
         if type(action) is Say:
@@ -203,7 +230,7 @@ class Referee:
             if len(said) > MAX_TEXT:
                 raise Malformed(f"`text` has {len(said)} characters; the limit is {MAX_TEXT}.")
             action = ledger.state.interpret(command.player, said)
-        return ledger.append(command.id, command.player, action, at, said)
+        return ledger.append(command.id, command.player, action, at, said, signed, command.via)
 
     def _publish(self, ledger: Ledger, record: bytes) -> None:
         """Queues a record with its read models."""
@@ -271,7 +298,12 @@ def _check_version(command: Command, oldest: int, current: int) -> None:
     # Records that only gave back time do not make a player's picture of the match stale.
     expected = command.expect_version
     if expected is not None and not oldest <= expected <= current:
-        raise Refusal("version_conflict", f"The match is at version {current}, not {expected}.")
+        raise _conflict(current, expected)
+
+
+def _conflict(current: int, expected: int | None) -> Refusal:
+    why = ". A signed command needs `expect_version`" if expected is None else f", not {expected}"
+    return Refusal("version_conflict", f"The match is at version {current}{why}.")
 
 
 def _reused(command: Command) -> Refusal:

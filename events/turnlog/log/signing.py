@@ -1,14 +1,17 @@
-"""Seals and receipts (Ed25519), and the file that holds the signing key."""
+"""Seals, receipts and signed commands (Ed25519), and the file that holds a signing key."""
 
 import os
 import re
 from pathlib import Path
+from typing import Any
 
+from nacl.bindings import crypto_core_ed25519_is_valid_point
 from nacl.exceptions import CryptoError
 from nacl.signing import SigningKey, VerifyKey
 
 from turnlog.log.files import read_key_file
-from turnlog.protocol import Receipt, Seal, Unreadable
+from turnlog.log.hashing import canonical
+from turnlog.protocol import Malformed, Receipt, Seal, Signed, Unreadable
 from turnlog.runtime import sync_folder, whole_file
 
 _is_key = re.compile("[0-9a-f]{64}").fullmatch
@@ -44,6 +47,10 @@ class Signer:
             file.write(f"{bytes(self._key).hex()}\n".encode())
         sync_folder(path.parent)
 
+    def public_keys(self) -> list[str]:
+        """Its own, then any that it has replaced."""
+        return [self.public_key]
+
     def seal(self, head: str) -> Seal:
         return Seal(head, self.public_key, self._sign(_sealed(head)))
 
@@ -51,8 +58,14 @@ class Signer:
         signature = self._sign(_receipted(game, match_id, version, head))
         return Receipt(game, match_id, version, head, self.public_key, signature)
 
-    def _sign(self, statement: str) -> str:
-        return self._key.sign(statement.encode()).signature.hex()
+    def sign(self, game: str, match_id: str, player: str, prev: str | None, command: Any) -> Signed:
+        """`command` is as its record will hold it, and `prev` the hash of the record before."""
+        return Signed(
+            self.public_key, self._sign(_commanded(game, match_id, player, prev, command))
+        )
+
+    def _sign(self, statement: bytes) -> str:
+        return self._key.sign(statement).signature.hex()
 
 
 def public_key(text: str) -> str:
@@ -61,6 +74,20 @@ def public_key(text: str) -> str:
     if not _is_key(key):
         raise Unreadable("A public key is 64 hex digits, as `turnlog key show` prints it.")
     return key
+
+
+def check_key(field: str, key: str) -> None:
+    """Refuses a key that no signature could fit, before a player is bound to it."""
+    if not _is_key(key):
+        raise Malformed(f"A key in `{field}` must be 64 lower-case hex digits.")
+    if not crypto_core_ed25519_is_valid_point(bytes.fromhex(key)):
+        raise Malformed(f"A key in `{field}` is not an Ed25519 public key, or is a weak one.")
+
+
+def command_is_genuine(
+    signed: Signed, game: str, match_id: str, player: str, prev: str | None, command: Any
+) -> bool:
+    return _signed(signed.key, _commanded(game, match_id, player, prev, command), signed.signature)
 
 
 def seal_is_genuine(seal: Seal) -> bool:
@@ -72,20 +99,24 @@ def receipt_is_genuine(receipt: Receipt) -> bool:
     return _signed(receipt.key, statement, receipt.signature)
 
 
-def _sealed(head: str) -> str:
-    return f"turnlog-seal-v1:{head}"
+def _sealed(head: str) -> bytes:
+    return f"turnlog-seal-v1:{head}".encode()
 
 
-def _receipted(game: str, match_id: str, version: int, head: str) -> str:
-    return f"turnlog-receipt-v1:{game}:{match_id}:{version}:{head}"
+def _receipted(game: str, match_id: str, version: int, head: str) -> bytes:
+    return f"turnlog-receipt-v1:{game}:{match_id}:{version}:{head}".encode()
 
 
-def _signed(key: str, statement: str, signature: str) -> bool:
+def _commanded(game: str, match_id: str, player: str, prev: str | None, command: Any) -> bytes:
+    return canonical(["turnlog-command-v1", game, match_id, player, prev, command])
+
+
+def _signed(key: str, statement: bytes, signature: str) -> bool:
     # Keys are compared as text, so each may have only one spelling.
     if not (_is_key(key) and _is_signature(signature)):
         return False
     try:
-        VerifyKey(bytes.fromhex(key)).verify(statement.encode(), bytes.fromhex(signature))
+        VerifyKey(bytes.fromhex(key)).verify(statement, bytes.fromhex(signature))
     except (CryptoError, ValueError):
         return False
     return True

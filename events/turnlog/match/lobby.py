@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from turnlog.log import canonical
+from turnlog.log import canonical, check_key
 from turnlog.match import play
 from turnlog.match.clock import check_time_control
 from turnlog.match.state import MatchState
@@ -36,6 +36,7 @@ def create(match: MatchState, player: str | None, action: Create) -> Iterator[Ev
     if player is not None:
         _check_player_may_create(match, player, action)
     seats = _count_seats(match, action)
+    keys = _seat_keys(action, seats)
     check_labels(action.labels)
     if action.clock:
         check_time_control(action.clock)
@@ -66,6 +67,7 @@ def create(match: MatchState, player: str | None, action: Create) -> Iterator[Ev
         clock=action.clock,
         fixed_deal=secret.deal is not None,
         imported_from=action.imported_from,
+        keys=keys if any(keys) else msgspec.UNSET,
     )
     yield from _start_if_ready(match)
 
@@ -104,6 +106,18 @@ def _count_seats(match: MatchState, action: Create) -> int:
             hint = f" Call the second one {name}:2." if name.startswith("bot:") else ""
             raise Malformed(f"{name} cannot take two seats.{hint}")
     return seats
+
+
+def _seat_keys(action: Create, seats: int) -> list[str | None]:
+    keys, named = action.keys or [], len(action.players)
+    if keys and not named <= len(keys) <= seats:
+        raise Malformed(f"`keys` has {len(keys)} entries. Give each of `players` a key or null.")
+    if any(key is not None for key in keys[named:]):
+        raise Malformed("An open seat cannot have a key. Name its player in `players`.")
+    for key in keys:
+        if key is not None:
+            check_key("keys", key)
+    return keys[:named]
 
 
 def join(match: MatchState, player: str, action: Join) -> Iterator[Event]:

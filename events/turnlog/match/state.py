@@ -28,6 +28,8 @@ class MatchState:
         self.status: protocol.Status = "lobby"
         self.to_move: str | None = None
         self.players: list[str] = []
+        self.keys: dict[str, str] = {}
+        """By name, since seats shift while people leave a lobby."""
         self.joined: list[str] = []
         self.entropy: list[str] = []
         self.retired: list[int] = []
@@ -79,6 +81,8 @@ class MatchState:
         match event:
             case protocol.MatchCreated():
                 self.created, self.players = event, list(event.players)
+                keys = zip(event.players, event.keys or (), strict=False)
+                self.keys = {player: key for player, key in keys if key}
                 self.rules_version = event.rules_version
                 self.rules = self.game.rules[event.rules_version]
                 self.lobby_clock = Clock(
@@ -148,6 +152,8 @@ class MatchState:
             view.time_control = created.clock
         if self.status == "lobby" and (deadline := self.deadline):
             view.deadline = deadline
+        if self.keys:
+            view.keys = [self.keys.get(player) for player in self.players]
         if self.retired:
             view.retired = [self.players[seat] for seat in self.retired]
         if self.clock:
@@ -157,6 +163,9 @@ class MatchState:
             if ended.reason == "declined":
                 view.awaiting = ended.absent
         return view
+
+    def key_of(self, player: str) -> str | None:
+        return self.keys.get(player)
 
     def private(self, player: str | None) -> tuple[int | None, Any]:
         if player is None or player not in self.players:

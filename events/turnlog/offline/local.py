@@ -17,6 +17,7 @@ from turnlog.protocol import (
     Include,
     Refusal,
     Reply,
+    Signed,
     Timeout,
     plain,
 )
@@ -71,10 +72,12 @@ class LocalReferee:
         id: str | None = None,
         expect_version: int | None = None,
         include: Iterable[Include] = (),
+        signed: Signed | None = None,
     ) -> Reply:
         """Like `Client.send`: a refusal is a reply, not an exception."""
         id = f"local-{next(self._ids)}" if id is None else id
         envelope = Command(id, match_id, command, player, None, expect_version, tuple(include))
+        envelope.signed = signed
         try:
             return _read_reply(self.handle(log.write_command(envelope)))
         except Refusal as refusal:

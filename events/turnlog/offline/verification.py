@@ -145,7 +145,9 @@ def _rerun(ledger: Ledger, line: Line) -> bytes:
         raise _Wrong("its time is past 2^53")
     if earlier := ledger.accepted.get(command_key(line.player, line.command_id)):
         raise _Wrong(f"its command id was already used in record {earlier}")
-    return ledger.append(line.command_id, line.player, action, line.at, line.said)
+    return ledger.append(
+        line.command_id, line.player, action, line.at, line.said, line.signed, line.via
+    )
 
 
 def _compare(handler: Handler, stored: Line, rerun: Line, events: list[Event]) -> None:

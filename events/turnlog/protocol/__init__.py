@@ -21,6 +21,7 @@ from turnlog.protocol.commands import (
 )
 from turnlog.protocol.errors import (
     Ambiguous,
+    BadSignature,
     IllegalMove,
     Malformed,
     NoReply,
@@ -73,15 +74,18 @@ from turnlog.protocol.messages import (
     Event,
     Include,
     Name,
+    PublicKey,
     Receipt,
     Record,
     Reply,
     Seal,
     Seconds,
+    Signed,
     Slug,
     Status,
     Text,
     TimeControl,
     Version,
+    Via,
     View,
 )

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, UnsetType
 
-from turnlog.protocol.messages import Action, Name, Seconds, TimeControl, Version
+from turnlog.protocol.messages import Action, Name, PublicKey, Seconds, TimeControl, Version
 
 
 class Create(Action, tag="create", frozen=True):
@@ -20,6 +20,8 @@ class Create(Action, tag="create", frozen=True):
     imported_from: str | None = None
     rules_version: Annotated[int, Meta(ge=1)] | UnsetType = UNSET
     """For the operator: a version of the game's rules other than the newest."""
+    keys: list[PublicKey | None] | UnsetType = UNSET
+    """For each of `players`, the key that must sign their commands, or null."""
 
 
 class Join(Action, tag="join", frozen=True):

@@ -49,6 +49,13 @@ class Ambiguous(Refusal):
         super().__init__("ambiguous", message)
 
 
+class BadSignature(Refusal):
+    """A command that lacks the signature it needs, or has a wrong one."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("bad_signature", message)
+
+
 class Unreadable(TurnlogError):
     """A file, key or stored log that cannot be read."""
 

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from turnlog.protocol.messages import Event, TimeControl
+from msgspec import UNSET, UnsetType
+
+from turnlog.protocol.messages import Event, PublicKey, TimeControl
 
 FORMAT_VERSION = 1
 
@@ -22,6 +24,7 @@ class MatchCreated(Event, tag="match_created", frozen=True):
     clock: TimeControl | None = None
     fixed_deal: bool = False
     imported_from: str | None = None
+    keys: list[PublicKey | None] | UnsetType = UNSET
 
 
 class PlayerJoined(Event, tag="player_joined", frozen=True):

@@ -15,6 +15,7 @@ PRINTABLE = r"[^\u0000-\u001f\u007f-\u009f\u2028\u2029]"
 # failed pattern would give.
 Slug = Annotated[str, Meta(extra_json_schema={"pattern": f"^{SLUG}$"})]
 Name = Annotated[str, Meta(extra_json_schema={"pattern": f"^{PRINTABLE}{{1,{MAX_NAME}}}$"})]
+PublicKey = Annotated[str, Meta(extra_json_schema={"pattern": "^[0-9a-f]{64}$"})]
 
 TOURNAMENTS = "tournaments"
 """Stands for the game in a tournament's keys and messages."""
@@ -24,6 +25,7 @@ Seconds = Annotated[int, Meta(ge=1, le=MAX_SECONDS)]
 Version = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 Status = Literal["lobby", "playing", "finished", "aborted"]
 Include = Literal["view", "legal", "text", "receipt"]
+Via = Literal["operator"]
 
 STATUSES: tuple[Status, ...] = ("lobby", "playing", "finished", "aborted")
 ENDED = frozenset({"finished", "aborted"})
@@ -43,6 +45,13 @@ class Event(Struct, tag_field="type", frozen=True):
     """
 
 
+class Signed(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    """A player's Ed25519 signature over a command and the record before it. Both are hex."""
+
+    key: PublicKey
+    signature: str
+
+
 class Command(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A request to a match. Without `player` it is the operator's."""
 
@@ -55,6 +64,10 @@ class Command(Struct, forbid_unknown_fields=True, omit_defaults=True):
     include: tuple[Include, ...] = ()
     ref: Version | None = None
     """Echoed in the reply, so that a sender can tell apart two sends with one id."""
+    signed: Signed | None = None
+    """Needs an `expect_version` that is exactly the latest."""
+    via: Via | None = None
+    """Says that the operator relays this command in its player's name."""
 
 
 class TimeControl(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -107,6 +120,8 @@ class View(Struct, Generic[TableT, HandT], omit_defaults=True):
     """The `clock` that the match was created with."""
     deadline: int | UnsetType = UNSET
     """When a lobby lapses, unless it is paused. The deadline of a move is in `clock`."""
+    keys: list[PublicKey | None] | UnsetType = UNSET
+    """For each of `players`, the key that must sign their commands."""
 
 
 AnyView = View[Any, Any]
@@ -178,6 +193,8 @@ class Record(Struct, omit_defaults=True):
     to_move: str | None
     prev: str | None
     said: str | None = None
+    signed: Signed | None = None
+    via: str | None = None
 
     @property
     def ended(self) -> bool:

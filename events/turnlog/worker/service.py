@@ -8,7 +8,7 @@ import socket
 import time
 from contextlib import suppress
 
-from turnlog.bus import BUS_ERRORS, Bus, Script, workers_key
+from turnlog.bus import BUS_ERRORS, CURRENT_KEYS, Bus, Script, workers_key
 from turnlog.log import Handler, Signer
 from turnlog.protocol import Unreadable
 from turnlog.runtime import Warnings, pause
@@ -54,6 +54,7 @@ class Worker:
             while not stop.is_set():
                 try:
                     await self._take_share()
+                    await self._publish_keys()
                     self.ready = True
                     warnings.clear()
                 except (*BUS_ERRORS, Unreadable) as error:
@@ -67,6 +68,11 @@ class Worker:
             await self._turns.close()
             with suppress(*BUS_ERRORS):
                 await self._bus.redis.zrem(self._workers, self.id)
+
+    async def _publish_keys(self) -> None:
+        redis, keys = self._bus.redis, " ".join(self._signer.public_keys()).encode()
+        if await redis.mget(CURRENT_KEYS) != [keys]:  # Unlike GET, it passes over a wrong type.
+            await redis.set(CURRENT_KEYS, keys)
 
     async def _take_share(self) -> None:
         partitions = await self._bus.partitions(self.handler.name, refresh=True)

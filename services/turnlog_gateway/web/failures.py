@@ -14,7 +14,7 @@ from turnlog_gateway.web.outgoing import send_json
 _CODES = {
     400: "malformed",
     401: "unauthorized",
-    403: "forbidden not_a_player",
+    403: "forbidden not_a_player bad_signature",
     404: "not_found no_hand unknown_game unknown_match unknown_token unknown_version",
     405: "method_not_allowed",
     408: "too_slow",

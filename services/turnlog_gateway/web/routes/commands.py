@@ -17,6 +17,8 @@ from turnlog.protocol import (
     Include,
     Join,
     Name,
+    PublicKey,
+    Signed,
     Slug,
     TimeControl,
     Version,
@@ -35,6 +37,8 @@ class Sending(Struct, kw_only=True, forbid_unknown_fields=True):
     id: Name | None = None
     player: Name | None = None
     include: tuple[Include, ...] = ()
+    expect_version: Version | None = None
+    signed: Signed | None = None
 
 
 class Envelope(Sending):
@@ -44,7 +48,6 @@ class Envelope(Sending):
     command: dict[str, Any]
     match_id: Slug | None = None
     reply_to: Slug | None = None
-    expect_version: Version | None = None
     ref: Version | None = None
 
 
@@ -59,6 +62,7 @@ class NewMatch(Sending):
     deal: dict[str, Any] | None = None
     clock: TimeControl | None = None
     labels: dict[str, str] = {}
+    keys: list[PublicKey | None] | msgspec.UnsetType = msgspec.UNSET
 
 
 class Joining(Sending):
@@ -73,7 +77,6 @@ class Moving(Sending):
     """`move` is one of the legal moves, or text in the game's notation."""
 
     move: dict[str, Any] | str
-    expect_version: Version | None = None
 
 
 @post(
@@ -102,11 +105,13 @@ async def create_match(
 ) -> Response[Reply]:
     request.caller.require_token()
     name, body = load_game(game).name, await request.read(NewMatch)
+    if body.signed and body.match_id is None:
+        raise Malformed("A signed `create` needs the `match_id` that its signature covers.")
     body.id = command_id(body.id, key)
     # Derived, so that sending the same id again finds the same match.
     made_up = digest(msgspec.json.encode([request.caller.speaks_for(body.player), body.id]))[:12]
     match_id = made_up if body.match_id is None else body.match_id
-    fields = msgspec.structs.asdict(body)
+    fields = msgspec.to_builtins(body)
     own = (*Sending.__struct_fields__, "match_id")
     create = {"type": "create"} | {field: fields[field] for field in fields if field not in own}
     response = await relay(request, name, match_id, create, body, None)
@@ -146,7 +151,7 @@ async def make_move(
     request.caller.require_token()
     name, body = load_game(game).name, await request.read(Moving)
     move = {"type": "say", "text": body.move} if isinstance(body.move, str) else body.move
-    return await relay(request, name, match_id, move, body, key, body.expect_version)
+    return await relay(request, name, match_id, move, body, key)
 
 
 async def relay_envelope(
@@ -158,7 +163,7 @@ async def relay_envelope(
         raise Malformed("`match_id` differs from the one in the path.")
     if game == TOURNAMENTS and body.command.get("type") == "sign_up":
         await _name_entrant(request, body)
-    response = await relay(request, game, match_id, body.command, body, key, body.expect_version)
+    response = await relay(request, game, match_id, body.command, body, key)
     response.content.ref = body.ref
     return response
 
@@ -168,7 +173,8 @@ async def _name_entrant(request: Request, body: Envelope) -> None:
     gateway, player = request.gateway, request.caller.speaks_for(body.player)
     directory, name = gateway.club.directory, body.command.get("name")
     if player is not None and name is None:
-        if names := await gateway.read(directory.names([player])):
+        # A signature covers the command as it came.
+        if body.signed is None and (names := await gateway.read(directory.names([player]))):
             body.command["name"] = names[player]
     elif isinstance(name, str) and not request.caller.is_operator:
         check_name("name", name)
@@ -186,7 +192,6 @@ async def relay(
     command: Any,
     body: Sending,
     key: str | None,
-    expect_version: int | None = None,
 ) -> Response[Reply]:
     player, id = request.caller.speaks_for(body.player), command_id(body.id, key)
     try:
@@ -196,8 +201,10 @@ async def relay(
             command,
             player=player,
             id=id,
-            expect_version=expect_version,
+            expect_version=body.expect_version,
             include=body.include,
+            signed=body.signed,
+            via="operator" if player and request.caller.is_operator else None,
             encoded=True,
         )
     except (NoReply, asyncio.CancelledError):  # The gateway cancels it when it stops.

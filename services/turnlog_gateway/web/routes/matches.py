@@ -46,11 +46,19 @@ class GameInfo(Struct):
 
 
 class Legal(Struct):
-    """Each of `legal` is ready to send as a command. `notation` has the same moves as text."""
+    """Each of `legal` is ready to send as a command. `notation` has the same moves as text.
+    `head` is the hash of that version's record, which a signed move covers."""
 
     version: int
     legal: list[dict[str, Any]]
     notation: list[str]
+    head: str
+
+
+class Keys(Struct):
+    """The public keys of the server's seals and receipts, the current one first."""
+
+    keys: list[str]
 
 
 class MatchSettings(Struct):
@@ -80,6 +88,11 @@ async def list_games(request: Request) -> list[GameInfo]:
         )
         for game in games
     ]
+
+
+@get("/v1/keys", summary="List the server's public keys", cost=Cost.READ)
+async def list_keys(request: Request) -> Keys:
+    return Keys(await request.gateway.read(request.gateway.client.server_keys()))
 
 
 @get("/v1/matches", summary="List matches, the newest first", cost=Cost.LIST)
@@ -138,7 +151,7 @@ async def legal_moves(
         raise Malformed("Name the `player` whose moves you want.")
     match = await request.match(game, match_id)
     view, legal = await match.look(player, legal=True)
-    return Legal(view.version, legal, notation_of(match.game, view, legal))
+    return Legal(view.version, legal, notation_of(match.game, view, legal), await match.head(view))
 
 
 @get(
@@ -246,5 +259,5 @@ def _checked(picked: list[str] | None) -> list[str]:
 
 ROUTES = [
     *(list_games, list_matches, list_matches_of_game, view_match, legal_moves, scene, story),
-    *(match_settings, verdict, match_log, picture_svg, picture_png),
+    *(list_keys, match_settings, verdict, match_log, picture_svg, picture_png),
 ]
