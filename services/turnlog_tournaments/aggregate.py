@@ -11,6 +11,7 @@ from turnlog_tournaments.domain import (
     clocks,
     cut,
     entries,
+    keys,
     league,
     reseating,
     rounds,
@@ -28,7 +29,9 @@ A player sends `sign_up` to enter and `withdraw` to leave. When a round is paire
 table's match in the view, `join` it before the check-in runs out, and play. Who does not join \
 loses by forfeit.
 The organiser sends `create`, `enter`, `start`, `next_round`, `close` and `abort`, and the rulings \
-`set_result`, `forfeit`, `replay`, `reseat`, `recut`, `pause`, `resume` and `add_time`."""
+`set_result`, `forfeit`, `replay`, `reseat`, `recut`, `rekey`, `pause`, `resume` and `add_time`.
+In a `signed` tournament, sign each command, here and in your matches, with the key that you were \
+entered with or signed up with."""
 
 
 class RunningTournament(TournamentState, Aggregate):
@@ -73,6 +76,8 @@ class RunningTournament(TournamentState, Aggregate):
                 return reseating.reseat(self, action)
             case messages.Recut(reason):
                 return cut.recut(self, reason)
+            case messages.Rekey():
+                return keys.rekey(self, action)
             case messages.CheckCut(moved):
                 return cut.check(self, moved)
             case messages.Pause() | messages.Resume():

@@ -16,6 +16,8 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 
     name: Name
     player: Name | None = None
+    key: str | UnsetType = UNSET
+    """Their public key, in a `signed` tournament."""
 
 
 class Create(Action, tag="create", frozen=True):
@@ -30,7 +32,9 @@ class Create(Action, tag="create", frozen=True):
 
 class SignUp(Action, tag="sign_up", frozen=True):
     """A player enters an `open` tournament, by default under their id. `entropy` goes into the
-    drawing of lots. Once it has started, only Swiss rounds take entries."""
+    drawing of lots. Once it has started, only Swiss rounds take entries.
+
+    In a `signed` tournament, the key that signs a player's first `sign_up` becomes theirs."""
 
     name: Name | None = None
     entropy: str | None = None
@@ -115,6 +119,16 @@ class Recut(Action, tag="recut", frozen=True):
     reason: str
 
 
+class Rekey(Action, tag="rekey", frozen=True):
+    """A ruling: `who` signs with `key` from now on. Each of their open matches is called off and
+    ordered again with it, but for those in `keep`, which go on under the old key."""
+
+    who: Name
+    key: str
+    reason: str
+    keep: list[str] = []
+
+
 class Pause(Action, tag="pause", frozen=True):
     """A ruling: stops the clocks or the check-in of one match, or of all that are open."""
 
@@ -161,6 +175,6 @@ class CheckCut(Action, tag="check_cut", frozen=True):
 PLAYER_ACTIONS: tuple[type[Action], ...] = (SignUp, Withdraw)
 ACTIONS: tuple[type[Action], ...] = (
     *(Create, SignUp, Enter, Withdraw, Start, NextRound, Close, Abort),
-    *(SetResult, Forfeit, Rematch, Reseat, Recut, Pause, Resume, AddTime),
+    *(SetResult, Forfeit, Rematch, Reseat, Recut, Rekey, Pause, Resume, AddTime),
     *(Pair, Report, CheckCut),
 )

@@ -18,6 +18,14 @@ class Entered(Event, tag="entered", frozen=True):
     player: str
     name: str
     entropy: str | None = None
+    key: str | UnsetType = UNSET
+
+
+class KeyReplaced(Event, tag="key_replaced", frozen=True):
+    """By a ruling. It holds for matches ordered from now on."""
+
+    player: str
+    key: str
 
 
 class Withdrew(Event, tag="withdrew", frozen=True):
@@ -83,6 +91,7 @@ class MatchOrdered(Event, tag="match_ordered", frozen=True):
     table: int
     match_id: str
     players: list[str]
+    keys: list[str | None] | UnsetType = UNSET
 
 
 class MatchCalledOff(Event, tag="match_called_off", frozen=True):
@@ -158,5 +167,5 @@ EVENTS: tuple[type[Event], ...] = (
     *(MatchCreated, TournamentCreated, Entered, Withdrew, LotsDrawn, RoundCalled, CutMade),
     *(RoundPaired, TableSeated, MatchOrdered, MatchCalledOff, MatchReported, PlayerForfeited),
     *(TableDecided, RoundFinished, RulingMade, EndCalled, StandingsSettled, MatchEnded),
-    *(GroupsDrawn, CutQuestioned, CutKept, GameDecided, SeriesReopened, TimeCalled),
+    *(GroupsDrawn, CutQuestioned, CutKept, GameDecided, SeriesReopened, TimeCalled, KeyReplaced),
 )

@@ -92,6 +92,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     unfinished: Unfinished | UnsetType = UNSET
     """For a league's table that has no result at the end, though nobody failed to check in.
     Absent means `draw`."""
+    signed: bool | UnsetType = UNSET
+    """True: each entrant but a built-in bot has a key, which must sign their commands, here and
+    in every match."""
 
 
 PRESETS = {
@@ -119,5 +122,6 @@ def format_in_words(settings: Settings) -> str:
         settings.best_of and f"best of {settings.best_of}",
         settings.best_of_knockout and f"knockout best of {settings.best_of_knockout}",
         settings.best_of_final and f"final best of {settings.best_of_final}",
+        settings.signed and "signed",
     ]
     return ", ".join(str(fact) for fact in facts if fact)

@@ -20,6 +20,8 @@ class Entrant(Struct):
     withdrawn: bool = False
     group: str | UnsetType = UNSET
     """Such as "A", from the start of a tournament with `groups`."""
+    key: str | UnsetType = UNSET
+    """The public key that they sign with, in a `signed` tournament. A built-in bot has none."""
 
 
 class Outcome(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,6 +47,8 @@ class Attempt(Struct):
     """Which game of a series it is, from 1."""
     check_in: int | UnsetType = UNSET
     """In a league, the seconds from its order to the end, in place of `Settings.check_in`."""
+    keys: list[str | None] | UnsetType = UNSET
+    """In a `signed` tournament, its players' keys when it was ordered. Null for a built-in bot."""
 
 
 class Result(Struct, frozen=True):
@@ -168,13 +172,14 @@ class Ruling(Struct, frozen=True):
         "pause",
         "resume",
         "add_time",
+        "rekey",
     ]
     match_ids: list[str]
     detail: str
     """What was ruled, in words."""
     reason: str
     who: str | UnsetType = UNSET
-    """With `seconds`, for `add_time`."""
+    """For `rekey`, and with `seconds` for `add_time`."""
     seconds: int | UnsetType = UNSET
 
 

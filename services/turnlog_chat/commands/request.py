@@ -17,6 +17,10 @@ from turnlog_chat.domain.platform import Unreachable
 from turnlog_chat.store import Match
 
 _BRIEF = 200
+CANNOT_SIGN = (
+    "Each command needs your own signature, which I cannot give. "
+    "Use the web page, or a terminal with your key."
+)
 
 
 class Hint(Refusal):
@@ -105,6 +109,8 @@ class Request:
         """Raises a reply's refusal, with names for ids. `secret` if it could name a card."""
         if reply.error is None:
             return
+        if reply.error.code == "bad_signature":
+            raise Hint(f"#{match.id} is signed. {CANNOT_SIGN}")
         try:
             names = await self.app.names_in(await self.app.client.public_view(*match), self.player)
         except Refusal:

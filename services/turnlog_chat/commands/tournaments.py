@@ -7,7 +7,7 @@ from turnlog.bus import Summary
 from turnlog.protocol import Status
 from turnlog.tournament_messages import TOURNAMENTS, SignUp, Withdraw
 from turnlog_chat.commands.lookup import MOST_LISTED, match_of, prefer
-from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.commands.request import CANNOT_SIGN, Hint, Request
 from turnlog_chat.domain.buttons import Press, owner_tag
 from turnlog_chat.domain.messages import Button, Outgoing
 from turnlog_chat.domain.names import inert, one_line
@@ -17,6 +17,7 @@ from turnlog_chat.store import Match
 
 _OPEN: tuple[Status, ...] = ("lobby", "playing")
 _NONE = "No tournament is open."
+_FORFEITS = "You forfeit at once every match that has no result, those under way too. "
 
 
 async def _presenter(request: Request, match: Match) -> TournamentPresenter:
@@ -76,12 +77,18 @@ async def tournaments(request: Request) -> None:
     await request.say("\n".join(lines), choices)
 
 
+def _require_unsigned(cup: TournamentPresenter) -> None:
+    if cup.tournament.settings.signed:
+        raise Hint(f"{cup.title} is signed. {CANNOT_SIGN}")
+
+
 async def signup(request: Request) -> None:
     app, sender = request.app, request.incoming.sender
     cup = await _which(request, request.text, entering=True)
     match = cup.match
     if cup.tournament.settings.game not in app.games:
         raise Hint("This bot does not have that tournament's game.")
+    _require_unsigned(cup)
     await app.store.pin(request.key, match, 0)
     # A namesake who came first must not keep anyone out.
     for attempt, name in enumerate((sender.name, f"{sender.name} ({owner_tag(request.player)})")):
@@ -106,10 +113,12 @@ async def withdraw(request: Request) -> None:
     words = request.text.split()
     sure = request.press.detail == "yes" if request.press else words[-1:] == ["yes"]
     cup = await _which(request, " ".join(words[:-1] if sure else words))
+    _require_unsigned(cup)
     if cup.view.status != "lobby" and not sure:
         yes = Press("withdraw", cup.match.digest, owner=owner_tag(request.player), detail="yes")
+        in_league = cup.tournament.settings.format == "league" and not cup.tournament.bracket_seeds
         text = (
-            f"Leave {cup.title}? Only the organiser could bring you back. "
+            f"Leave {cup.title}? {_FORFEITS * in_league}Only the organiser could bring you back. "
             f"If so: {request.app.prefixed('withdraw')} #{cup.match.id} yes"
         )
         return await request.answer(Outgoing(text=text, buttons=(yes.button("Yes, withdraw"),)))

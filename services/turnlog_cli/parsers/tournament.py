@@ -4,7 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
-from turnlog.protocol import is_slug
+from turnlog.log import public_key
+from turnlog.protocol import Unreadable, is_slug
 from turnlog.tournament_messages import MAX_ID
 from turnlog_cli.parsers import times
 from turnlog_cli.parsers.common import (
@@ -64,6 +65,7 @@ def _entries(actions: Any) -> None:
     )
     parser.add_argument("names", metavar="NAME", nargs="*")
     parser.add_argument("--player", metavar="ID", help="the id of the one NAME; default: the name")
+    parser.add_argument("--key", type=_key, help="the one NAME's public key, if it is signed")
     add_entry_flags(parser)
     parser = _action(
         actions, "withdraw", "take a player out of all later rounds", "entries:withdraw"
@@ -100,6 +102,12 @@ def _rulings(actions: Any) -> None:
     )
     add_examples(parser, "turnlog tournament reseat cup --table Ann Cy --table Bo Di --reason kin")
     ruling("recut", "make the cut again, from the standings as they are", "recut", match=False)
+    parser = ruling("rekey", "replace a player's key, in a signed tournament", "rekey", match=False)
+    parser.add_argument("who", metavar="WHO", help=_WHO)
+    parser.add_argument("key", metavar="KEY", type=_key, help="the new public key")
+    parser.add_argument(
+        "--replay", action="store_true", help="also deal again their matches that have started"
+    )
     for name, summary in (
         ("pause", "stop the clocks and check-ins"),
         ("resume", "start the clocks again"),
@@ -116,11 +124,11 @@ def _rulings(actions: Any) -> None:
 
 
 def _reports(actions: Any) -> None:
-    parser = _action(actions, "show", "standings, pairings, crosstable or rulings", "reports:show")
+    parser = _action(actions, "show", "standings, pairings and other sheets", "reports:show")
     parser.add_argument(
         "sheet",
         nargs="?",
-        choices=("standings", "crosstable", "pairings", "rulings"),
+        choices=("standings", "crosstable", "pairings", "rulings", "entrants"),
         help="default: the standings and the current round; with --json, the whole view",
     )
     parser.add_argument("--round", type=whole(1), metavar="N", help="the pairings of one round")
@@ -158,6 +166,13 @@ def _id(text: str) -> str:
             "and starts with a letter or digit"
         )
     return id
+
+
+def _key(text: str) -> str:
+    try:
+        return public_key(text)
+    except Unreadable as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _id_or_file(text: str) -> str:

@@ -19,6 +19,7 @@ SWITCHES = {
     "auto_rounds": "rounds start by themselves, not at `next`; default: on",
     "auto_close": "close with the last result; default: wait for `close`",
     "in_person": "create no matches: the arbiter enters each result",
+    "signed": "players must sign every command, with the roster's `key` or that of their sign-up",
 }
 
 
@@ -71,7 +72,7 @@ def add_settings_flags(parser: ArgumentParser) -> None:
 
 
 def add_roster_flags(parser: ArgumentParser, group: Any = None) -> None:
-    add, text = parser.add_argument, "CSV or .xlsx: `name`, and optionally `player`"
+    add, text = parser.add_argument, "CSV or .xlsx: `name`, and optionally `player` and `key`"
     (group or parser).add_argument("--roster", metavar="FILE", help=text)
     add_repeated(parser, "--name-column", "COLUMN", "the heading or number of the names' column")
     add("--player-column", metavar="COLUMN", help="that of the player ids, or none")

@@ -34,7 +34,7 @@ from turnlog.tournament_messages import (
     Withdraw,
     Withdrew,
 )
-from turnlog_tournaments.domain import groups, league, round_robin
+from turnlog_tournaments.domain import groups, keys, league, round_robin
 from turnlog_tournaments.domain.orders import OWN_LABELS
 from turnlog_tournaments.domain.settings import CYCLES, check_settings, filled_in, most_entrants
 from turnlog_tournaments.domain.state import GAME_RULES, TournamentState, name_key
@@ -91,11 +91,14 @@ def _admit(
             raise Refusal("already_entered", f"{player} has entered already.")
         if not known and closed:
             raise Refusal("entries_closed", "Entries are closed: no Swiss round is left to pair.")
-        key = name_key(name)
-        if not known and (key in state.name_keys or key in names):
+        called = name_key(name)
+        if not known and (called in state.name_keys or called in names):
             raise Refusal("name_taken", f"Another entrant is called {name}.")
-        names.add(key)
-        admitted[player] = Entered(player, known.name if known else name, entropy)
+        names.add(called)
+        key = keys.on_entry(state, settings, player, entry.key)
+        admitted[player] = Entered(player, known.name if known else name, entropy, key)
+    if settings.signed:
+        keys.check_unshared(state, list(admitted.values()))
     limit = most_entrants(settings)
     if len(state.entrants) + sum(player not in state.entrants for player in admitted) > limit:
         raise Refusal("tournament_full", f"This format takes at most {limit} entrants.")
@@ -129,7 +132,8 @@ def withdraw(state: TournamentState, player: str | None, action: Withdraw) -> It
     check_name("who", who)
     if who not in state.entrants or state.entrants[who].withdrawn:
         raise Refusal("not_a_player", f"{who} is not in this tournament.")
-    if player is None and state.status != "lobby":
+    # Where keys count, even before the start: a namesake with another key could follow.
+    if player is None and (state.status != "lobby" or state.settings.signed):
         detail = f"{state.entrants[who].name} is withdrawn"
         yield RulingMade(Ruling("withdraw", [], detail, action.reason or "no reason given"))
     yield Withdrew(who)

@@ -22,6 +22,7 @@ def filled_in(settings: Settings) -> Settings:
         # Sorted as a replay will find them, so that views come out the same.
         options=dict(sorted((_BOUNDS.get(settings.game, {}) | settings.options).items())),
         tie_breaks=_tie_breaks(settings) if settings.tie_breaks is None else settings.tie_breaks,
+        signed=settings.signed or msgspec.UNSET,
     )
 
 
@@ -57,6 +58,8 @@ def check_settings(settings: Settings, game_rules: int) -> None:
         game.rules[game_rules].set_up(options, seats)
     if settings.clock:
         check_time_control(settings.clock)
+    if settings.signed and settings.in_person:
+        raise Malformed("`signed` does not go with `in_person`, which has no moves to sign.")
     _check_format(settings)
     _check_series(settings)
 

@@ -47,6 +47,8 @@ class TournamentState:
         self.players: list[str] = []
         self.entrants: dict[str, Entrant] = {}
         self.name_keys: set[str] = set()
+        self.keys: dict[str, str] = {}
+        """By player. It outlasts a withdrawal, so that entering again cannot change a key."""
         self.entropy: list[str] = []
         self.public_entropy: str | UnsetType = UNSET
         self.planned_rounds: int | None = None
@@ -135,6 +137,10 @@ class TournamentState:
             case messages.Withdrew(player):
                 self.entrants[player].withdrawn = True
                 self._withdrawn += 1
+            case messages.KeyReplaced(player, key):
+                self.keys[player] = key
+                if player in self.entrants:
+                    self.entrants[player].key = key
             case messages.LotsDrawn(order, rounds, entropy):
                 self.status, self.planned_rounds, self.public_entropy = "playing", rounds, entropy
                 for seed, player in enumerate(order, 1):
@@ -168,12 +174,14 @@ class TournamentState:
     def _enter(self, event: messages.Entered) -> None:
         if event.entropy:
             self.entropy.append(event.entropy)
+        if event.key:
+            self.keys[event.player] = event.key
         if event.player in self.entrants:
             self.entrants[event.player].withdrawn = False
             self._withdrawn -= 1
             return
         seed = None if self.status == "lobby" else len(self.entrants) + 1
-        self.entrants[event.player] = Entrant(event.player, event.name, seed)
+        self.entrants[event.player] = Entrant(event.player, event.name, seed, key=event.key)
         self.players.append(event.player)
         self.name_keys.add(name_key(event.name))
 
@@ -197,11 +205,11 @@ class TournamentState:
                 games = self._at(number, table_number)[1].games
                 assert isinstance(games, list)
                 games[game - 1 : game] = [result]
-            case messages.MatchOrdered(number, table_number, match_id, players):
+            case messages.MatchOrdered(number, table_number, match_id):
                 played, table = self._at(number, table_number)
                 table.match_id = match_id
                 self.tables[match_id] = played, table
-                table.matches.append(self._attempt(table, match_id, players, at))
+                table.matches.append(self._attempt(table, event, at))
                 self.unreported[match_id] = played, table, table.matches[-1]
             case messages.MatchCalledOff(match_id):
                 for attempt in self.tables[match_id][1].matches:
@@ -225,8 +233,8 @@ class TournamentState:
         table.forfeited, table.result, table.advancing = [], None, []
         self.undecided.setdefault(number, set()).add(table.number)
 
-    def _attempt(self, table: Table, match_id: str, players: list[str], at: int) -> Attempt:
-        attempt, settings = Attempt(match_id, players), self.settings
+    def _attempt(self, table: Table, order: messages.MatchOrdered, at: int) -> Attempt:
+        attempt, settings = Attempt(order.match_id, order.players, keys=order.keys), self.settings
         if table.best_of:
             attempt.game = len(table.games or ()) + 1
         if self.in_league and settings.ends and settings.check_in:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from turnlog import tournament_messages as messages
@@ -50,7 +51,8 @@ def play_on(
     if state.in_league and state.time_called:
         yield from settle(state, played, table)
     else:
-        gone = [player for player in table.players if state.entrants[player].withdrawn]
+        left = (player for player in table.players if player not in table.forfeited)
+        gone = [player for player in left if state.entrants[player].withdrawn]
         yield from _play_without(state, played, table, gone)
 
 
@@ -78,7 +80,10 @@ def _play_without(
     elif not state.settings.in_person:
         name = match_id(state.id, played.number, table.number, len(table.matches) + 1)
         seats = present[::-1] if len(table.games or ()) % 2 else present
-        yield messages.MatchOrdered(played.number, table.number, name, seats)
+        keys = [state.keys.get(player) for player in seats]
+        yield messages.MatchOrdered(
+            played.number, table.number, name, seats, keys if any(keys) else UNSET
+        )
 
 
 def decide(

@@ -20,9 +20,11 @@ class Columns(NamedTuple):
     either: int | None
     """The one among the parts that is just called "name", and may hold the others too."""
     player: int | None
+    key: int | None
 
     @property
     def read(self) -> list[int]:
+        """Those that say who a row is."""
         return [index for index in (self.whole, *self.parts, self.player) if index is not None]
 
     def cells_in(self, cells: list[str]) -> list[str]:
@@ -30,6 +32,9 @@ class Columns(NamedTuple):
 
     def player_in(self, cells: list[str]) -> str:
         return _cell(cells, self.player)
+
+    def key_in(self, cells: list[str]) -> str:
+        return _cell(cells, self.key)
 
     def name_in(self, cells: list[str]) -> str:
         either = _cell(cells, self.either)
@@ -66,16 +71,18 @@ def columns_of(header: Header, choice: Choice) -> Columns:
         (rank, index), *others = sorted(roles.pop(role))
         if others and others[0][0] == rank:
             flag = "--player-column" if role in ("id", "player") else "--name-column"
+            remedy = "Rename one" if role == "key" else f"Choose one by its number, with {flag}"
             raise Unreadable(
                 f"Row {header.row}: columns {index + 1} and {others[0][1] + 1} are both called "
-                f"{header.cells[index]}. Choose one by its number, with {flag}."
+                f"{header.cells[index]}. {remedy}."
             )
         return index
 
     if choice.player is None:
         player = take("id", "player")
+    public = take("key") if choice.keys else None
     if names:
-        return Columns(None, names, None, player)
+        return Columns(None, names, None, player, public)
     whole, (first, middle, last, second_last) = take("full"), map(take, _PARTS)
     either = None
     if whole is None and (first is None) == (last is None):
@@ -84,7 +91,7 @@ def columns_of(header: Header, choice: Choice) -> Columns:
         either = take("name")
         first, last = (either, last) if first is None else (first, either)
     parts = [index for index in (first, middle, last, second_last) if index is not None]
-    return Columns(whole, parts, either, player)
+    return Columns(whole, parts, either, player, public)
 
 
 def _chosen(header: Header, column: str) -> int:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from turnlog.protocol import Unreadable
-from turnlog_tournaments.files.headings import is_usual, key, meaning
+from turnlog_tournaments.files.headings import is_usual, key, names_someone
 
 WITHIN_ROWS = 50
 
@@ -16,6 +16,8 @@ class Choice(NamedTuple):
     names: Sequence[str] = ()
     player: str | None = None
     """`none` reads no ids."""
+    keys: bool = False
+    """Whether each entrant needs a public key. If not, none is read."""
 
     @property
     def columns(self) -> list[str]:
@@ -49,7 +51,7 @@ def find_header(rows: Iterable[list[str]], choice: Choice) -> Header | None:
     wanted = {key(column) for column in choice.columns if not column.isdecimal()}
     best, after_gap = None, False
     for number, cells in enumerate(islice(rows, WITHIN_ROWS), 1):
-        known = [at for at, cell in enumerate(cells) if meaning(cell) or key(cell) in wanted]
+        known = [at for at, cell in enumerate(cells) if names_someone(cell) or key(cell) in wanted]
         if known and wanted <= set(map(key, cells)):
             header = Header(number, cells, known)
             if best is None or _shows_title(header, best, after_gap):

@@ -33,6 +33,9 @@ _HEADINGS = {
     # The name, if there is no other.
     "alias": """display-name nickname username screen-name handle alias players entrants
         participants spitzname benutzername pseudo pseudonyme apodo bijnaam""",
+    "key": """public-key pubkey signing-key player-key öffentlicher-schlüssel clé-publique
+        clave-pública chave-pública chiave-pubblica publieke-sleutel key schlüssel clé clave chave
+        chiave sleutel nyckel nøgle nøkkel avain klucz klíč kulcs ключ""",
 }
 _NAME_PARTS = {"full", "name", "first", "middle", "last", "second_last"}
 
@@ -55,7 +58,7 @@ _KNOWN = {
     for role, headings in _HEADINGS.items()
     for rank, heading in enumerate(headings.split())
 }
-_USUAL = set(map(key, _OTHERS.split()))
+_USUAL = set(map(key, [*_OTHERS.split(), *_HEADINGS["key"].split()]))
 
 
 def meaning(heading: str) -> tuple[str, int] | None:
@@ -73,6 +76,10 @@ def meaning(heading: str) -> tuple[str, int] | None:
     if len(roles) == 1 or ("/" in bare and roles == {"name", "last"}):
         return min(parts)
     return "full", len(_KNOWN)
+
+
+def names_someone(heading: str) -> bool:
+    return (known := meaning(heading)) is not None and known[0] != "key"
 
 
 def is_usual(heading: str) -> bool:

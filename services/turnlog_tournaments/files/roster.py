@@ -6,8 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
+from msgspec import UNSET, UnsetType
+
+from turnlog.log import public_key
 from turnlog.match import counted
 from turnlog.protocol import Malformed, Unreadable, check_name, plain
+from turnlog.rules import is_bot
 from turnlog.tournament_messages import MAX_ENTRANTS, Entry
 from turnlog_tournaments.domain.state import name_key
 from turnlog_tournaments.files import asides, csv_file, workbook
@@ -37,11 +41,12 @@ def read_roster(
     encoding: str | None = None,
     name_columns: Sequence[str] = (),
     player_column: str | None = None,
+    keys: bool = False,
 ) -> Roster:
-    """From CSV or .xlsx. Raises `Unreadable`, naming the row."""
+    """From CSV or .xlsx, with `keys` if it is signed. Raises `Unreadable`, naming the row."""
     if len(data) > MAX_BYTES:
         raise Unreadable(f"A roster has at most {MAX_BYTES >> 20} MiB.")
-    choice = Choice(name_columns, player_column)
+    choice = Choice(name_columns, player_column, keys)
     if workbook.is_workbook(data):
         return _from_workbook(data, choice)
     text, guessed = csv_file.decode(data, encoding)
@@ -80,7 +85,7 @@ def _shown(*cells: str) -> str:
 
 class _Reader:
     def __init__(self, header: Header, choice: Choice, guessed: bool = False) -> None:
-        self.header, self.guessed = header, guessed
+        self.header, self.guessed, self.keys = header, guessed, choice.keys
         self.columns = columns_of(header, choice)
         self.entrants: list[Entry] = []
         self.notes: list[str] = []
@@ -148,7 +153,12 @@ class _Reader:
                 "Put quotes around a name with a comma."
             )
         entry = _entry(self.columns, number, cells)
-        for claim in (("name", name_key(entry.name)), ("player id", entry.player or entry.name)):
+        player = entry.player or entry.name
+        claims = [("name", name_key(entry.name)), ("player id", player)]
+        if self.keys and (key := self._key(number, cells, entry.name, is_bot(player))):
+            entry = Entry(entry.name, entry.player, key)
+            claims.append(("key", key))
+        for claim in claims:
             if self.claims.setdefault(claim, number) != number:
                 shown = entry.name if claim[0] == "name" else claim[1]
                 raise Unreadable(
@@ -163,8 +173,23 @@ class _Reader:
         if len(self.entrants) > MAX_ENTRANTS:
             raise Unreadable(f"Row {number}: a tournament takes at most {MAX_ENTRANTS} entrants.")
 
+    def _key(self, number: int, cells: list[str], name: str, bot: bool) -> str | UnsetType:
+        text = self.columns.key_in(cells)
+        if bot and text:
+            raise Unreadable(f"Row {number}: {name} is a built-in bot, which takes no key.")
+        if bot:
+            return UNSET
+        if self.columns.key is None:
+            raise Unreadable("A signed tournament needs a `key` column, with each public key.")
+        if not text:
+            raise Unreadable(f"Row {number}: {name} has no key, which a signed tournament needs.")
+        try:
+            return public_key(text)
+        except Unreadable as error:
+            raise Unreadable(f"Row {number}: the key of {name} is not valid. {error}") from None
+
     def _summary(self) -> str:
-        headings, (whole, parts, _, player) = self.header.cells, self.columns
+        headings, (whole, parts, _, player, key) = self.header.cells, self.columns
 
         def called(index: int) -> str:
             return _shown(headings[index]) if headings[index] else f"column {index + 1}"
@@ -173,7 +198,9 @@ class _Reader:
         sources += [" + ".join(map(called, parts))] if parts else []
         read = [f"names from {' or else '.join(sources)}"] if sources else []
         read += [f"player ids from {called(player)}"] if player is not None else []
-        unread = [at for at, cell in enumerate(headings) if cell and at not in self.columns.read]
+        read += [f"keys from {called(key)}"] if key is not None else []
+        used = (*self.columns.read, key)
+        unread = [at for at, cell in enumerate(headings) if cell and at not in used]
         rest = f" Not read: {', '.join(map(called, unread[:_MOST_SHOWN]))}." if unread else ""
         return f"Read {counted(len(self.entrants), 'entrant')}: {'; '.join(read)}.{rest}"
 

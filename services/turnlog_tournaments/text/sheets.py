@@ -9,6 +9,7 @@ from typing import NamedTuple
 from turnlog.match import format_clock
 from turnlog.protocol import AnyView, plain
 from turnlog.tournament_messages import Round, Table, Tournament, format_in_words, tournament_in
+from turnlog_tournaments.domain import knockout
 from turnlog_tournaments.text.sentences import ending_in_words, result_in_words
 
 Cell = str | int
@@ -163,6 +164,21 @@ def rulings(tournament: Tournament) -> Sheet:
     return Sheet(["kind", "matches", "ruling", "reason"], rows)
 
 
+def entrants(tournament: Tournament) -> Sheet:
+    """It can be read back as a roster."""
+    rows: list[list[Cell]] = [
+        [each.name, each.player, each.key or "", "withdrawn" * each.withdrawn]
+        for each in tournament.entrants
+    ]
+    sheet = Sheet(["name", "player", "key", "note"], rows)
+    return sheet if tournament.settings.signed else sheet.without("key")
+
+
+def for_reading(tournament: Tournament, sheet: Sheet) -> Sheet:
+    """In a bracket, points decide nothing, and the runner-up may have the most."""
+    return sheet.without("points") if tournament.settings.format in knockout.FORMATS else sheet
+
+
 def status_line(view: AnyView) -> str:
     tournament = tournament_in(view)
     if tournament.waiting_for == "results" and len(rounds := tournament.open_rounds) > 1:
@@ -192,7 +208,7 @@ def board(view: AnyView) -> str:
     if settings.clock and not settings.in_person:
         parts[0] += f", clock {format_clock(settings.clock)}"
     if tournament.entrants:
-        sheet = standings(tournament).without("player")
+        sheet = for_reading(tournament, standings(tournament)).without("player")
         noted = any(row.withdrawn for row in tournament.standings)
         sheet = sheet if noted else sheet.without("note")
         grouped = settings.groups and tournament.rounds and not tournament.bracket_seeds

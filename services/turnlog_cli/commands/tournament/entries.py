@@ -15,8 +15,10 @@ from turnlog_tournaments.domain.state import name_key
 _ENTRIES_BYTES = 48 * 1024
 
 
-def entries_given(args: Namespace, game: str, taken: set[str]) -> list[messages.Entry]:
-    entries = roster_given(args)
+def entries_given(
+    args: Namespace, settings: messages.Settings, taken: set[str]
+) -> list[messages.Entry]:
+    entries, game = roster_given(args, keys=bool(settings.signed)), settings.game
     taken = taken | {entry.player or entry.name for entry in entries}
     kinds = load_game(game).bots
     for count, given in args.bots:
@@ -44,8 +46,9 @@ def batches_of(entries: list[messages.Entry]) -> list[list[messages.Entry]]:
 
 
 def enter(args: Namespace) -> None:
-    if args.player is not None and len(args.names) != 1:
-        raise Unreadable("--player goes with exactly one NAME.")
+    for flag in ("player", "key"):
+        if getattr(args, flag) and len(args.names) != 1:
+            raise Unreadable(f"--{flag} goes with exactly one NAME.")
     if not (args.names or args.roster or args.bots):
         raise Unreadable("Give names, --roster or --bots.")
 
@@ -53,9 +56,10 @@ def enter(args: Namespace) -> None:
         tournament = (await look(client, args.id)).table
         ids = {name_key(entrant.name): entrant.player for entrant in tournament.entrants}
         entries = [
-            messages.Entry(name, args.player or ids.get(name_key(name))) for name in args.names
+            messages.Entry(name, args.player or ids.get(name_key(name)), args.key or msgspec.UNSET)
+            for name in args.names
         ]
-        entries += entries_given(args, tournament.settings.game, set(tournament.names))
+        entries += entries_given(args, tournament.settings, set(tournament.names))
         for batch in batches_of(entries):
             await send(client, args, messages.Enter(batch))
 

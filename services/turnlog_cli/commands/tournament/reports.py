@@ -42,7 +42,11 @@ def _sheet(args: Namespace, view: AnyView) -> Sheet:
         return sheets.pairings(tournament, [tournament.rounds[args.round - 1]])
     if args.sheet == "pairings":
         return sheets.pairings(tournament, tournament.rounds)
-    by_name = {"crosstable": sheets.crosstable, "rulings": sheets.rulings}
+    by_name = {
+        "crosstable": sheets.crosstable,
+        "rulings": sheets.rulings,
+        "entrants": sheets.entrants,
+    }
     return by_name.get(args.sheet, sheets.standings)(tournament)
 
 
@@ -54,8 +58,10 @@ def show(args: Namespace) -> None:
         write("-", _sheet(args, view).csv())
     elif args.json:
         say_json(view if whole_view else _sheet(args, view).objects())
+    elif whole_view:
+        say(board(view))
     else:
-        say(board(view) if whole_view else _sheet(args, view).text())
+        say(sheets.for_reading(tournament_in(view), _sheet(args, view)).text())
 
 
 def verify(args: Namespace) -> int:

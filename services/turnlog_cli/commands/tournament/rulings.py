@@ -2,6 +2,7 @@
 
 import asyncio
 from argparse import Namespace
+from contextlib import suppress
 
 from msgspec import UNSET
 
@@ -10,8 +11,8 @@ from turnlog import tournament_messages as messages
 from turnlog.protocol import Refusal
 from turnlog.tournament_messages import TOURNAMENTS, Table, Tournament
 from turnlog_cli.adapters.connection import with_client
-from turnlog_cli.adapters.terminal import say_json, say_lines
-from turnlog_cli.commands.tournament.organiser import act, look, player_called
+from turnlog_cli.adapters.terminal import say_json, say_lines, warn
+from turnlog_cli.commands.tournament.organiser import act, look, player_called, send
 from turnlog_cli.parsers.tournament import TABLE_FORMS
 from turnlog_tournaments.domain import clocks
 
@@ -66,6 +67,34 @@ def reseat(args: Namespace) -> None:
 
 def recut(args: Namespace) -> None:
     act(args, lambda _: messages.Recut(args.reason))
+
+
+def rekey(args: Namespace) -> None:
+    async def work(client: Client) -> None:
+        tournament, who = (await look(client, args.id)).table, args.who
+        with suppress(Refusal):  # One who left before the start is off the list, but has a key.
+            who = player_called(tournament, who)
+        keep = [] if args.replay else await _started(client, tournament, who)
+        await send(client, args, messages.Rekey(who, args.key, args.reason, keep))
+        for match_id in keep:
+            warn(
+                f"{match_id} has started, and goes on under the old key. If that is lost, `replay` "
+                "deals it again under the new one, and `result` or `forfeit` decides it."
+            )
+
+    with_client(args, work)
+
+
+async def _started(client: Client, tournament: Tournament, player: str) -> list[str]:
+    """A player's open matches that are past their check-in."""
+    started = []
+    for played in tournament.open_rounds:
+        for table in played.tables:
+            if table.live and player in table.players and player not in table.forfeited:
+                with suppress(Refusal):  # It may not have been created yet.
+                    match = await client.public_view(tournament.settings.game, table.match_id)
+                    started += [table.match_id] * (match.status != "lobby")
+    return started
 
 
 async def _clock_ruling(client: Client, args: Namespace) -> Action:

@@ -18,7 +18,7 @@ from turnlog_tournaments.text.sheets import status_line
 
 def create(args: Namespace) -> None:
     settings = settings_given(args)
-    first, *rest = batches_of(entries_given(args, settings.game, set()))
+    first, *rest = batches_of(entries_given(args, settings, set()))
     commands = [messages.Create(settings, first, dict(args.label)), *map(messages.Enter, rest)]
     commands += [messages.Start()] * args.start
     # Tried here first, so that a mistake in a later command leaves no half-made tournament.

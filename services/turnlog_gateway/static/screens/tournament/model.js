@@ -2,7 +2,7 @@
 import { isOver } from "../../core/views.js";
 
 /**
- * @typedef {{player: string, name: string, withdrawn: boolean, group?: string}} Entrant
+ * @typedef {{player: string, name: string, withdrawn: boolean, group?: string, key?: string}} Entrant
  * @typedef {{reason: string, ranks: number[], scores: number[], absent: string[]}} Outcome
  * @typedef {{match_id: string, players: string[], called_off: boolean, outcome: Outcome | null,
  *   game?: number}} Attempt
@@ -18,7 +18,7 @@ import { isOver } from "../../core/views.js";
  *   options: Record<string, unknown>, clock: import("../words.js").TimeControl | null, check_in: number | null,
  *   open: boolean, in_person: boolean, table_size: number, groups?: number, best_of?: number,
  *   best_of_knockout?: number, best_of_final?: number, drawn_series?: string, ends?: number,
- *   unfinished?: string}} Settings
+ *   unfinished?: string, signed?: boolean}} Settings
  * @typedef {{settings: Settings, entrants: Entrant[], rounds: Round[], standings: Standing[], rulings: Ruling[],
  *   planned_rounds: number | null, bracket_seeds: string[], waiting_for: string | null, entropy?: string,
  *   recut_due?: boolean, time_called?: boolean}} Tournament

@@ -10,6 +10,7 @@ import { getGames } from "../games.js";
 import { poll, refused } from "../parts.js";
 import { entry, maySignUp } from "./entry.js";
 import { heading } from "./heading.js";
+import { keys } from "./keys.js";
 import { cupOf, openTables } from "./model.js";
 import { brackets, rounds } from "./rounds.js";
 import { rulings } from "./rulings.js";
@@ -57,6 +58,7 @@ export async function open(main, me, id) {
       view.status === "lobby" ? entrants(cup) : standings(cup),
       rounds(cup, draw),
       rulings(cup),
+      keys(cup),
     );
   }
 
