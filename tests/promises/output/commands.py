@@ -8,6 +8,7 @@ import json
 import socket
 
 from tests.support.topology import wait_until
+from turnlog.log import Signer
 
 MATCH = "lost_cities/m"
 DECK = [colour + rank for colour in "YBWGR" for rank in [*"III23456789", "10"]]
@@ -114,7 +115,9 @@ def _rulings(terminal):
     wait_until(lambda: terminal.ask("tournament result top 1.1 9 1 --reason board"))
     wait_until(lambda: terminal.ask("tournament show top")["table"]["bracket_seeds"])
     terminal.pin("tournament recut", words="top --reason appeal")
-    assert terminal.ask("tournament create off --game lost_cities")
+    assert terminal.ask("tournament create off --game lost_cities --signed")
+    assert terminal.ask(f"tournament enter off Ann --key {Signer().public_key}")
+    terminal.pin("tournament rekey", words=f"off Ann {Signer().public_key} --reason lost")
     terminal.pin("tournament abort", words="off --reason rain")
 
 
