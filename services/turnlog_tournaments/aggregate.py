@@ -6,7 +6,7 @@ from typing import Any
 from turnlog import Action, Event, Malformed, Refusal, Unreadable
 from turnlog import tournament_messages as messages
 from turnlog.log import Aggregate, Handler, Secret, type_of
-from turnlog.protocol import ENDED, AnyView, MatchCreated, Text, Timeout, check_text
+from turnlog.protocol import ENDED, AnyView, BadSignature, MatchCreated, Text, Timeout, check_text
 from turnlog_tournaments.domain import (
     clocks,
     cut,
@@ -35,7 +35,15 @@ entered with or signed up with."""
 
 
 class RunningTournament(TournamentState, Aggregate):
+    def key_of(self, player: str) -> str | None:
+        return self.keys.get(player)
+
     def decide(self, player: str | None, action: Any, at: int) -> Iterator[Event]:
+        return self.decide_signed(player, action, at, None)
+
+    def decide_signed(
+        self, player: str | None, action: Any, at: int, key: str | None
+    ) -> Iterator[Event]:
         if player is not None and not isinstance(action, messages.PLAYER_ACTIONS):
             raise Refusal("forbidden", f"Only the operator may send `{type_of(action)}`.")
         if self.status in ENDED or (self.ending and not isinstance(action, messages.Report)):
@@ -45,15 +53,17 @@ class RunningTournament(TournamentState, Aggregate):
             check_text("reason", reason)
             if not reason.strip():
                 raise Malformed("`reason` is empty.")
-        yield from self._decide(player, action, at)
+        yield from self._decide(player, action, at, key)
         yield from rounds.end_if_due(self)
 
-    def _decide(self, player: str | None, action: Action, at: int) -> Iterable[Event]:
+    def _decide(
+        self, player: str | None, action: Action, at: int, key: str | None
+    ) -> Iterable[Event]:
         match action:
             case messages.Create():
                 return entries.create(self, action)
             case messages.SignUp():
-                return entries.sign_up(self, player, action)
+                return entries.sign_up(self, player, action, key)
             case messages.Enter(entrants):
                 return entries.enter(self, entrants)
             case messages.Withdraw():
@@ -103,8 +113,8 @@ class RunningTournament(TournamentState, Aggregate):
     def _allows(self, player: str, action: Action) -> bool:
         try:
             next(self.decide(player, action, 0))
-        except Refusal:
-            return False
+        except Refusal as refusal:
+            return isinstance(refusal, BadSignature)
         return True
 
     def text(self, view: AnyView, events: Sequence[Event], legal: Sequence[Action]) -> Text:

@@ -39,6 +39,10 @@ class Aggregate(ABC):
     def decide(self, player: str | None, action: Any, at: int) -> Iterable[Event]:
         """Yields events, each applied before the next. Raises `Refusal` only before the first."""
 
+    def decide_signed(self, player: str | None, action: Any, at: int, key: str) -> Iterable[Event]:
+        """Stands in for `decide` when `key` has signed the command."""
+        return self.decide(player, action, at)
+
     @abstractmethod
     def apply(self, event: Any, at: int) -> None: ...
 

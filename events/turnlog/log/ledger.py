@@ -177,7 +177,11 @@ class Ledger:
             at = self.at
         events: list[Event] = []
         try:
-            for event in state.decide(player, action, at):
+            for event in (
+                state.decide(player, action, at)
+                if signed is None
+                else state.decide_signed(player, action, at, signed.key)
+            ):
                 events.append(event)
                 state.apply(event, at)
         except Refusal as refusal:

@@ -4,8 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
-from turnlog.log import public_key
-from turnlog.protocol import Unreadable, is_slug
+from turnlog.protocol import is_slug
 from turnlog.tournament_messages import MAX_ID
 from turnlog_cli.parsers import times
 from turnlog_cli.parsers.common import (
@@ -65,7 +64,7 @@ def _entries(actions: Any) -> None:
     )
     parser.add_argument("names", metavar="NAME", nargs="*")
     parser.add_argument("--player", metavar="ID", help="the id of the one NAME; default: the name")
-    parser.add_argument("--key", type=_key, help="the one NAME's public key, if it is signed")
+    parser.add_argument("--key", help="the one NAME's public key, in a signed tournament")
     add_entry_flags(parser)
     parser = _action(
         actions, "withdraw", "take a player out of all later rounds", "entries:withdraw"
@@ -104,7 +103,7 @@ def _rulings(actions: Any) -> None:
     ruling("recut", "make the cut again, from the standings as they are", "recut", match=False)
     parser = ruling("rekey", "replace a player's key, in a signed tournament", "rekey", match=False)
     parser.add_argument("who", metavar="WHO", help=_WHO)
-    parser.add_argument("key", metavar="KEY", type=_key, help="the new public key")
+    parser.add_argument("key", metavar="KEY", help="the new public key")
     parser.add_argument(
         "--replay", action="store_true", help="also deal again their matches that have started"
     )
@@ -166,13 +165,6 @@ def _id(text: str) -> str:
             "and starts with a letter or digit"
         )
     return id
-
-
-def _key(text: str) -> str:
-    try:
-        return public_key(text)
-    except Unreadable as error:
-        raise ArgumentTypeError(str(error)) from None
 
 
 def _id_or_file(text: str) -> str:

@@ -164,6 +164,7 @@ def _set_up_wrongly(log: Log, ordered: Create) -> Iterator[str]:
     for what, has, needs in (
         ("rules version", created.rules_version, ordered.rules_version),
         ("players", created.players, ordered.players),
+        ("keys", created.keys or None, ordered.keys or None),
         ("seats", created.seats, len(ordered.players)),
         ("options", *(msgspec.convert(each.options, options) for each in (created, ordered))),
         ("clock", created.clock, ordered.clock),

@@ -8,6 +8,7 @@ from turnlog.match import load_game
 from turnlog.protocol import (
     FORMAT_VERSION,
     MAX_LABELS,
+    BadSignature,
     Event,
     Malformed,
     MatchCreated,
@@ -56,6 +57,7 @@ def create(state: TournamentState, action: Create) -> Iterator[Event]:
     if taken := [name for name in OWN_LABELS if name in action.labels]:
         raise Malformed(f"The label `{taken[0]}` is one that the tournament gives its matches.")
     entered = _admit(state, settings, action.entrants)
+    keys.require(settings, entered)
     commitment = state.secret.commitment(TOURNAMENTS, state.id)
     yield MatchCreated(FORMAT_VERSION, version, options, commitment, action.labels, [], 0)
     yield TournamentCreated(settings)
@@ -108,10 +110,14 @@ def _admit(
 def enter(state: TournamentState, entries: Sequence[Entry]) -> list[Entered]:
     if not entries:
         raise Malformed("`entrants` is empty.")
-    return _admit(state, state.settings, entries)
+    entered = _admit(state, state.settings, entries)
+    keys.require(state.settings, entered)
+    return entered
 
 
-def sign_up(state: TournamentState, player: str | None, action: SignUp) -> list[Entered]:
+def sign_up(
+    state: TournamentState, player: str | None, action: SignUp, signer: str | None
+) -> list[Entered]:
     if player is None:
         raise Refusal("not_a_player", "`sign_up` needs a `player`. The operator sends `enter`.")
     if not state.settings.open:
@@ -119,8 +125,14 @@ def sign_up(state: TournamentState, player: str | None, action: SignUp) -> list[
     if player in state.entrants and state.entrants[player].withdrawn:
         raise Refusal("forbidden", "Only the organiser can bring back someone who withdrew.")
     check_text("entropy", action.entropy or "", 256)
-    entry = Entry(player if action.name is None else action.name, player)
-    return _admit(state, state.settings, [entry], action.entropy)
+    key = signer if signer and state.settings.signed else msgspec.UNSET
+    entry = Entry(player if action.name is None else action.name, player, key)
+    entered = _admit(state, state.settings, [entry], action.entropy)
+    if state.settings.signed and signer is None:
+        raise BadSignature(
+            "This tournament is signed, so `sign_up` must be. The key that signs it becomes yours."
+        )
+    return entered
 
 
 def withdraw(state: TournamentState, player: str | None, action: Withdraw) -> Iterator[Event]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import UNSET, UnsetType
 
-from turnlog.log import public_key
+from turnlog.log import check_key, public_key
 from turnlog.protocol import Event, Malformed, Refusal, Unreadable, check_name
 from turnlog.rules import is_bot
 from turnlog.tournament_messages import (
@@ -21,19 +21,35 @@ from turnlog_tournaments.domain import tables
 from turnlog_tournaments.domain.state import TournamentState
 
 
+def usable(text: str) -> str:
+    """A public key as people paste it. Raises `Unreadable` if nobody could sign with it."""
+    key = public_key(text)
+    try:
+        check_key("key", key)
+    except Malformed:
+        raise Unreadable(
+            "No Ed25519 public key has these digits: it is mistyped, or it is a secret key."
+        ) from None
+    return key
+
+
 def on_entry(
     state: TournamentState, settings: Settings, player: str, given: str | UnsetType
 ) -> str | UnsetType:
     """The key that a player enters with. Whoever has had one here comes back with that."""
     held = state.keys.get(player, UNSET)
     if given is UNSET:
-        if settings.signed and not (held or is_bot(player)):
-            raise Malformed(f"This tournament is signed, and {player} has no `key`.")
         return held
     key = _checked(settings, player, given)
     if held and held != key:
         raise Refusal("forbidden", f"{player} has another key here. Only a ruling replaces it.")
     return key
+
+
+def require(settings: Settings, entered: Sequence[Entered]) -> None:
+    for each in entered:
+        if settings.signed and not (each.key or is_bot(each.player)):
+            raise Malformed(f"This tournament is signed, and {each.player} has no `key`.")
 
 
 def _checked(settings: Settings, player: str, key: str) -> str:
@@ -42,7 +58,7 @@ def _checked(settings: Settings, player: str, key: str) -> str:
     if is_bot(player):
         raise Malformed(f"{player} is a built-in bot. It signs nothing, so it takes no `key`.")
     try:
-        return public_key(key)
+        return usable(key)
     except Unreadable as error:
         raise Malformed(f"The `key` of {player} is not valid. {error}") from None
 

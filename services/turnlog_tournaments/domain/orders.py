@@ -49,6 +49,7 @@ def creation(view: AnyView, settings: Settings, order: Order) -> Create:
         clock=settings.clock,
         labels=view.labels | dict(zip(OWN_LABELS, map(str, own), strict=True)),
         rules_version=tournament_in(view).game_rules_version or 1,
+        keys=order.attempt.keys,
     )
 
 

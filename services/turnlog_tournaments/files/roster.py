@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from msgspec import UNSET, UnsetType
 
-from turnlog.log import public_key
 from turnlog.match import counted
 from turnlog.protocol import Malformed, Unreadable, check_name, plain
 from turnlog.rules import is_bot
 from turnlog.tournament_messages import MAX_ENTRANTS, Entry
+from turnlog_tournaments.domain.keys import usable
 from turnlog_tournaments.domain.state import name_key
 from turnlog_tournaments.files import asides, csv_file, workbook
 from turnlog_tournaments.files.columns import Columns, columns_of
@@ -184,7 +184,7 @@ class _Reader:
         if not text:
             raise Unreadable(f"Row {number}: {name} has no key, which a signed tournament needs.")
         try:
-            return public_key(text)
+            return usable(text)
         except Unreadable as error:
             raise Unreadable(f"Row {number}: the key of {name} is not valid. {error}") from None
 

@@ -23,13 +23,19 @@ class Cup:
         options = SHORT if game == "lost_cities" else {}
         settings = {"game": game, "seeding": "entry", "options": options, **settings}
         self.signer = Signer()
+        self.pens = {
+            name: Signer() for name in names if settings.get("signed") and name[:4] != "bot:"
+        }
         self.time = NOW
         self.referee = LocalReferee(HANDLER, seed=1, signer=self.signer, now=lambda: self.time)
         self.matches = LocalReferee(game, seed=1, signer=self.signer, now=lambda: self.time)
-        entrants = list(map(Entry, names))
+        entrants = [Entry(name, key=self.key_of(name)) for name in names]
         self.send(messages.Create(msgspec.convert(settings, Settings), entrants, {}, version))
         if start:
             self.send(messages.Start())
+
+    def key_of(self, player):
+        return self.pens[player].public_key if player in self.pens else msgspec.UNSET
 
     def send(self, action, player=None, **options):
         return self.referee.send("cup", action, player=player, **options).unwrap()

@@ -10,6 +10,7 @@ from turnlog.rules import usual_bot
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.roster import roster_given
 from turnlog_cli.commands.tournament.organiser import act, look, player_called, send
+from turnlog_tournaments.domain.keys import usable
 from turnlog_tournaments.domain.state import name_key
 
 _ENTRIES_BYTES = 48 * 1024
@@ -47,17 +48,18 @@ def batches_of(entries: list[messages.Entry]) -> list[list[messages.Entry]]:
 
 def enter(args: Namespace) -> None:
     for flag in ("player", "key"):
-        if getattr(args, flag) and len(args.names) != 1:
+        if getattr(args, flag) is not None and len(args.names) != 1:
             raise Unreadable(f"--{flag} goes with exactly one NAME.")
     if not (args.names or args.roster or args.bots):
         raise Unreadable("Give names, --roster or --bots.")
+
+    key = msgspec.UNSET if args.key is None else usable(args.key)
 
     async def work(client: Client) -> None:
         tournament = (await look(client, args.id)).table
         ids = {name_key(entrant.name): entrant.player for entrant in tournament.entrants}
         entries = [
-            messages.Entry(name, args.player or ids.get(name_key(name)), args.key or msgspec.UNSET)
-            for name in args.names
+            messages.Entry(name, args.player or ids.get(name_key(name)), key) for name in args.names
         ]
         entries += entries_given(args, tournament.settings, set(tournament.names))
         for batch in batches_of(entries):

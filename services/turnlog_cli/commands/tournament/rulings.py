@@ -15,6 +15,7 @@ from turnlog_cli.adapters.terminal import say_json, say_lines, warn
 from turnlog_cli.commands.tournament.organiser import act, look, player_called, send
 from turnlog_cli.parsers.tournament import TABLE_FORMS
 from turnlog_tournaments.domain import clocks
+from turnlog_tournaments.domain.keys import usable
 
 
 def _table(tournament: Tournament, text: str) -> tuple[Table, str]:
@@ -70,12 +71,14 @@ def recut(args: Namespace) -> None:
 
 
 def rekey(args: Namespace) -> None:
+    key = usable(args.key)
+
     async def work(client: Client) -> None:
         tournament, who = (await look(client, args.id)).table, args.who
         with suppress(Refusal):  # One who left before the start is off the list, but has a key.
             who = player_called(tournament, who)
         keep = [] if args.replay else await _started(client, tournament, who)
-        await send(client, args, messages.Rekey(who, args.key, args.reason, keep))
+        await send(client, args, messages.Rekey(who, key, args.reason, keep))
         for match_id in keep:
             warn(
                 f"{match_id} has started, and goes on under the old key. If that is lost, `replay` "

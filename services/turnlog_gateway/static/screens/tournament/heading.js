@@ -32,7 +32,8 @@ export function heading(cup, game) {
     h("header.title", h("h1", h("bdi", settings.title || view.match_id)), stateTag(view.status)),
     h("p.faint", facts(cup, game).filter(Boolean).join(" · ")),
     h("p.faint", "Each match: ", terms(cup, game).filter(Boolean).join(" · ")),
-    settings.signed && h("p.faint", "Signed: each player’s own key must sign their commands. Only a ruling replaces one."),
+    settings.signed &&
+      h("p.faint", "Signed: each player’s own key must sign their commands. Only a ruling replaces one."),
     settings.ends && h("p.faint", leagueEnd(settings.ends, cup)),
     cup.entropy && h("p.faint", "The lots were drawn with “", h("bdi", cup.entropy), "”."),
     h("p.progress", { role: "status" }, progress(cup), cup.recut_due && RECUT_DUE),
