@@ -1,10 +1,11 @@
 """What `verify` found, and what that does and does not prove."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from turnlog.match import duration, listed, outcome
+from turnlog.match import counted, duration, listed, outcome
 from turnlog.protocol import MatchEnded
 
 
@@ -16,6 +17,34 @@ class Fault(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{'the seal' if self.record is None else f'record {self.record}'}: {self.reason}"
+
+
+class Tally(Struct):
+    """One player's commands in a log."""
+
+    commands: int = 0
+    signed: int = 0
+    keys: dict[str, int] = {}
+    """How many each public key signed."""
+    relayed: list[int] = []
+    """The records that the operator sent in this player's name, on the server's own word."""
+    checked: bool = False
+    """Whether they were held to keys that the reader gave."""
+
+    def describe(self, player: str) -> str:
+        text = f"{player} signed {self.signed} of {counted(self.commands, 'command')}"
+        if self.keys:
+            text += f", with {listed(_some(list(self.keys)))}"
+            text += ", as you gave" if self.checked else "; you gave no key to hold that against"
+        if self.relayed:
+            records = "record" if len(self.relayed) == 1 else "records"
+            text += f". The operator relayed {records} {listed(_some(self.relayed))}"
+        return f"{text}."
+
+
+def _some(items: Sequence[object], most: int = 8) -> list[str]:
+    more = [f"{len(items) - most} more"] if len(items) > most else []
+    return [*map(str, items[:most]), *more]
 
 
 class Verdict(Struct, kw_only=True):
@@ -36,6 +65,10 @@ class Verdict(Struct, kw_only=True):
     added_ms: int = 0
     ignored: list[int] = []
     """Records with fields or events that this installation does not know, and so did not check."""
+    players: dict[str, Tally] = {}
+    """Everyone who sent a command."""
+    incidents: list[str] = []
+    """What the rules allow, but a reader should judge."""
 
     def describe(self) -> list[str]:
         """The verdict for people, one line a fact. Names are as the file gives them."""
@@ -47,6 +80,8 @@ class Verdict(Struct, kw_only=True):
             outcome(self.result, self.result.absent),
             self._dealing(),
             self._signing(),
+            *self._authors(),
+            *(f"Incident: {incident}" for incident in self.incidents),
         ]
         if self.credited_ms:
             lines.append(f"Clocks got back {duration(self.credited_ms)} for outages.")
@@ -57,6 +92,13 @@ class Verdict(Struct, kw_only=True):
                 f"Unknown fields or events were not checked, first in record {self.ignored[0]}."
             )
         return lines
+
+    def _authors(self) -> list[str]:
+        if any(tally.signed or tally.relayed for tally in self.players.values()):
+            return [tally.describe(player) for player, tally in self.players.items()]
+        if self.players and not self.imported_from:
+            return ["No player signed a command, so who sent each is the server's word."]
+        return []
 
     def _dealing(self) -> str:
         if self.deal == "fixed":

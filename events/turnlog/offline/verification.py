@@ -24,6 +24,14 @@ from turnlog.log import (
 )
 from turnlog.match import MatchHandler, match_handler
 from turnlog.offline.chain import check_chain, check_seal
+from turnlog.offline.signatures import (
+    PlayerKeys,
+    check_signatures,
+    keys_by_player,
+    relayed_resignations,
+    stranger,
+    tally,
+)
 from turnlog.offline.verdict import Fault, Verdict
 from turnlog.protocol import (
     ENDED,
@@ -49,9 +57,16 @@ class _Wrong(Exception):
     pass
 
 
-def verify(log: Log, keys: Iterable[str] = (), handler: Handler | None = None) -> Verdict:
-    """Checks the chain, the deal, every move and the seal; with `keys`, also who sealed it."""
-    trusted = {public_key(key) for key in keys}
+def verify(
+    log: Log,
+    keys: Iterable[str] = (),
+    handler: Handler | None = None,
+    *,
+    players: PlayerKeys | None = None,
+) -> Verdict:
+    """Checks the chain, the deal, every move and signature, and the seal. With `keys` it checks
+    who sealed it, and with `players` that each of them signed all their commands."""
+    trusted, known = {public_key(key) for key in keys}, keys_by_player(players)
     verdict = Verdict(game=log.game, match_id=log.match_id, records=len(log.records))
     lines, fault = check_chain(log)
     if fault is None and lines[-1].status not in ENDED and not _ends(lines[-1]):
@@ -60,9 +75,10 @@ def verify(log: Log, keys: Iterable[str] = (), handler: Handler | None = None) -
         fault = check_seal(log, log.seal, trusted)
     if lines:
         # An illegal move may lie before the break, and the first bad record is the one to name.
-        earlier = _check_rules(log, lines, handler or match_handler(lines[0].game), verdict, fault)
-        if earlier and (fault is None or (earlier.record or 0) < (fault.record or len(lines) + 1)):
-            fault = earlier
+        illegal = _check_rules(log, lines, handler or match_handler(lines[0].game), verdict, fault)
+        for found in (check_signatures(lines, known), illegal):
+            if found and (fault is None or (found.record or 0) < (fault.record or len(lines) + 1)):
+                fault = found
     if fault is None and log.seal is None:
         if verdict.imported_from is None:
             fault = Fault(None, "it is missing: the log is unfinished or cut off")
@@ -72,6 +88,9 @@ def verify(log: Log, keys: Iterable[str] = (), handler: Handler | None = None) -
     verdict.head = digest(log.records[-1])
     verdict.signer = log.seal.key if log.seal else None
     verdict.signer_checked = verdict.ok and bool(trusted)
+    verdict.players, verdict.incidents = tally(lines), relayed_resignations(lines)
+    for player in known.keys() & verdict.players.keys():
+        verdict.players[player].checked = verdict.ok
     return verdict
 
 
@@ -145,9 +164,19 @@ def _rerun(ledger: Ledger, line: Line) -> bytes:
         raise _Wrong("its time is past 2^53")
     if earlier := ledger.accepted.get(command_key(line.player, line.command_id)):
         raise _Wrong(f"its command id was already used in record {earlier}")
-    return ledger.append(
-        line.command_id, line.player, action, line.at, line.said, line.signed, line.via
-    )
+    if not creates:
+        _check_seat(ledger, line)
+    notes = line.said, line.signed, line.via
+    record = ledger.append(line.command_id, line.player, action, line.at, *notes)
+    if creates:
+        _check_seat(ledger, line)
+    return record
+
+
+def _check_seat(ledger: Ledger, line: Line) -> None:
+    key = line.player and ledger.state.key_of(line.player)
+    if key and (why := stranger(line, [key], "set for them in this log")):
+        raise _Wrong(why)
 
 
 def _compare(handler: Handler, stored: Line, rerun: Line, events: list[Event]) -> None:

@@ -59,7 +59,7 @@ def matches_among(names: list[str], tournament: str) -> Iterator[Log]:
                 yield Log.parse(read_file(Path(name)))
 
 
-def read_keys(given: list[str]) -> list[str]:
+def read_keys(given: list[str], flag: str = "--key") -> list[str]:
     """Public keys, each given as itself or as a file with any number of them."""
     keys = []
     for each in given:
@@ -72,7 +72,7 @@ def read_keys(given: list[str]) -> list[str]:
             if os.path.exists(each):
                 raise
             raise Unreadable(
-                f"--key {each[:200]!r} is neither a public key (64 hex digits, as "
+                f"{flag} {each[:200]!r} is neither a public key (64 hex digits, as "
                 "`turnlog key show` prints it) nor a file that can be read."
             ) from None
         # A key that was commented out is no longer trusted.
@@ -80,6 +80,17 @@ def read_keys(given: list[str]) -> list[str]:
             raise Unreadable(f"{each} holds no public key (64 hex digits).")
         keys += found
     return [key.lower() for key in keys]
+
+
+def read_player_keys(given: list[str]) -> dict[str, list[str]]:
+    """From `NAME=KEY`. A name may hold `=`, so the last one parts them."""
+    keys: dict[str, list[str]] = {}
+    for each in given:
+        player, _, key = each.rpartition("=")
+        if not (player and key):
+            raise Unreadable(f"--player takes NAME=KEY, not {each[:200]!r}.")
+        keys.setdefault(player, []).extend(read_keys([key], "--player's"))
+    return keys
 
 
 def read_receipts(name: str) -> list[Receipt]:

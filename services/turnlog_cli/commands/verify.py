@@ -1,12 +1,13 @@
 from argparse import Namespace
 from functools import partial
 
-from turnlog.protocol import Refusal, Unreadable
+from turnlog.protocol import Refusal, Unreadable, plain
 from turnlog_cli.adapters.files import (
     logs_under,
     matches_among,
     read_input,
     read_keys,
+    read_player_keys,
     read_receipts,
 )
 from turnlog_cli.adapters.progress import Progress
@@ -18,7 +19,8 @@ from turnlog_cli.domain.verification import Verifier
 def run(args: Namespace) -> int:
     receipts = [receipt for name in args.receipt for receipt in read_receipts(name)]
     names, failed, unreadable = logs_under(args.files), 0, 0
-    verifier = Verifier(read_keys(args.key), receipts, partial(matches_among, names))
+    keys, players = read_keys(args.key), read_player_keys(args.player)
+    verifier = Verifier(keys, players, receipts, partial(matches_among, names))
     with Progress("Checking", "files") as progress:
         for done, name in enumerate(names):
             progress.count(done, len(names))
@@ -44,4 +46,6 @@ def run(args: Namespace) -> int:
         say(f"{len(names) - failed - unreadable} of {len(names)} files are OK.")
     for receipt in verifier.unused:
         warn(f"turnlog: No log was given for the receipt of {receipt.game}/{receipt.match_id}.")
-    return 2 if unreadable else 1 if failed or verifier.unused else 0
+    for player in verifier.unseen:
+        warn(f"turnlog: No log has a command of {plain(player)}, so their key checked nothing.")
+    return 2 if unreadable else 1 if failed or verifier.unused or verifier.unseen else 0

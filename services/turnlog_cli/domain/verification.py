@@ -1,12 +1,13 @@
 """Checks one file for `verify`: an export, a tournament's bundle, or another program's log."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from turnlog import Log, Receipt, check_receipt, counted, verify
 from turnlog.log import Signer, digest
+from turnlog.offline import check_chain, check_signatures
 from turnlog.protocol import TOURNAMENTS, Unreadable
 from turnlog_cli.domain.logs import open_bundle, open_log
 from turnlog_cli.naming import handler_for
@@ -25,12 +26,18 @@ class Verifier:
     """`beside` gives the logs that may be a tournament's matches, for one that comes without."""
 
     def __init__(
-        self, keys: list[str], receipts: list[Receipt], beside: Callable[[str], Iterable[Log]]
+        self,
+        keys: list[str],
+        players: dict[str, list[str]],
+        receipts: list[Receipt],
+        beside: Callable[[str], Iterable[Log]],
     ) -> None:
         self._beside = beside
-        self._keys, self._receipts = keys, receipts
+        self._keys, self._players, self._receipts = keys, players, receipts
         self.unused = list(receipts)
         """The receipts that no log has been held against."""
+        self.unseen = list(players)
+        """The players whose keys no command has been held against."""
 
     def check(self, name: str, data: bytes, progress: Callable[[int, int], None]) -> Finding:
         if (bundle := open_bundle(data)) is not None:
@@ -38,7 +45,8 @@ class Verifier:
         log, _, difference = open_log(name, data)
         # `verify` finds a game itself, once the chain shows that record 1's word for it is good.
         handler = handler_for(TOURNAMENTS) if log.game == TOURNAMENTS else None
-        verdict = verify(log, self._keys, handler)
+        verdict = verify(log, self._keys, handler, players=self._players)
+        self._see(verdict.players.keys())
         lines, facts = verdict.describe(), msgspec.to_builtins(verdict)
         held, objections = self._hold_against_receipts(log)
         objections += [difference] if difference else []
@@ -47,8 +55,13 @@ class Verifier:
             lines = [head, *objections[1:]] if verdict.ok else [*lines, *objections]
         elif held:
             lines.append(f"It agrees with {counted(held, 'receipt')}.")
-        if not verdict.ok and self._given_private_key(verdict.signer):
+        if not verdict.ok and _holds_secret(self._keys, [verdict.signer]):
             lines.append("You gave --key the secret signing key. Give it `turnlog key show`.")
+        if not verdict.ok and any(
+            _holds_secret(self._players.get(player, ()), tally.keys)
+            for player, tally in verdict.players.items()
+        ):
+            lines.append("You gave --player a secret key. Give it the public one.")
         facts |= {"receipts": held, "objections": objections}
         return Finding(verdict.ok and not objections, lines, facts)
 
@@ -76,7 +89,22 @@ class Verifier:
                 lines = [f"FAILED {TOURNAMENTS}/{tournament}: {why}"]
                 return Finding(False, lines, {"tournament": tournament, "objections": [why]})
         found = audit(bundle, self._keys, mine, progress)
-        return Finding(found.ok, found.describe(), msgspec.to_builtins(found))
+        lines, facts = found.describe(), msgspec.to_builtins(found)
+        if self._players and (objections := list(self._hold_against_players(bundle))):
+            head = f"FAILED {TOURNAMENTS}/{tournament}: {objections[0]}"
+            lines = [head, *objections[1:]] if found.ok else [*lines, *objections]
+            return Finding(False, lines, facts | {"objections": objections})
+        return Finding(found.ok, lines, facts)
+
+    def _hold_against_players(self, bundle: "Bundle") -> Iterator[str]:
+        for log in (bundle.tournament, *bundle.matches):
+            lines, _ = check_chain(log)
+            self._see({line.player for line in lines})
+            if fault := check_signatures(lines, self._players):
+                yield f"{log.match_id}, {fault}."
+
+    def _see(self, players: Container[str | None]) -> None:
+        self.unseen = [player for player in self.unseen if player not in players]
 
     def _matches_of(self, tournament: Log) -> list[Log]:
         """An archive may be shared with another server's tournament of the same name."""
@@ -96,9 +124,10 @@ class Verifier:
         whys = ((each.version, check_receipt(log, each, self._keys)) for each in mine)
         return len(mine), [f"Receipt for version {version}: {why}." for version, why in whys if why]
 
-    def _given_private_key(self, signer: str | None) -> bool:
-        # Both keys are 64 hex digits, and signing.key is the one that lies in a file.
-        return any(Signer(bytes.fromhex(key)).public_key == signer for key in self._keys)
+
+def _holds_secret(given: Iterable[str], signers: Container[str | None]) -> bool:
+    # Both keys are 64 hex digits, and the secret one is the one that lies in a file.
+    return any(Signer(bytes.fromhex(key)).public_key in signers for key in given)
 
 
 def _creation(log: Log) -> dict[str, Any]:
