@@ -1,13 +1,12 @@
 """Checks one file for `verify`: an export, a tournament's bundle, or another program's log."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from turnlog import Log, Receipt, check_receipt, counted, verify
 from turnlog.log import Signer, digest
-from turnlog.offline import check_chain, check_signatures
 from turnlog.protocol import TOURNAMENTS, Unreadable
 from turnlog_cli.domain.logs import open_bundle, open_log
 from turnlog_cli.naming import handler_for
@@ -88,22 +87,11 @@ class Verifier:
                 )
                 lines = [f"FAILED {TOURNAMENTS}/{tournament}: {why}"]
                 return Finding(False, lines, {"tournament": tournament, "objections": [why]})
-        found = audit(bundle, self._keys, mine, progress)
-        lines, facts = found.describe(), msgspec.to_builtins(found)
-        if self._players and (objections := list(self._hold_against_players(bundle))):
-            head = f"FAILED {TOURNAMENTS}/{tournament}: {objections[0]}"
-            lines = [head, *objections[1:]] if found.ok else [*lines, *objections]
-            return Finding(False, lines, facts | {"objections": objections})
-        return Finding(found.ok, lines, facts)
+        found = audit(bundle, self._keys, mine, progress, players=self._players)
+        self._see(self._players.keys() - found.unseen)
+        return Finding(found.ok, found.describe(), msgspec.to_builtins(found))
 
-    def _hold_against_players(self, bundle: "Bundle") -> Iterator[str]:
-        for log in (bundle.tournament, *bundle.matches):
-            lines, _ = check_chain(log)
-            self._see({line.player for line in lines})
-            if fault := check_signatures(lines, self._players):
-                yield f"{log.match_id}, {fault}."
-
-    def _see(self, players: Container[str | None]) -> None:
+    def _see(self, players: Container[str]) -> None:
         self.unseen = [player for player in self.unseen if player not in players]
 
     def _matches_of(self, tournament: Log) -> list[Log]:

@@ -69,6 +69,9 @@ def add_games(parser: ArgumentParser, default: str = "every installed game") -> 
 def add_evidence(parser: ArgumentParser) -> None:
     add_repeated(parser, "--key", "KEY", "a public key that you trust, or a file of them")
     add_repeated(parser, "--receipt", "FILE", "signed receipts that the logs must agree with")
+    add_repeated(
+        parser, "--player", "NAME=KEY", "a public key, or a file of them, that must sign for NAME"
+    )
 
 
 def add_json(parser: ArgumentParser, what: str = "JSON") -> None:

@@ -34,9 +34,6 @@ def verify(parser: ArgumentParser) -> None:
         "files", metavar="FILE", nargs="+", help="an export, a folder of them, or - for stdin"
     )
     common.add_evidence(parser)
-    common.add_repeated(
-        parser, "--player", "NAME=KEY", "a public key, or a file of them, that must sign for NAME"
-    )
     common.add_json(parser, "a line of JSON for each file")
     common.add_examples(
         parser,

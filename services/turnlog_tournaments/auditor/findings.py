@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 from turnlog import counted, listed, plain
 from turnlog.match import duration
 from turnlog.tournament_messages import Ruling, Standing
+from turnlog_tournaments.auditor.authorship import Author
 from turnlog_tournaments.auditor.incidents import Incident
 from turnlog_tournaments.text.sentences import ending_in_words, ruling_in_words
 
@@ -42,6 +43,12 @@ class Audit(Struct, kw_only=True):
     rulings: list[Ruling] = []
     incidents: list[Incident] = []
     receipts: int = 0
+    signed: bool = False
+    """Whether the tournament required its players' signatures."""
+    players: dict[str, Author] = {}
+    """By id: each entrant, and anyone else who sent a command."""
+    unseen: list[str] = []
+    """The names that the reader gave keys for, and that nobody in the bundle has."""
 
     def describe(self) -> list[str]:
         """For people, one line a fact."""
@@ -88,8 +95,23 @@ class Audit(Struct, kw_only=True):
         else:
             signers = listed(self.signers)
             yield f"Sealed by {signers}; the signer was not checked, as no key was given."
+        yield from self._authors()
         if self.receipts:
             yield f"Receipts that agree with the bundle: {self.receipts}."
         if credited := sum(each.ms for each in self.incidents if each.kind == "credit"):
             yield f"Clocks got back {duration(credited)} in all for outages."
         yield f"Rulings: {len(self.rulings)}. Incidents: {len(self.incidents)}."
+
+    def _authors(self) -> Iterator[str]:
+        authors = self.players.values()
+        if self.signed:
+            yield "It is signed: but for built-in bots, players used the keys that its log gives."
+        if any(each.signed or each.relayed for each in authors):
+            yield from (author.describe(player) for player, author in self.players.items())
+        elif any(each.commands for each in authors):
+            yield "No player signed a command, so who sent each is the server's word."
+        if unchecked := sum(bool(each.keys) and not each.checked for each in authors):
+            yield (
+                f"You gave no key for {counted(unchecked, 'player')} who signed, "
+                "so that those keys are theirs is the server's word."
+            )

@@ -10,6 +10,8 @@ from turnlog.tournament_messages import Enter, Entry, SignUp, Withdraw
 from turnlog_tournaments.domain.orders import Order
 from turnlog_tournaments.domain.state import TournamentState
 
+_GIVING_UP = {"resign": "resignation", "withdraw": "withdrawal"}
+
 
 class Incident(Struct, frozen=True):
     match_id: str
@@ -17,6 +19,7 @@ class Incident(Struct, frozen=True):
     kind: Literal[
         "aborted", "no_show", "not_counted", "forfeit", "pause", "resume", "add_time", "credit",
         "unchecked", "late_entry", "withdrawal", "return", "cut_kept", "overtime", "early",
+        "relayed",
     ]  # fmt: skip
     detail: str
     ms: int = 0
@@ -52,7 +55,20 @@ def incidents_in(log: Log, verdict: Verdict, order: Order) -> Iterator[Incident]
         deed = "called it off" if attempt.called_off else "took its place"
         detail = f"it ended {scores} with {listed(end.winners)} first, but a ruling {deed}"
         yield Incident(id, "not_counted", detail)
+    yield from relayed(log, verdict)
     yield from unchecked(verdict)
+
+
+def relayed(log: Log, verdict: Verdict) -> Iterator[Incident]:
+    """Each time that the operator gave up in a player's name."""
+    for player, tally in verdict.players.items():
+        for record in map(log.record, tally.relayed):
+            if deed := _GIVING_UP.get(record.command["type"]):
+                how = f"signed by {record.signed.key}" if record.signed else "unsigned"
+                detail = (
+                    f"the operator sent the {deed} of {player}, {how}, in record {record.version}"
+                )
+                yield Incident(log.match_id, "relayed", detail)
 
 
 def unchecked(verdict: Verdict) -> Iterator[Incident]:

@@ -7,7 +7,15 @@ import msgspec
 
 from turnlog.log import Ledger, Log, canonical, creation, public_key, read_line, receipt_is_genuine
 from turnlog.match import listed, load_game, match_handler
-from turnlog.offline import Replay, Verdict, check_receipt, verify
+from turnlog.offline import (
+    PlayerKeys,
+    Replay,
+    Verdict,
+    check_receipt,
+    check_signatures,
+    keys_by_player,
+    verify,
+)
 from turnlog.protocol import AnyView, Create, Receipt, Refusal, Unreadable
 from turnlog.tournament_messages import (
     CutKept,
@@ -16,16 +24,19 @@ from turnlog.tournament_messages import (
     Pair,
     SignUp,
     Start,
+    Tournament,
     Withdraw,
     tournament_in,
 )
 from turnlog_tournaments.aggregate import HANDLER, RunningTournament
+from turnlog_tournaments.auditor import authorship
 from turnlog_tournaments.auditor.bundle import Bundle
 from turnlog_tournaments.auditor.findings import Audit, Problem
 from turnlog_tournaments.auditor.incidents import (
     Incident,
     changes_to_field,
     incidents_in,
+    relayed,
     unchecked,
 )
 from turnlog_tournaments.auditor.timeline import Timeline, overtime
@@ -37,17 +48,23 @@ def audit(
     keys: Iterable[str] = (),
     receipts: Iterable[Receipt] = (),
     progress: Callable[[int, int], None] = lambda done, total: None,
+    *,
+    players: PlayerKeys | None = None,
 ) -> Audit:
-    """With `keys`, one of them must have sealed each log. `progress` gets (done, total)."""
-    log, trusted = bundle.tournament, list(map(public_key, keys))
+    """With `keys`, one of them must have sealed each log. `players` has, by id or name, the keys
+    that must have signed all of someone's commands. `progress` gets (done, total)."""
+    log, trusted, given = bundle.tournament, list(map(public_key, keys)), keys_by_player(players)
     verdict = verify(log, trusted, HANDLER)
     found = Audit(tournament=log.match_id, records=len(log.records))
     _note_signer(found, verdict)
     if verdict.ok:
-        found.incidents += unchecked(verdict)
+        found.incidents += [*unchecked(verdict), *relayed(log, verdict)]
         timeline = Timeline(log.record(1).at)
         view = _follow(log, found, timeline)
-        _check_matches(bundle, view, timeline, trusted, found, progress)
+        known = _check_entrants(log, verdict, tournament_in(view), given, found)
+        _check_matches(bundle, view, timeline, trusted, known, found, progress)
+        for player in known.keys() & found.players.keys():
+            found.players[player].checked = not found.problems
     else:
         found.problems.append(Problem(_name(log), _cause(log, verdict)))
     for receipt in receipts:
@@ -112,9 +129,24 @@ def _follow(log: Log, found: Audit, timeline: Timeline) -> AnyView:
     view = ledger.state.view(ledger.version)
     tournament = tournament_in(view)
     found.aborted, found.check_in = view.status == "aborted", bool(tournament.settings.check_in)
-    found.in_person = tournament.settings.in_person
+    found.in_person, found.signed = tournament.settings.in_person, bool(tournament.settings.signed)
     found.standings, found.rulings = tournament.standings, tournament.rulings
     return view
+
+
+def _check_entrants(
+    log: Log, verdict: Verdict, tournament: Tournament, given: authorship.Known, found: Audit
+) -> authorship.Known:
+    """Holds the tournament's own log to the reader's keys, and gives those by player id."""
+    found.players = {player: authorship.Author(name) for player, name in tournament.names.items()}
+    authorship.count(found.players, verdict)
+    known: dict[str, set[str]] = {}
+    for name, player in authorship.player_ids(tournament, given).items():
+        known.setdefault(player, set()).update(given[name])
+        found.unseen += [name] * (player not in found.players)
+    if known and (fault := check_signatures(map(read_line, log.records), known)):
+        found.problems.append(Problem(_name(log), str(fault)))
+    return known
 
 
 def _check_matches(
@@ -122,6 +154,7 @@ def _check_matches(
     view: AnyView,
     timeline: Timeline,
     keys: Sequence[str],
+    known: authorship.Known,
     found: Audit,
     progress: Callable[[int, int], None],
 ) -> None:
@@ -134,10 +167,11 @@ def _check_matches(
             reasons = ["it is in the bundle twice, as if it was replayed without a ruling"]
         elif name not in due:
             reasons = ["no pairing or ruling ordered it: it is extra, or replayed without a ruling"]
-        elif (verdict := verify(log, keys)).ok:
+        elif (verdict := verify(log, keys, players=known)).ok:
             order = due[name]
             reasons = list(_set_up_wrongly(log, orders.creation(view, settings, order)))
             reasons += _reported_wrongly(log, order.attempt.outcome)
+            reasons += authorship.strange_seats(order.attempt, known)
             reasons += timeline.faults(log)
             _note(found, log, verdict, order)
             found.incidents += timeline.incidents(log)
@@ -200,6 +234,7 @@ def _note_signer(found: Audit, verdict: Verdict) -> None:
 
 def _note(found: Audit, log: Log, verdict: Verdict, order: orders.Order) -> None:
     _note_signer(found, verdict)
+    authorship.count(found.players, verdict)
     found.matches += 1
     found.records += verdict.records
     if verdict.result and verdict.result.ranks:

@@ -1,7 +1,8 @@
 import time
 
 from tests.support.stack import eventually
-from turnlog.tournament_messages import TOURNAMENTS, Abort, Create, Settings, Start
+from turnlog.log import Signer
+from turnlog.tournament_messages import TOURNAMENTS, Abort, Create, Enter, Entry, Settings, Start
 
 
 async def opened(room, **settings):
@@ -71,8 +72,21 @@ async def test_a_league_in_groups_shows_each_player_their_own_series(room):
     own = await room.hear("bob", f"!pairings #{cup}")
     assert own.count("Table") == 1 and "Cy" in own and "2 groups, top 2" in own
     assert "Group B, 1) Bob: 0" in await room.hear("bob", f"!standings #{cup}")
+    assert "You forfeit at once every match" in await room.hear("bob", f"!withdraw #{cup}")
     (await room.client.send(TOURNAMENTS, cup, Abort("enough"))).unwrap()
     await eventually(lambda: heard(room, "#main", f"#{cup}: called off"))
+
+
+async def test_a_signed_tournament_sends_its_players_elsewhere(room):
+    cup = await opened(room, signed=True)
+    assert "is signed. Each command needs your own" in await room.hear("ann", f"!signup {cup}")
+    entrants = [Entry(user, room.player(user), Signer().public_key) for user in ("ann", "bob")]
+    for action in (Enter(entrants), Start()):
+        (await room.client.send(TOURNAMENTS, cup, action)).unwrap()
+    notice = await eventually(lambda: heard(room, "ann", "The time to check in"))
+    assert "Use the web page" in (await room.press("ann", notice, "Check in"))[0].text
+    assert "Use the web page" in await room.hear("ann", f"!withdraw #{cup}")
+    (await room.client.send(TOURNAMENTS, cup, Abort("enough"))).unwrap()
 
 
 async def test_a_failing_channel_holds_up_no_other_and_hears_later(room):

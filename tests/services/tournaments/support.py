@@ -4,7 +4,7 @@ import msgspec
 
 from turnlog import LocalReferee
 from turnlog import tournament_messages as messages
-from turnlog.log import Signer
+from turnlog.log import Signer, digest
 from turnlog.tournament_messages import Entry, Outcome, Settings, tournament_in
 from turnlog_tournaments import HANDLER, Bundle
 from turnlog_tournaments.domain import pairing
@@ -145,6 +145,12 @@ class Cup:
     def bundle(self):
         logs = [self.matches.export(order.attempt.match_id) for order in orders(self.now)]
         return Bundle(self.referee.export("cup"), logs)
+
+
+def send_signed(referee, id, action, player, pen):
+    log = referee.export(id)
+    signed = pen.sign(log.game, id, player, digest(log.records[-1]), action)
+    return referee.send(id, action, player=player, expect_version=len(log.records), signed=signed)
 
 
 def paired(players=4, **settings):

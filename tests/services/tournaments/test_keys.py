@@ -3,9 +3,9 @@
 import pytest
 from msgspec import UNSET
 
-from tests.services.tournaments.support import LEAGUE, Cup, paired
+from tests.services.tournaments.support import LEAGUE, Cup, paired, send_signed
 from turnlog import Refusal, Unreadable
-from turnlog.log import Signer, canonical, digest
+from turnlog.log import Signer, canonical
 from turnlog.tournament_messages import Enter, Entry, Forfeit, Rekey, Rematch, SignUp, Withdraw
 from turnlog_tournaments.domain.orders import creation
 from turnlog_tournaments.files.roster import read_roster
@@ -17,11 +17,7 @@ NO_POINT = "02" + "0" * 62
 
 def signed(cup, action, player, pen):
     """The error's code, or None."""
-    records = cup.referee.export("cup").records
-    signature = pen.sign("tournaments", "cup", player, digest(records[-1]), action)
-    reply = cup.referee.send(
-        "cup", action, player=player, expect_version=len(records), signed=signature
-    )
+    reply = send_signed(cup.referee, "cup", action, player, pen)
     return reply.error and reply.error.code
 
 

@@ -17,6 +17,11 @@ def test_no_name_becomes_a_formula_and_standings_serve_as_a_roster():
     assert [entry.name for entry in read_roster(data).entrants] == names
 
 
+def test_a_pure_knockout_shows_no_points():
+    assert "points" in sheets.board(Cup(4).view)
+    assert "points" not in sheets.board(Cup(4, format="knockout").view)
+
+
 def test_the_crosstable_shows_results_opponents_and_starts():
     cup = Cup(3, rounds=2)
     cup.pair()

@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from turnlog import Replay
-from turnlog.protocol import AnyView, Unreadable
+from turnlog.protocol import AnyView, Unreadable, plain
 from turnlog.tournament_messages import tournament_in
-from turnlog_cli.adapters.files import read_input, read_keys, read_receipts
+from turnlog_cli.adapters.files import read_input, read_keys, read_player_keys, read_receipts
 from turnlog_cli.adapters.progress import Progress
-from turnlog_cli.adapters.terminal import say, say_json, say_lines, write
+from turnlog_cli.adapters.terminal import say, say_json, say_lines, warn, write
 from turnlog_cli.domain.logs import shown
 from turnlog_cli.parsers.tournament import names_a_file
 from turnlog_tournaments import HANDLER, Bundle, audit
@@ -65,13 +65,15 @@ def show(args: Namespace) -> None:
 
 
 def verify(args: Namespace) -> int:
-    keys = read_keys(args.key)
+    keys, players = read_keys(args.key), read_player_keys(args.player)
     receipts = [receipt for name in args.receipt for receipt in read_receipts(name)]
     with Progress("Checking") as progress:
         progress.count(0)  # The pairings come first, and take a while.
-        found = audit(_bundle(args.file), keys, receipts, progress.count)
+        found = audit(_bundle(args.file), keys, receipts, progress.count, players=players)
     if args.json:
         say_json(found)
     else:
         say_lines(found.describe())
-    return 0 if found.ok else 1
+    for name in found.unseen:
+        warn(f"turnlog: No entrant is called {plain(name)}, so their key checked nothing.")
+    return 0 if found.ok and not found.unseen else 1

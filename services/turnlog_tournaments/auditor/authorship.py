@@ -1,0 +1,71 @@
+"""Who signed a bundle's commands, and whether with the keys that the reader knows."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from turnlog import Verdict, counted, listed
+from turnlog.tournament_messages import Attempt, Tournament
+from turnlog_tournaments.domain.state import name_key
+
+Known = Mapping[str, set[str]]
+"""The keys that the reader gave, by player."""
+
+_MOST_NAMED = 8
+
+
+class Author(Struct):
+    """One player's commands, in the tournament's log and in all of its matches."""
+
+    name: str
+    commands: int = 0
+    signed: int = 0
+    keys: dict[str, int] = {}
+    """How many each public key signed."""
+    relayed: dict[str, list[int]] = {}
+    """By log, the records that the operator sent in their name, on the server's own word."""
+    checked: bool = False
+    """Whether they were held to keys that the reader gave."""
+
+    def describe(self, player: str) -> str:
+        text = self.name if self.name == player else f"{self.name} ({player})"
+        text += f" signed {self.signed} of {counted(self.commands, 'command')}"
+        if self.keys:
+            several = len(self.keys) > 1
+            keys = [f"{key} ({count})" if several else key for key, count in self.keys.items()]
+            text += f", with {_some(keys)}" + ", as you gave" * self.checked
+        if self.relayed:
+            records = [f"{id} record {n}" for id, numbers in self.relayed.items() for n in numbers]
+            text += f". The operator relayed {len(records)}: {_some(records)}"
+        return f"{text}."
+
+
+def _some(items: list[str]) -> str:
+    more = len(items) - _MOST_NAMED
+    return listed(items[:_MOST_NAMED] + [f"{more} more"] * (more > 0))
+
+
+def count(authors: dict[str, Author], verdict: Verdict) -> None:
+    """Adds one log's commands."""
+    for player, tally in verdict.players.items():
+        author = authors.setdefault(player, Author(player))
+        author.commands += tally.commands
+        author.signed += tally.signed
+        author.keys = dict(Counter(author.keys) + Counter(tally.keys))
+        if tally.relayed:
+            author.relayed[verdict.match_id] = tally.relayed
+
+
+def player_ids(tournament: Tournament, given: Known) -> dict[str, str]:
+    """The id for each name that the reader gave, which may be an id already."""
+    names = tournament.names
+    ids = {name_key(name): player for player, name in names.items()}
+    return {each: each if each in names else ids.get(name_key(each), each) for each in given}
+
+
+def strange_seats(attempt: Attempt, known: Known) -> Iterator[str]:
+    """A seat under another's key shuts its player out, even if that key never signs."""
+    for player, key in zip(attempt.players, attempt.keys or (), strict=False):
+        if key and player in known and key not in known[player] and not attempt.called_off:
+            yield f"the seat of {player} has the key {key}, which was not given for them"
