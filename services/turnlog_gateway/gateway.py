@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from turnlog import Client, TurnlogError, Unavailable, Unreadable, game_names
+from turnlog import Client, Refusal, TurnlogError, Unavailable, Unreadable, game_names
 from turnlog.bus import Page
 from turnlog.history import History
 from turnlog.members import Club, MatchNames, Seeks
@@ -24,6 +24,7 @@ from turnlog_gateway.access.tokens import LEASE_SECONDS, Tokens
 from turnlog_gateway.access.turns import Turns
 from turnlog_gateway.metrics import Metrics
 from turnlog_gateway.streams.notices import Notifier
+from turnlog_gateway.streams.results import ResultRelay
 from turnlog_gateway.views import jobs
 from turnlog_gateway.views.cache import Cache
 from turnlog_gateway.views.job_queue import JobQueue
@@ -36,8 +37,14 @@ its last version or null. It runs in another process, so it must pickle."""
 
 ROUTE_NAMES = frozenset(
     {"feed", "games", "keys", "logins", "matches", "me", "members", "names", "tokens", "turns"}
+    | {"players", "results"}
 )
 """What follows /v1/ in place of a game's name."""
+
+_NO_HISTORY = (
+    "History's database is down or not made yet, so results and ratings cannot be read. "
+    "Play goes on."
+)
 
 logger = logging.getLogger("turnlog.gateway")
 
@@ -51,6 +58,7 @@ class Gateway:
         *,
         sign_up: SignUp = "invite",
         public_url: str | None = None,
+        origins: Sequence[str] = (),
     ) -> None:
         self.limits = limits
         self.bundler = bundler
@@ -59,6 +67,7 @@ class Gateway:
         self.history = History(self.client, timeout=limits.read_seconds)
         self.tokens = Tokens(self.client.bus)
         self.public_url = public_url
+        self.origins = origins
         self.club, self.names = Club(self.client.bus), MatchNames(self.client)
         roll = Roll(self.client, self.games)
         self.admission = Admission(self.club, self.tokens, limits, sign_up, roll.call)
@@ -68,6 +77,8 @@ class Gateway:
         self.queues = Queues(limits)
         self.backlog = Turns()
         """All of a caller's streams and downloads read from Redis one at a time."""
+        self.results_backlog = Turns()
+        """Likewise from history's database."""
         self.rate = RateLimit(limits)
         self.streams = StreamLimit(limits)
         self.notifier = Notifier(self.client, [*self.games, TOURNAMENTS])
@@ -77,6 +88,7 @@ class Gateway:
         self._making = {queue: Turns() for queue in (self.quick_jobs, self.slow_jobs, None)}
         self.metrics = Metrics(lambda: self.streams.open)
         self.warnings = Warnings(logger, "The gateway")
+        self.results = ResultRelay(self.history, self.warnings)
         self.endings: dict[asyncio.Future[None], str | None] = {}
         """For each open stream: the future that ends it, and its token's id."""
         self._tasks: list[asyncio.Task[None]] = []
@@ -97,6 +109,7 @@ class Gateway:
         await self.admission.close()
         await self.pings.close()
         await self.notifier.close()
+        await self.results.close()
         await self.history.close()
         await self.client.close()
         self.quick_jobs.close()
@@ -113,6 +126,14 @@ class Gateway:
             error = unavailable
         self.warnings.warn(error)
         raise error
+
+    async def recall(self, question: Awaitable[T]) -> T:
+        """History's answer. Why there is none is only logged, since that names the database."""
+        try:
+            return await question
+        except Unavailable as error:
+            self.warnings.warn(error)
+            raise Refusal("unavailable", _NO_HISTORY) from None
 
     async def listed(self, games: str | Iterable[str], **filters: Any) -> Page:
         """A page of matches or tournaments, with names."""

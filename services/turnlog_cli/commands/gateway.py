@@ -1,5 +1,6 @@
 from argparse import Namespace
 
+from turnlog_cli.adapters.origins import origins_from
 from turnlog_cli.adapters.settings import settings_from
 from turnlog_cli.commands.tournament.export import bundle_contents
 from turnlog_cli.parsers.services import GATEWAY_LIMITS
@@ -12,7 +13,7 @@ from turnlog_gateway.web.server import serve
 def run(args: Namespace) -> None:
     settings = settings_from(args)
     limits = Limits(**{name: value for name in GATEWAY_LIMITS if (value := getattr(args, name))})
-    admission = {"sign_up": args.sign_up, "public_url": args.url}
+    admission = {"sign_up": args.sign_up, "public_url": args.url, "origins": origins_from(args)}
     run_service(
         lambda stop: serve(
             Gateway(settings, limits, bundle_contents, **admission), args.host, args.http_port, stop

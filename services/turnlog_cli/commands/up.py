@@ -10,6 +10,7 @@ from turnlog.members import Club, invitation_link
 from turnlog.protocol import Unavailable, Unreadable
 from turnlog.runtime import Settings
 from turnlog_cli.adapters.key_check import framed
+from turnlog_cli.adapters.origins import origins_from
 from turnlog_cli.adapters.settings import settings_from
 from turnlog_cli.adapters.terminal import say, warn
 from turnlog_cli.supervisor import Supervisor, stop_signals
@@ -27,7 +28,11 @@ def run(args: Namespace) -> None:
     if settings.redis_url and args.redis_port is not None:
         raise Unreadable("--redis-port is for turnlog's own Redis, but a Redis URL is given.")
     # The gateway inherits them.
-    os.environ.update(TURNLOG_SIGN_UP=args.sign_up, TURNLOG_PUBLIC_URL=args.url or "")
+    os.environ.update(
+        TURNLOG_SIGN_UP=args.sign_up,
+        TURNLOG_PUBLIC_URL=args.url or "",
+        TURNLOG_ALLOW_ORIGIN=",".join(origins_from(args)),
+    )
     with (
         stop_signals() as stopping,
         Supervisor(settings, report, without=args.without) as supervisor,

@@ -4,7 +4,14 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError
 
 from turnlog_cli.parsers import times
-from turnlog_cli.parsers.common import add_actions, add_examples, add_json, add_settings, whole
+from turnlog_cli.parsers.common import (
+    add_actions,
+    add_examples,
+    add_json,
+    add_repeated,
+    add_settings,
+    whole,
+)
 from turnlog_cli.parsers.tournament_settings import add_roster_flags
 
 _SIGN_UP = ("invite", "open", "off")
@@ -78,6 +85,12 @@ def add_admission(parser: ArgumentParser) -> None:
         help="who may sign up (also as TURNLOG_SIGN_UP); default: invite",
     )
     add_url(parser, "--public-url")
+    add_repeated(
+        parser,
+        "--allow-origin",
+        "ORIGIN",
+        "a site that may call the API and frame /embed/ (also as TURNLOG_ALLOW_ORIGIN)",
+    )
 
 
 def _add_common(*actions: ArgumentParser) -> None:

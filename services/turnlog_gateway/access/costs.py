@@ -20,6 +20,8 @@ class Cost(Enum):
     """A few reads or writes of bounded size, a view from a worker, or an SVG."""
     LIST = auto()
     """A page of up to a thousand entries."""
+    HISTORY = auto()
+    """A question to history. Apart, so that a database that hangs holds up no other route."""
     COMMAND = auto()
     """One command to a worker."""
     JOB = auto()
@@ -34,6 +36,7 @@ AT_ONCE = {
     Cost.PROBE: 10**9,
     Cost.READ: 4,
     Cost.LIST: 1,
+    Cost.HISTORY: 1,
     Cost.COMMAND: 16,
     Cost.JOB: 4,
     Cost.DOWNLOAD: 64,

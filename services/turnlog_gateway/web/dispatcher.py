@@ -10,6 +10,7 @@ from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.gateway import Gateway
 from turnlog_gateway.web.app import Route, Router, make_app
 from turnlog_gateway.web.failures import refuse
+from turnlog_gateway.web.origins import cors_headers
 from turnlog_gateway.web.outgoing import Outgoing
 from turnlog_gateway.web.query import IGNORED_HEADER
 from turnlog_gateway.web.request import Request
@@ -30,6 +31,8 @@ class Dispatcher:
             # For monitors and link previews. The server leaves the body out.
             scope = scope | {"method": "GET"}
         outgoing, headers = Outgoing(scope, send, self._gateway.metrics), dict(scope["headers"])
+        if origins := self._gateway.origins:
+            outgoing.headers |= cors_headers(origins, scope["method"], headers)
         try:
             caller = await self._identify(scope)
             if not _is_host(headers.get(b"host", b"")):

@@ -62,7 +62,8 @@ class Outgoing:
         return {"type": "http.response.start", "status": self._status, "headers": headers}
 
     def _begin_gzip(self, body: bytes, *, whole: bool) -> bytes:
-        self.headers |= {b"content-encoding": b"gzip", b"vary": b"Accept-Encoding"}
+        vary = b", ".join(filter(None, (self.headers.get(b"vary"), b"Accept-Encoding")))
+        self.headers |= {b"content-encoding": b"gzip", b"vary": vary}
         if whole:
             body = zlib.compress(body, 2, wbits=31)
             self.headers[b"content-length"] = b"%d" % len(body)

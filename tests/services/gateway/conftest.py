@@ -1,9 +1,12 @@
+from contextlib import closing
+
 import pytest
 
 from tests.events.conformance.race import RACE
 from tests.services.gateway.support import Site
 from tests.support.shared import ROOT
 from tests.support.stack import Stack
+from turnlog.history import Database
 from turnlog.match import MatchHandler
 
 
@@ -20,11 +23,13 @@ def install_race(stack):
 
 @pytest.fixture(scope="package")
 def site(tmp_path_factory):
-    """A gateway and all services, on two partitions. It is shared, so break nothing."""
+    """A gateway and all services but history, on two partitions. It is shared: break nothing."""
     with Stack(tmp_path_factory.mktemp("site"), partitions=2) as stack:
         install_race(stack)
         stack.serve("lost_cities", "carcassonne", "thebes", MatchHandler(RACE), "tournaments")
         stack.spawn("bots")
+        with closing(Database(stack.settings)) as database:
+            database.prepare()
         site = Site(stack)
         yield site
         assert "ERROR" not in site.output

@@ -3,6 +3,7 @@
 from turnlog_gateway.web.routes import (
     commands,
     health,
+    history,
     matches,
     members,
     streams,
@@ -11,6 +12,6 @@ from turnlog_gateway.web.routes import (
     tournaments,
 )
 
-_MODULES = (matches, commands, together, streams, tournaments, members, tokens, health)
+_MODULES = (matches, commands, together, streams, tournaments, history, members, tokens, health)
 
 ROUTES = [route for module in _MODULES for route in module.ROUTES]
