@@ -9,6 +9,7 @@ from tests.services.gateway.clicking import play_by_clicking, tap
 from tests.services.gateway.support import issue, play, start, unique
 from turnlog import Log, verify
 from turnlog.match import MatchHandler
+from turnlog_carcassonne.tiles import STACK
 from turnlog_gateway.access.tokens import Tokens
 
 ODD_NAMES = ["<script>alert(1)</script>", "]]>&amp;", "\u202eשלום עולם", "👩‍👩‍👧🎲", "Ｗ" * 128]
@@ -159,7 +160,9 @@ async def test_a_player_checks_in_changes_their_mind_types_a_move_and_resigns(si
 
 async def test_odd_names_stay_text_and_fit_on_a_phone(site, client):
     clock = {"seconds": 900}
-    match_id, _ = await start(client, *ODD_NAMES, game="carcassonne", clock=clock)
+    # This deal leaves nine squares: two rows of buttons, which is the most that are not folded.
+    deal = {"tiles": [letter for letter, _ in STACK]}
+    match_id, _ = await start(client, *ODD_NAMES, game="carcassonne", clock=clock, deal=deal)
     await play(client, match_id, 4, "carcassonne")
     cup, entrants = unique("cup"), [{"name": name} for name in ODD_NAMES]
     settings = {"game": "thebes", "title": ODD_NAMES[-1], "in_person": True}
@@ -184,4 +187,6 @@ async def test_odd_names_stay_text_and_fit_on_a_phone(site, client):
         await shows(page, 5)
         assert ODD_NAMES[0] in await page.text_content(".moves")
         assert "\u202e" not in await page.text_content(".moves")
-        assert (await page.locator(".deck").bounding_box())["height"] < 370
+        await expect(page.locator(".picker .choices button:visible")).to_have_count(9)
+        half = PHONE["viewport"]["height"] / 2
+        assert (await page.locator(".deck").bounding_box())["height"] < half
