@@ -13,11 +13,12 @@ from typing import Annotated, Any
 from weakref import WeakValueDictionary
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from turnlog.bus import Bus, Script
 from turnlog.log import canonical, digest
 from turnlog.members.seating import Sender, find_or_create, in_full, take_seat
-from turnlog.protocol import AnyView, Create, TimeControl
+from turnlog.protocol import AnyView, Create, Record, TimeControl
 from turnlog.rules import Game
 
 SEEK_LABEL = "seek"
@@ -56,7 +57,7 @@ class Seeks:
             while True:
                 match_id = await self._next(pool, sender, closed=match_id)
                 view = await find_or_create(sender, game.name, match_id, create)
-                if view is None or await _is_deserted(sender, view):
+                if view is None or await _is_unfit(sender, view, create):
                     continue
                 with self._bus.errors():
                     await self._bus.redis.pexpireat(pool, _after(2 * LONGEST_SEEK_SECONDS))
@@ -65,7 +66,7 @@ class Seeks:
         return await sender.client.public_view(game.name, match_id)
 
     async def _next(self, pool: str, sender: Sender, closed: str) -> str:
-        # Random, so that nobody can take the id beforehand for a match on other terms.
+        # Random, so that only a seeker learns the id before the lobby is made.
         arguments = (closed, secrets.token_hex(6), _after(_ARRIVAL_SECONDS))
         with self._bus.errors():
             found: bytes = await self._bus.run(_NEXT, [pool], sender.player, sender.id, *arguments)
@@ -86,11 +87,23 @@ def _lobby_for(player: str, game: Game, seek: Seek) -> Create:
     )
 
 
-async def _is_deserted(sender: Sender, view: AnyView) -> bool:
-    """Whether the one who opened the lobby has left it, or never came."""
-    if view.status != "lobby" or view.awaiting in ([], [sender.player]):
+async def _is_unfit(sender: Sender, view: AnyView, wanted: Create) -> bool:
+    if view.status != "lobby":
         return False
     log = await sender.client.records(view.game, view.match_id, limit=min(view.version, 10))
+    if log[0].player != sender.player and not _is_as_asked(log[0], wanted):
+        return True
+    return view.awaiting not in ([], [sender.player]) and _is_deserted(log)
+
+
+def _is_as_asked(first: Record, wanted: Create) -> bool:
+    """A seeker who opens the lobby with a command of their own could choose other terms."""
+    theirs = replace(wanted, players=[first.player], check_in=first.command.get("check_in", 0))
+    return canonical(first.command) == canonical(theirs)
+
+
+def _is_deserted(log: list[Record]) -> bool:
+    """Whether the one who opened the lobby has left it, or never came."""
     return log[0].at < _after(-_ARRIVAL_SECONDS) or any(r.event("player_left") for r in log)
 
 

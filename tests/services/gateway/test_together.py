@@ -82,6 +82,22 @@ async def test_seeks_meet_only_on_the_same_terms_however_they_are_spelt(client, 
     assert (met["match_id"], met["status"]) == (first["match_id"], "playing")
 
 
+async def test_a_seeker_opens_the_lobby_but_cannot_choose_other_terms(client, http, terms):
+    ann, bob, cy = await members(client, http, 3)
+
+    async def open_lobby(seeker, **changes):
+        response = await seeker.post(SEEKS, create=False, **terms)
+        assert response.status_code == 202
+        lobby = response.json()
+        await seeker.ok(f"{path(lobby)}/commands", command=lobby["command"] | changes)
+        await seeker.ok(f"{path(lobby)}/join")
+        return lobby["match_id"]
+
+    rigged, fair = await open_lobby(ann, clock={"seconds": 1}), await open_lobby(bob)
+    view = await cy.ok(SEEKS, create=False, **terms)
+    assert (view["match_id"], view["players"]) == (fair, [bob.id, cy.id]) and fair != rigged
+
+
 async def test_a_repeat_finds_its_match_and_a_new_seek_finds_another(client, http, terms):
     ann, bob, cy = await members(client, http, 3)
     first = (await ann.ok(SEEKS, id="a", **terms))["match_id"]
