@@ -1,4 +1,4 @@
-"""Checks one file for `verify`: an export, a tournament's bundle, or another program's log."""
+"""Checks one file for `verify`: an export, a proof, a bundle, or another program's log."""
 
 from collections.abc import Callable, Container, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,7 +8,7 @@ import msgspec
 from turnlog import Log, Receipt, check_receipt, counted, verify
 from turnlog.log import Signer, digest
 from turnlog.protocol import TOURNAMENTS, Unreadable
-from turnlog_cli.domain.logs import open_bundle, open_log
+from turnlog_cli.domain.logs import open_bundle, open_log, split_proof
 from turnlog_cli.naming import handler_for
 
 if TYPE_CHECKING:
@@ -32,13 +32,17 @@ class Verifier:
         beside: Callable[[str], Iterable[Log]],
     ) -> None:
         self._beside = beside
-        self._keys, self._players, self._receipts = keys, players, receipts
+        self._keys, self._players = keys, players
+        self._given = self._receipts = receipts
         self.unused = list(receipts)
         """The receipts that no log has been held against."""
         self.unseen = list(players)
         """The players whose keys no command has been held against."""
 
     def check(self, name: str, data: bytes, progress: Callable[[int, int], None]) -> Finding:
+        data, enclosed = split_proof(data)
+        self._receipts = [*self._given, *enclosed]
+        self.unused += enclosed
         if (bundle := open_bundle(data)) is not None:
             return self._check_bundle(bundle, progress)
         log, _, difference = open_log(name, data)
@@ -79,7 +83,8 @@ class Verifier:
         if not bundle.matches:
             # As `turnlog export` gives it. The audit would only name each match as missing.
             alone = verify(bundle.tournament, self._keys, handler_for(TOURNAMENTS))
-            if alone.ok and not audit(bundle, self._keys).ok:
+            _, disputes = self._hold_against_receipts(bundle.tournament)
+            if alone.ok and not disputes and not audit(bundle, self._keys).ok:
                 why = (
                     "its own log holds, but its matches are missing, so no result was checked. "
                     f"`turnlog tournament export {tournament}` writes the whole bundle. "

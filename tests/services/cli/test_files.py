@@ -111,6 +111,16 @@ def test_a_receipt_catches_a_server_that_rewrote_a_match(cli):
     assert cli("verify", SEED, "--receipt", SEED).code == 2
 
 
+def test_a_proof_carries_its_receipts(cli):
+    signer = Signer()
+    receipt = msgspec.json.encode({"receipt": resigned(signer).receipt}).decode()
+    for code, finding in enumerate(("agrees with 2 receipts", "history was rewritten")):
+        proof = saved("proof.jsonl", [Path("m1.jsonl").read_text(), receipt, "", receipt])
+        ran = cli("verify", proof)
+        assert ran.code == code and finding in ran.out
+        resigned(signer, seed=2)
+
+
 def test_replay_tells_the_whole_match_or_one_version_through_a_players_eyes(cli):
     end = json.loads(LINES[-2])["events"][-1]
     whole = cli("replay", SEED).out
