@@ -1,7 +1,7 @@
 """A shorter way to one Redis server, for the few calls that every move waits for.
 
-redis-py's client wraps a call in a pool's lock, a retry, a task, two timers and its metrics,
-which together cost more than deciding the move. This uses its connections without that.
+redis-py wraps a call in a pool's lock, a retry, a task, two timers, a stream and its metrics,
+which together cost more than deciding the move. Here it only connects and logs in.
 """
 
 import asyncio
@@ -10,9 +10,54 @@ from typing import Any
 
 import hiredis
 from redis import exceptions
+from redis.asyncio.connection import DefaultParser
 
 from turnlog.bus.address import RETRIED, Address
 from turnlog.bus.keys import Entry
+
+
+class _Wire(asyncio.Protocol):
+    """Takes over the socket of an open connection, for one call at a time."""
+
+    def __init__(self, connection: Any) -> None:
+        self.connection = connection
+        self.transport: asyncio.Transport = connection._writer.transport
+        self.transport.set_protocol(self)
+        self._loop = asyncio.get_running_loop()
+        self._reader = hiredis.Reader(exceptions.InvalidResponse, DefaultParser.parse_error)
+        self._answer: asyncio.Future[Any] = self._loop.create_future()
+        self._answer.cancel()
+
+    async def call(self, packed: bytes, seconds: float) -> Any:
+        """Gives Redis's errors, and raises the connection's."""
+        self._answer = self._loop.create_future()
+        self.transport.write(packed)
+        alarm = self._loop.call_later(seconds, self._time_out)
+        try:
+            return await self._answer
+        finally:
+            alarm.cancel()
+
+    def data_received(self, data: bytes) -> None:
+        self._reader.feed(data)
+        if isinstance(answer := self._reader.gets(), exceptions.ConnectionError):
+            self._fail(answer)
+        elif answer is not False and not self._answer.done():
+            self._answer.set_result(answer)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._fail(exceptions.ConnectionError(str(exc or "Connection closed by server.")))
+
+    def _time_out(self) -> None:
+        self._fail(exceptions.TimeoutError("it did not answer in time"))
+
+    def _fail(self, error: Exception) -> None:
+        if not self._answer.done():
+            self._answer.set_exception(error)
+
+    async def close(self) -> None:
+        self.transport.abort()
+        await self.connection.disconnect(nowait=True)
 
 
 class DirectClient:
@@ -24,7 +69,7 @@ class DirectClient:
         self._client = client
         self._direct = address.kind == "server"
         self._timeout = address.options["socket_timeout"]
-        self._idle: list[Any] = []
+        self._idle: list[_Wire] = []
 
     async def evalsha(self, sha: str, *words: Any) -> Any:
         if not self._direct:
@@ -48,39 +93,45 @@ class DirectClient:
 
     async def close(self) -> None:
         while self._idle:
-            await self._idle.pop().disconnect(nowait=True)
+            await self._idle.pop().close()
 
     async def _call(self, words: tuple[Any, ...]) -> Any:
-        packed = [hiredis.pack_command(words)]
-        connection = self._idle.pop() if self._idle else self._new_connection()
-        used = connection.is_connected
+        packed = hiredis.pack_command(words)
         self.in_flight += 1
         try:
-            # A connection that fails or is cancelled closes itself, and opens again on next use.
-            async with asyncio.timeout(self._timeout):
-                try:
-                    await connection.send_packed_command(packed, check_health=False)
-                    return await connection.read_response()
-                except exceptions.ConnectionError:
-                    if not used:
-                        raise
-                RETRIED.set(True)  # It may only have gone stale while idle.
-                await connection.disconnect(nowait=True)
-                await connection.send_packed_command(packed, check_health=False)
-                return await connection.read_response()
-        except TimeoutError:
-            await connection.disconnect(nowait=True)
-            raise exceptions.TimeoutError("it did not answer in time") from None
+            if self._idle:
+                wire = self._idle.pop()
+                if wire.transport.is_closing():
+                    await wire.close()
+                else:
+                    try:
+                        return await self._call_on(wire, packed)
+                    except exceptions.ConnectionError:
+                        RETRIED.set(True)  # It may only have gone stale while idle.
+            return await self._call_on(await self._connect(), packed)
+        finally:
+            self.in_flight -= 1
+
+    async def _call_on(self, wire: _Wire, packed: bytes) -> Any:
+        try:
+            answer = await wire.call(packed, self._timeout)
+        except BaseException:
+            await wire.close()  # Or the next call could get this one's answer.
+            raise
+        self._idle.append(wire)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    async def _connect(self) -> _Wire:
+        pool = self._client.connection_pool
+        connection = pool.connection_class(**pool.connection_kwargs)
+        try:
+            await connection.connect()
         except asyncio.CancelledError:
             await connection.disconnect(nowait=True)  # It may be halfway through logging in.
             raise
-        finally:
-            self.in_flight -= 1
-            self._idle.append(connection)
-
-    def _new_connection(self) -> Any:
-        pool = self._client.connection_pool
-        return pool.connection_class(**pool.connection_kwargs | {"socket_timeout": None})
+        return _Wire(connection)
 
 
 def _fields(pairs: list[bytes]) -> dict[bytes, bytes]:

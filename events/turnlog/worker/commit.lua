@@ -2,9 +2,11 @@
 -- Commits one batch. Redis never rolls a script back, so every check comes before the first
 -- write. The shebang has a full Redis refuse the script whole.
 local commands, lease, state, feed = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local worker, cursor, first, last, following, feed_length, logs, types, writes, replies =
-  unpack(cmsgpack.unpack(ARGV[1]))
-local call, pcall, keys = redis.call, redis.pcall, KEYS
+local worker, cursor, first, last, following, feed_length, replies_kept, replies_ms,
+  logs, lengths, counts, seals, types, writes, replies = unpack(cmsgpack.unpack(ARGV[1]))
+-- The other arguments are each log's new records and its view, then the replies. Lua hashes every
+-- byte of each string that it makes, so inside the first they would cost twice.
+local call, pcall, keys, texts = redis.call, redis.pcall, KEYS, ARGV
 
 local misfits = {}
 for i = 1, #types, 2 do
@@ -20,10 +22,10 @@ if holder and holder ~= worker then return {'lease'} end -- guard: lease
 if (stored[1] or '') ~= cursor then return {'cursor'} end -- guard: cursor
 if not oldest or oldest[1] ~= first then return {'order'} end -- guard: order
 
--- A log is {its key's index (the view's is next), length, records, view, seal}.
+-- Log n has its key at logs + 2n - 1, and its view's next.
 local changed = {}
-for number, log in ipairs(logs) do
-  if pcall('XLEN', keys[log[1]]) ~= log[2] then changed[#changed + 1] = number end
+for n = 1, #lengths do
+  if pcall('XLEN', keys[logs + 2 * n - 1]) ~= lengths[n] then changed[#changed + 1] = n end
 end
 if #changed > 0 then return {'changed', changed} end -- guard: length
 
@@ -34,35 +36,39 @@ if not sequence then
 end
 
 -- From here on nothing may raise. A log that refuses its next id fails alone.
-local failed, failures, views, count = {}, {}, {}, 0
-for number, log in ipairs(logs) do
-  local key, records, seal = keys[log[1]], log[3], log[5]
-  for i = 1, #records do
-    local id, record, added = string.format('%d-0', log[2] + i), records[i]
-    if seal and i == #records then
-      added = pcall('XADD', key, id, '__data__', record, 'seal', seal)
+local failed, failures, views, count, taken = {}, {}, {}, 0, 1
+for n = 1, #lengths do
+  local key, added = keys[logs + 2 * n - 1], counts[n]
+  for i = 1, added do
+    local record, id = texts[taken + i]
+    if i == added and seals[n] then
+      id = pcall('XADD', key, lengths[n] + i, '__data__', record, 'seal', seals[n])
     else
-      added = pcall('XADD', key, id, '__data__', record)
+      id = pcall('XADD', key, lengths[n] + i, '__data__', record)
     end
-    if added ~= id then
-      failed[number], failures[#failures + 1] = true, number
+    if type(id) ~= 'string' then
+      failed[n], failures[#failures + 1] = true, n
       break
     end
     sequence = sequence + 1
-    pcall('XADD', feed, string.format('%d-0', sequence), '__data__', record)
+    pcall('XADD', feed, sequence, '__data__', record)
   end
-  if log[4] and not failed[number] then
-    views[count + 1], views[count + 2], count = keys[log[1] + 1], log[4], count + 2
+  taken = taken + added + 1
+  if texts[taken] ~= '' and not failed[n] then
+    views[count + 1], views[count + 2], count = keys[logs + 2 * n], texts[taken], count + 2
   end
 end
 if count > 0 then call('MSET', unpack(views)) end
 
--- Replies are {key's index, {log's number, reply, ...}}.
+-- A stream of replies is {its key's index, {each reply's log}}.
 for _, stream in ipairs(replies) do
-  local key, items = keys[stream[1]], stream[2]
-  for i = 1, #items, 2 do
-    if not failed[items[i]] then pcall('XADD', key, '*', '__data__', items[i + 1]) end
+  local key, about = keys[stream[1]], stream[2]
+  for i = 1, #about do
+    if not failed[about[i]] then pcall('XADD', key, '*', '__data__', texts[taken + i]) end
   end
+  taken = taken + #about
+  pcall('XTRIM', key, 'MAXLEN', '~', replies_kept)
+  pcall('PEXPIRE', key, replies_ms)
 end
 
 -- Any other write is {log's number, command, key's index, arguments...}.

@@ -1,5 +1,6 @@
-"""Gathers what a batch decided into the one argument of commit.lua."""
+"""Gathers what a batch decided into the keys and arguments of commit.lua."""
 
+from collections import defaultdict
 from importlib.resources import files
 from typing import Any
 
@@ -33,7 +34,9 @@ class Commit:
         self._before: list[Listing | None] = []
         self._woken: set[str] = set()
         self._writes: list[tuple[Any, ...]] = []
-        self._replies: dict[str, list[Any]] = {}
+        self._replies: defaultdict[str, tuple[list[int], list[bytes]]] = defaultdict(
+            lambda: ([], [])
+        )
 
     def __contains__(self, referee: Referee) -> bool:
         return referee.match_id in self._numbers
@@ -49,7 +52,9 @@ class Commit:
     def reply(self, reply_to: str | None, reply: bytes, number: int = _NO_MATCH) -> None:
         if reply_to is not None:
             self.reply_bytes += len(reply)
-            self._replies.setdefault(reply_to, []).extend((number, reply.decode()))
+            numbers, encoded = self._replies[reply_to]
+            numbers.append(number)
+            encoded.append(reply)
 
     def reschedule(self, match_id: str) -> None:
         """Writes a match's deadline even if it has not changed: a timeout has displaced it."""
@@ -69,41 +74,42 @@ class Commit:
         self._append(_NO_MATCH, self.partition.dead, canonical(letter), DEAD_LETTERS_KEPT)
         self.dead_letters += 1
 
-    def encode(
+    def arguments(
         self, worker: str, cursor: str, first: bytes, last: bytes, feed_length: int
-    ) -> bytes:
-        partition, keys = self.partition, self.keys
-        logs = []
+    ) -> list[bytes]:
+        """Call once. It completes `keys` too."""
+        partition = self.partition
+        logs: list[str] = []
+        texts: list[bytes] = []
+        lengths, counts, seals = [], [], {}
         for number, (referee, before) in enumerate(
             zip(self.referees, self._before, strict=True), 1
         ):
             unsaved, match_id = referee.unsaved, referee.match_id
-            keys += partition.log(match_id), partition.view(match_id)
-            logs.append(
-                (
-                    len(keys) - 1,
-                    referee.saved,
-                    list(map(bytes.decode, unsaved.records)),
-                    unsaved.view.decode() if unsaved.view else False,
-                    canonical(unsaved.seal).decode() if unsaved.seal else False,
-                )
-            )
+            logs += partition.log(match_id), partition.view(match_id)
+            texts += unsaved.records
+            texts.append(unsaved.view or b"")
+            lengths.append(referee.saved)
+            counts.append(len(unsaved.records))
+            if unsaved.seal:
+                seals[number] = canonical(unsaved.seal).decode()
             if unsaved.refusals:
                 self._keep_refusals(number, referee)
             if referee.listing != before or match_id in self._woken:
                 self._project(number, referee, before)
         replies = []
-        for reply_to, items in self._replies.items():
-            key = partition.replies(reply_to)
-            replies.append((self._index(key, "stream"), items))
-            self._write(_NO_MATCH, "XTRIM", key, "stream", "MAXLEN", "~", REPLIES_KEPT)
-            self._write(_NO_MATCH, "PEXPIRE", key, "stream", REPLIES_MS)
+        for reply_to, (numbers, encoded) in self._replies.items():
+            replies.append((self._index(partition.replies(reply_to), "stream"), numbers))
+            texts += encoded
         time, _, count = last.decode().partition("-")
         following = int(count) < _LAST_COUNT and f"{time}-{int(count) + 1}"
-        guards = worker, cursor, first.decode(), last.decode(), following
-        return msgspec.msgpack.encode(
-            (*guards, feed_length, logs, self._types, self._writes, replies)
+        plan = (
+            *(worker, cursor, first.decode(), last.decode(), following),
+            *(feed_length, REPLIES_KEPT, REPLIES_MS),
+            *(len(self.keys), lengths, counts, seals, self._types, self._writes, replies),
         )
+        self.keys += logs
+        return [msgspec.msgpack.encode(plan), *texts]
 
     def _keep_refusals(self, number: int, referee: Referee) -> None:
         key = self.partition.refused(referee.match_id)

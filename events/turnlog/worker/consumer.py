@@ -172,8 +172,8 @@ class Consumer:
         except LogChanged:
             return 0
         commit, first, last = batch.commit, entries[0][0], entries[count - 1][0]
-        packed = commit.encode(self._worker, cursor, first, last, self._settings.feed_length)
-        while (outcome := await self._bus.run(COMMIT, commit.keys, packed))[0] == b"misfits":
+        args = commit.arguments(self._worker, cursor, first, last, self._settings.feed_length)
+        while (outcome := await self._bus.run(COMMIT, commit.keys, *args))[0] == b"misfits":
             await self._set_aside(outcome[1])
         if outcome[0] != b"ok":
             self.leased &= outcome[0] != b"lease"

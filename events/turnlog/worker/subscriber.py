@@ -37,6 +37,12 @@ class _Connection:
         await close_client(self._redis)
 
 
+class _Source(StreamSub):
+    def add_prefix(self, prefix: str) -> Self:
+        """Our broker has none, and FastStream would make a deep copy for each batch."""
+        return self
+
+
 async def connected_broker(address: Address) -> RedisBroker:
     """Nothing is sent to Redis yet. Raises `Unavailable` if FastStream would go its own way."""
     bare: dict[str, Any] = {"logger": None, "serializer": None, "apply_types": False}
@@ -52,9 +58,7 @@ def subscribe(
     broker: RedisBroker, stream: str, deliver: Callable[[list[Entry]], Awaitable[None]]
 ) -> None:
     """Once started, the broker delivers the stream from its oldest entry."""
-    source = StreamSub(
-        stream, batch=True, max_records=BATCH, last_id="0", polling_interval=BLOCK_MS
-    )
+    source = _Source(stream, batch=True, max_records=BATCH, last_id="0", polling_interval=BLOCK_MS)
 
     @broker.subscriber(
         stream=source, parser=_parse, decoder=_decode, ack_policy=AckPolicy.MANUAL, no_reply=True
