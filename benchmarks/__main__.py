@@ -7,7 +7,7 @@ import sys
 
 NAMES = (
     *("peers", "throughput", "latency", "rules", "position", "offline"),
-    *("scale", "pairing", "gateway", "fairness", "pictures", "bot_strength"),
+    *("scale", "takeover", "pairing", "gateway", "fairness", "pictures", "bot_strength"),
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -1,4 +1,4 @@
-"""What grows with the number of stored matches, and how soon a spare worker takes over.
+"""What grows with the number of stored matches.
 
 The stored matches are short (a resignation each), so that ten times as many fit in a run.
 """
@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.latency import round_trips
-from benchmarks.load import GAME, KEYS, drive, megabytes, queued
+from benchmarks.load import GAME, drive, megabytes, queued
 from benchmarks.report import report
-from tests.events.bus.support import created, play
-from tests.support.stack import Stack, eventually
+from tests.events.bus.support import created
+from tests.support.stack import Stack
 from turnlog import Client
-from turnlog.bus import workers_key
 
 _SHORT = [
     {"command": {"type": "create", "players": ["ann", "bob"], "options": {"rounds": 1}}},
@@ -55,22 +54,6 @@ async def sample(stack: Stack, client: Client) -> dict[str, float]:
     }
 
 
-async def takeover(stack: Stack, client: Client) -> float:
-    redis, workers = stack.redis(), [stack.worker(GAME), stack.worker(GAME)]
-    match_id = await created(client)
-    await eventually(lambda: redis.zcard(workers_key(GAME)) == 2 and redis.get(KEYS.lease))
-    await play(client, match_id, [0])
-    owner = int(redis.get(KEYS.lease).split(b":")[2])
-    next(worker for worker in workers if worker.pid == owner).kill()
-    began = time.perf_counter()
-    await play(client, match_id, [1])
-    seconds = time.perf_counter() - began
-    for worker in workers:
-        worker.terminate()
-        worker.wait()
-    return seconds
-
-
 async def _measure(few: int, many: int, runs: int) -> dict[str, Any]:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -82,7 +65,6 @@ async def _measure(few: int, many: int, runs: int) -> dict[str, Any]:
             samples = [
                 (await sample(small, first), await sample(large, second)) for _ in range(runs)
             ]
-            takeovers = [await takeover(large, second) for _ in range(runs)]
     pairs = {
         name: tuple(statistics.median(run[side][name] for run in samples) for side in (0, 1))
         for name in samples[0][0]
@@ -90,7 +72,7 @@ async def _measure(few: int, many: int, runs: int) -> dict[str, Any]:
     return {
         name: {f"{few:,}": round(a, 2), f"{many:,}": round(b, 2), "ratio": round(b / a, 2)}
         for name, (a, b) in pairs.items()
-    } | {"slowest takeover after kill -9, s": round(max(takeovers), 2)}
+    }
 
 
 if __name__ == "__main__":

@@ -45,6 +45,7 @@ class Faults:
     async def cut_connections(self):
         for server in self.servers():
             with suppress(redis.ConnectionError):
+                plain(server).client_kill_filter(_type="pubsub")
                 plain(server).client_kill_filter(_type="normal")
 
     async def flush_scripts(self):

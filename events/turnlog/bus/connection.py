@@ -122,7 +122,8 @@ class Bus:
         # WAIT covers only its own connection's writes, so one follows the read. All three go
         # down one connection: after a failover, another would vouch for what it never had.
         try:
-            async with (await self._primary(partition)).pipeline(transaction=False) as pipeline:
+            primary = await self.primary(partition.marker)
+            async with primary.pipeline(transaction=False) as pipeline:
                 pipeline.execute_command(*command).set(partition.marker, 1, px=60_000)
                 result, _, confirmed = await pipeline.execute_command(
                     "WAIT", replicas, 1000
@@ -147,11 +148,12 @@ class Bus:
         entries: list[Entry] = await self.read(partition, "XRANGE", key, start, "+", "COUNT", count)
         return entries
 
-    async def _primary(self, partition: Partition) -> Any:
+    async def primary(self, key: str) -> Any:
+        """A plain client for the server that holds a key."""
         if self.address.kind != "cluster":
             return self.blocking
         await self.redis
-        found = self.redis.get_node_from_key(partition.marker)
+        found = self.redis.get_node_from_key(key)
         node = (found.host, found.port)
         if node not in self._primaries:
             self._primaries[node] = self.address.connect_to(node)

@@ -6,26 +6,17 @@ import os
 import secrets
 import socket
 import time
-from contextlib import suppress
+from itertools import product
 
-from turnlog.bus import BUS_ERRORS, CURRENT_KEYS, Bus, Script, workers_key
+from turnlog.bus import BUS_ERRORS, CURRENT_KEYS, RELEASE, Bus
 from turnlog.log import Handler, Signer
 from turnlog.protocol import Unreadable
 from turnlog.runtime import Warnings, pause
 from turnlog.worker.consumer import Consumer
+from turnlog.worker.roll import Roll
 from turnlog.worker.stats import Stats
 from turnlog.worker.subscriber import connected_broker
 from turnlog.worker.turns import Turns
-
-_HEARTBEAT = Script("""#!lua
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
-if redis.call('TYPE', KEYS[1]).ok ~= 'zset' then redis.call('DEL', KEYS[1]) end
-redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
-redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
-redis.call('PEXPIRE', KEYS[1], ARGV[2])
-return redis.call('ZRANGE', KEYS[1], 0, -1)
-""")
 
 logger = logging.getLogger("turnlog.worker")
 
@@ -44,7 +35,7 @@ class Worker:
         self._bus = bus
         self._signer = signer
         self._turns = Turns()
-        self._workers = workers_key(handler.name)
+        self._roll = Roll(bus, handler.name, self.id)
 
     async def run(self, stop: asyncio.Event) -> None:
         """Serves until `stop` is set. It outlasts a Redis that is down, also at the start."""
@@ -66,8 +57,7 @@ class Worker:
             await asyncio.gather(*(consumer.stop() for consumer in self.consumers.values()))
             self.consumers.clear()
             await self._turns.close()
-            with suppress(*BUS_ERRORS):
-                await self._bus.redis.zrem(self._workers, self.id)
+            await self._roll.leave()
 
     async def _publish_keys(self) -> None:
         redis, keys = self._bus.redis, " ".join(self._signer.public_keys()).encode()
@@ -76,9 +66,9 @@ class Worker:
 
     async def _take_share(self) -> None:
         partitions = await self._bus.partitions(self.handler.name, refresh=True)
-        workers = sorted(
-            await self._bus.run(_HEARTBEAT, [self._workers], self.id, self._bus.settings.lease_ms)
-        )
+        workers, dead = await self._roll.call()
+        for worker, partition in product(dead, partitions):
+            await self._bus.run(RELEASE, [partition.lease], worker)
         count = len(partitions)
         mine = range(workers.index(self.id.encode()), count, len(workers))
         ended = [

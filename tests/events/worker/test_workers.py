@@ -8,7 +8,7 @@ from collections import Counter
 from tests.events.bus.support import CREATE, GAME, TURNS, Wire, created, outcome, play, turn
 from tests.support.stack import SHORT_LEASE_MS, Stack, eventually
 from turnlog import verify
-from turnlog.bus import Partition
+from turnlog.bus import Partition, workers_key
 
 
 def shares(stack):
@@ -50,6 +50,37 @@ async def test_partitions_spread_over_workers_and_move_when_one_joins_or_leaves(
         (reply,) = wire.replies(1, wrong)
         assert outcome(reply) == "wrong_partition"
         assert right.commands in reply["error"]["message"]
+
+
+async def test_a_spare_takes_over_from_a_dead_worker_before_its_lease_ends(tmp_path):
+    with Stack(tmp_path, lease_ms=10_000) as stack:
+        redis, roll, owner = stack.redis(), workers_key(GAME), stack.worker(GAME)
+        async with stack.client() as client:
+            match_id, spare = await created(client), stack.worker(GAME)
+            await eventually(lambda: redis.zcard(roll) == 2)
+            owner.kill()
+            owner.wait()
+            # So only the lost subscription can free the partition.
+            redis.persist(Partition(GAME, 0).lease)
+            redis.zadd(roll, {min(redis.zrange(roll, 0, -1)): 1e9}, xx=True, incr=True)
+            await play(client, match_id, range(2))
+        assert shares(stack) == {spare.pid: 1}
+
+
+async def test_a_worker_that_may_not_subscribe_is_not_taken_for_dead(stack):
+    redis = stack.redis()
+    redis.execute_command("ACL", "SETUSER", "old", "on", ">pw", "~*", "resetchannels", "+@all")
+    owner = stack.spawn("worker", GAME, "--redis-url", stack.url.replace("//", "//old:pw@"))
+    await eventually(lambda: shares(stack) == {owner.pid: 1})
+    spare, roll, beats = stack.worker(GAME), workers_key(GAME), set()
+
+    def spare_has_looked_often():
+        beats.update(score for _, score in redis.zrange(roll, 0, -1, withscores=True) if score % 1)
+        return len(beats) > 3
+
+    await eventually(spare_has_looked_often)
+    assert "Serving" not in spare.log.read_text()
+    assert owner.log.read_text().count("wait out its lease") == 1
 
 
 async def test_a_worker_waits_for_a_redis_that_is_down_at_its_start(stack):
