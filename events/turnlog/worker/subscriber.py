@@ -60,7 +60,7 @@ def subscribe(
     """Once started, the broker delivers the stream from its oldest entry."""
     source = _Source(stream, batch=True, max_records=BATCH, last_id="0", polling_interval=BLOCK_MS)
 
-    @broker.subscriber(
+    @broker.subscriber(  # type: ignore[untyped-decorator]
         stream=source, parser=_parse, decoder=_decode, ack_policy=AckPolicy.MANUAL, no_reply=True
     )
     async def serve(batch: Any) -> None:
