@@ -47,12 +47,14 @@ class TournamentPresenter:
         if grouped:
             rows = sorted(rows, key=lambda row: str(row.group).rjust(3))
         shown = [row for at, row in enumerate(rows) if at < MOST_ROWS or row.player == player]
+        # In a bracket, points decide nothing.
+        points = self.tournament.settings.format not in ("knockout", "double_elimination")
         lines = [
             (f"Group {row.group}, {row.group_rank}" if grouped else str(row.rank))
-            + f") {self.names(row.player)}: {row.points} "
-            f"(won {row.wins}, drawn {row.draws}, lost {row.losses})"
-            + ", withdrawn"
-            * row.withdrawn
+            + f") {self.names(row.player)}"
+            + f": {row.points}" * points
+            + f" (won {row.wins}, drawn {row.draws}, lost {row.losses})"
+            + ", withdrawn" * row.withdrawn
             for row in shown
         ]
         return "\n".join([f"{self.title}, standings:", *lines, *_more(len(rows) - len(shown))])

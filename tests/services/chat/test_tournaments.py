@@ -78,7 +78,7 @@ async def test_a_league_in_groups_shows_each_player_their_own_series(room):
 
 
 async def test_a_signed_tournament_sends_its_players_elsewhere(room):
-    cup = await opened(room, signed=True)
+    cup = await opened(room, signed=True, format="knockout")
     assert "is signed. Each command needs your own" in await room.hear("ann", f"!signup {cup}")
     entrants = [Entry(user, room.player(user), Signer().public_key) for user in ("ann", "bob")]
     for action in (Enter(entrants), Start()):
@@ -86,6 +86,8 @@ async def test_a_signed_tournament_sends_its_players_elsewhere(room):
     notice = await eventually(lambda: heard(room, "ann", "The time to check in"))
     assert "Use the web page" in (await room.press("ann", notice, "Check in"))[0].text
     assert "Use the web page" in await room.hear("ann", f"!withdraw #{cup}")
+    assert "(won 0" in (table := await room.hear("ann", f"!standings #{cup}"))
+    assert ": 0 (won" not in table
     (await room.client.send(TOURNAMENTS, cup, Abort("enough"))).unwrap()
 
 

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from tests.services.gateway.browser import PHONE, accessible, browsing, fits, tab_to
 from tests.services.gateway.support import issue, unique
+from turnlog.log import Signer
 from turnlog_tournaments import Bundle
 
 GAME = "lost_cities"
@@ -156,3 +157,20 @@ async def test_an_update_keeps_scroll_and_focus_and_clears_a_failed_download(sit
             await button.click()
         bundle = Bundle.parse(Path(await (await download.value).path()).read_bytes())
         assert bundle.tournament == await client.export("tournaments", cup)
+
+
+@pytest.mark.slow
+async def test_a_signed_tournament_shows_its_keys_and_the_ruling_that_replaces_one(site, client):
+    cup, send = await organise(client, ["bot:random"], signed=True)
+    old, new = Signer().public_key, Signer().public_key
+    await send("enter", entrants=[{"name": "ann", "key": old}])
+    async with browsing(site.url) as browser:
+        page = await visit(browser, client, cup, unique("eve"))
+        await expect(page.get_by_text("Signed: each player’s own key")).to_be_visible()
+        await page.get_by_text("The players’ keys").click()
+        await expect(page.locator(".keys code")).to_have_text(old)
+        await send("rekey", who="ann", key=new, reason="lost her laptop")
+        await expect(page.locator(".rulings")).to_contain_text(f"ann has the new key {new}")
+        await expect(page.locator(".keys code")).to_have_text(new)
+        assert await fits(page)
+        await accessible(page)
