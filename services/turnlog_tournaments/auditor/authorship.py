@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from turnlog import Verdict, counted, listed
-from turnlog.tournament_messages import Attempt, Tournament
+from turnlog.tournament_messages import Tournament
+from turnlog_tournaments.domain.orders import orders
 from turnlog_tournaments.domain.state import name_key
 
 Known = Mapping[str, set[str]]
@@ -64,8 +65,13 @@ def player_ids(tournament: Tournament, given: Known) -> dict[str, str]:
     return {each: each if each in names else ids.get(name_key(each), each) for each in given}
 
 
-def strange_seats(attempt: Attempt, known: Known) -> Iterator[str]:
-    """A seat under another's key shuts its player out, even if that key never signs."""
-    for player, key in zip(attempt.players, attempt.keys or (), strict=False):
-        if key and player in known and key not in known[player] and not attempt.called_off:
-            yield f"the seat of {player} has the key {key}, which was not given for them"
+def strange_keys(tournament: Tournament, known: Known) -> Iterator[str]:
+    """Another's key shuts a player out, even if it never signs. One that a ruling replaced before
+    it counted for a match may have been a slip."""
+    held = [(each.player, each.key or None) for each in tournament.entrants]
+    for _, _, attempt in orders(tournament):
+        if attempt.keys and not attempt.called_off:
+            held += zip(attempt.players, attempt.keys, strict=True)
+    for player, key in dict.fromkeys(held):
+        if key and player in known and key not in known[player]:
+            yield f"it binds {player} to the key {key}, which was not given for them"

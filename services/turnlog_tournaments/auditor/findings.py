@@ -105,13 +105,13 @@ class Audit(Struct, kw_only=True):
     def _authors(self) -> Iterator[str]:
         authors = self.players.values()
         if self.signed:
-            yield "It is signed: but for built-in bots, players used the keys that its log gives."
+            yield "Signatures were required, and each is by the key that the tournament had set."
         if any(each.signed or each.relayed for each in authors):
             yield from (author.describe(player) for player, author in self.players.items())
         elif any(each.commands for each in authors):
             yield "No player signed a command, so who sent each is the server's word."
         if unchecked := sum(bool(each.keys) and not each.checked for each in authors):
             yield (
-                f"You gave no key for {counted(unchecked, 'player')} who signed, "
-                "so that those keys are theirs is the server's word."
+                f"You gave no key for {counted(unchecked, 'player')} who signed: "
+                "only the server says that those keys are theirs."
             )

@@ -146,6 +146,9 @@ def _check_entrants(
         found.unseen += [name] * (player not in found.players)
     if known and (fault := check_signatures(map(read_line, log.records), known)):
         found.problems.append(Problem(_name(log), str(fault)))
+    found.problems += [
+        Problem(_name(log), why) for why in authorship.strange_keys(tournament, known)
+    ]
     return known
 
 
@@ -171,7 +174,6 @@ def _check_matches(
             order = due[name]
             reasons = list(_set_up_wrongly(log, orders.creation(view, settings, order)))
             reasons += _reported_wrongly(log, order.attempt.outcome)
-            reasons += authorship.strange_seats(order.attempt, known)
             reasons += timeline.faults(log)
             _note(found, log, verdict, order)
             found.incidents += timeline.incidents(log)

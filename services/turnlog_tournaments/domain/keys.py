@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import UNSET, UnsetType
 
 from turnlog.log import check_key, public_key
+from turnlog.match import counted
 from turnlog.protocol import Event, Malformed, Refusal, Unreadable, check_name
 from turnlog.rules import is_bot
 from turnlog.tournament_messages import (
@@ -88,6 +89,8 @@ def rekey(state: TournamentState, action: Rekey) -> Iterator[Event]:
     tables.check_attempts(table for _, table in again.values())
     name = state.named([who]) if who in state.entrants else who
     detail = f"{name} has the new key {replaced.key}"
+    if kept := len(playing) - len(again):
+        detail += f", and plays on with the old one in {counted(kept, 'match', 'matches')}"
     yield RulingMade(Ruling("rekey", list(again), detail, action.reason, who))
     yield replaced
     # A match's keys are fixed when it is created, so only a new match can take the new one.

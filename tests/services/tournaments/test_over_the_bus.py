@@ -10,6 +10,8 @@ import pytest
 from tests.services.tournaments.support import SHORT, Cup
 from tests.support.stack import Stack, eventually
 from turnlog import tournament_messages as messages
+from turnlog.log import Signer
+from turnlog.protocol import Join, Look
 from turnlog.tournament_messages import TOURNAMENTS, Entry, Settings, tournament_in
 from turnlog_cli import main
 from turnlog_cli.commands.demo.tournament import demo_event
@@ -346,3 +348,58 @@ async def test_the_demo_event_verifies_and_is_exported_from_an_archive(cli, clie
     assert "several logs" in await cli("export old --archive", tmp_path, code=2)
     (tmp_path / GAME / f"{first}~2.jsonl").unlink()
     assert f"of that name: {first}.jsonl" in await cli(f"export {id} --archive", tmp_path, code=2)
+
+
+async def play_signed(client, match_id, pens, until=None):
+    """Checks in and plays the first legal move for whoever has a pen, up to a version."""
+
+    async def step():
+        view = await client.public_view(GAME, match_id)
+        for player in pens.keys() & {view.to_move, *view.awaiting}:
+            seen = await client.send(GAME, match_id, Look(), player=player, include=["legal"])
+            action = Join() if view.awaiting else seen.legal[0]
+            signed = pens[player].sign(GAME, match_id, player, seen.head, action)
+            options = {"player": player, "expect_version": seen.version, "signed": signed}
+            reply = await client.send(GAME, match_id, action, **options)
+            assert reply.ok or reply.error.code == "version_conflict"
+        return view.status == "finished" or view.status == until
+
+    async def created():
+        return (await client.send(GAME, match_id, Look())).ok
+
+    await eventually(created)
+    await eventually(step)
+
+
+@pytest.mark.slow
+async def test_a_signed_knockout_of_series_outlasts_a_lost_key(client, cli, tmp_path):
+    pens, roster, bundle = {n: Signer() for n in "abc"}, tmp_path / "r.csv", tmp_path / "b.jsonl"
+    roster.write_text("name,key\n" + "".join(f"{n},{pen.public_key}\n" for n, pen in pens.items()))
+    flags = "--format knockout --best-of 3 --seeding entry --option rounds=1 --option turn_limit=4"
+    await cli(f"create inked --game {GAME} --signed {flags} --bots 1 --start --roster", roster)
+    await reached(client, "inked", lambda now: now.rounds)
+    await play_signed(client, "t.inked.1.2.1", pens, until="playing")
+    forged = await client.send(GAME, "t.inked.1.2.1", {"type": "resign"}, player="b")
+    assert forged.error.code == "bad_signature"
+
+    known = [f"--player={name}={pen.public_key}" for name, pen in pens.items()]
+    for name, said in (("a", "t.inked.1.1.1 is called off"), ("b", "t.inked.1.2.1 has started")):
+        pens[name] = Signer()
+        assert said in await cli(f"rekey inked {name} {pens[name].public_key} --reason lost")
+    await cli("replay inked 1.2 --reason lost")
+    while True:
+        now = await reached(client, "inked", lambda now: now.waiting_for != "pairing")
+        if now.waiting_for == "close":
+            break
+        for table in now.rounds[-1].tables:
+            if table.live:
+                await play_signed(client, table.match_id, pens)
+    await cli("close inked")
+    await cli("export inked -o", bundle)
+    assert pens["a"].public_key in await cli("verify", bundle, *known, code=1)
+    known += [f"--player={name}={pens[name].public_key}" for name in "ab"]
+    report = await cli("verify", bundle, *known)
+    assert report.count(", as you gave.") == 3 and "a has the new key" in report
+    assert "No entrant is called d" in await cli("verify", bundle, f"--player=d={'0' * 64}", code=1)
+    assert await asyncio.to_thread(main, ["verify", str(bundle), *known]) == 0
+    assert await asyncio.to_thread(main, ["verify", str(bundle), *known[:1]]) == 1

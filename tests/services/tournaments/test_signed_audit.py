@@ -84,7 +84,8 @@ def test_each_players_commands_are_counted_by_key_across_a_ruling():
         "bot:random signed 0 of 3 commands.",
         f"Ruling on t.cup.1.1.2: ann has the new key {new.public_key}. Reason: lost",
     } <= set(found.describe())
-    assert new.public_key in problems(cup, bundle, ann=old)[0]
+    for given, other in ((old, new.public_key), (new.public_key, old)):
+        assert f"binds ann to the key {other}" in problems(cup, bundle, ann=given)[0]
 
 
 def test_a_match_with_the_servers_own_key_or_with_none_is_named():
@@ -134,26 +135,20 @@ def test_the_servers_key_in_a_sign_up_is_named_given_the_players_own():
     cup.pair()
     bundle = closed(cup, play(cup, {"web:a": CHEAT}))
     assert "no key for 2 players who signed" in "".join(checked(cup, bundle).describe())
-    first, second = problems(cup, bundle, Ann=Signer().public_key)
+    first, _, last = problems(cup, bundle, Ann=Signer().public_key)
     assert "tournaments/cup: record 2" in first and CHEAT.public_key in first
-    assert f"{FIRST}: record 3" in second
+    assert f"{FIRST}: record 3" in last
 
 
-def test_a_roster_key_that_shut_its_player_out_is_named_though_it_signed_nothing(cup):
-    log = aborted(cup, cup.due[0])
-    cup.count(log)
-    cup.send(Close("enough"))
-    (problem,) = problems(cup, cup.bundle(), ann=Signer().public_key)
-    assert f"the seat of ann has the key {cup.key_of('ann')}" in problem
-
-
-def test_a_forfeit_is_the_arbiters_act(cup):
+def test_a_forfeit_is_the_arbiters_act_and_hides_no_key_that_shut_its_player_out(cup):
     cup.send(Forfeit(FIRST, "ann", "left the hall"))
     cup.count(aborted(cup, cup.due[0]))
     cup.send(Close())
     found = checked(cup, cup.bundle(), ann=cup.key_of("ann"))
     assert found.ok and found.players["ann"].commands == 0
     assert found.rulings[0].detail == "ann forfeits"
+    (problem,) = problems(cup, cup.bundle(), ann=Signer().public_key)
+    assert f"it binds ann to the key {cup.key_of('ann')}" in problem
 
 
 def test_giving_up_in_a_players_name_is_an_incident_in_any_tournament():
