@@ -66,6 +66,8 @@ services:
       CHAT_PASSWORD: ${CHAT_PASSWORD:-}
       FEED_PASSWORD: ${FEED_PASSWORD:-}
       HISTORY_PASSWORD: ${HISTORY_PASSWORD:-}
+      # It may delete logs, so it can log in only while archiving is on.
+      HISTORY_ARCHIVING_PASSWORD: ${TURNLOG_ARCHIVE_AFTER:+${HISTORY_PASSWORD:-}}
     ports: ["127.0.0.1:${REDIS_PORT:-6379}:6379"]
     volumes:
       - redis:/data
@@ -137,7 +139,9 @@ services:
     command: [history, run]
     environment:
       <<: [*settings, *database]
-      TURNLOG_REDIS_URL: redis://history:${HISTORY_PASSWORD:-}@redis:6379
+      TURNLOG_REDIS_URL: redis://history${TURNLOG_ARCHIVE_AFTER:+_archiving}:${HISTORY_PASSWORD:-}@redis:6379
+      TURNLOG_ARCHIVE_AFTER: ${TURNLOG_ARCHIVE_AFTER:-}
+    volumes: ["files:/data"]
 
   gateway:
     <<: *turnlog

@@ -5,8 +5,9 @@ import time
 from collections.abc import Iterable, Mapping
 
 from turnlog import Client, Game, Unreadable
-from turnlog.bus import Summary
-from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.bus import Archive, Summary
+from turnlog.history import History
+from turnlog.match import TOURNAMENT_PREFIX, match_handler
 from turnlog.members import Club, MatchNames, Seeks
 from turnlog.protocol import AnyView
 from turnlog.runtime import ProcessPool
@@ -17,6 +18,7 @@ from turnlog_chat.domain.platform import Platform, Rejected, Unreachable
 from turnlog_chat.members import Members
 from turnlog_chat.store import Store
 
+_HISTORY_SECONDS = 3
 _LONGEST_PING = 40
 """Adapters leave room for five."""
 
@@ -31,6 +33,8 @@ class App:
                 'starts with a letter, and is not "bot".'
             )
         self.client = client
+        self.history = History(client, timeout=_HISTORY_SECONDS)
+        client.archive = client.archive or Archive(lambda: History(client), match_handler)
         self.platform = platform
         self.games = {game.name: game for game in games}
         self.store = Store(client.bus, platform.name)

@@ -100,6 +100,7 @@ class Chat:
             await cancel(*self._handlers())
             await self._announcer.close()
             app.pool.close()
+            await app.history.close()
             await self._adapter.close()
 
     async def receive(self, incoming: Incoming) -> asyncio.Future[None]:

@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from turnlog import Client, Refusal, TurnlogError, Unavailable, Unreadable, game_names
-from turnlog.bus import Page
+from turnlog.bus import Archive, Handlers, Page
 from turnlog.history import History
+from turnlog.match import match_handler
 from turnlog.members import Club, MatchNames, Seeks
 from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import Settings, Warnings, cancel, retry
@@ -56,6 +57,7 @@ class Gateway:
         limits: Limits,
         bundler: Bundler | None = None,
         *,
+        handlers: Handlers = match_handler,
         sign_up: SignUp = "invite",
         public_url: str | None = None,
         origins: Sequence[str] = (),
@@ -65,6 +67,7 @@ class Gateway:
         self.games = _served_games()
         self.client = Client(settings, patient=False, timeout=limits.reply_seconds)
         self.history = History(self.client, timeout=limits.read_seconds)
+        self.client.archive = Archive(lambda: self.history, handlers, self._replay)
         self.tokens = Tokens(self.client.bus)
         self.public_url = public_url
         self.origins = origins
@@ -160,6 +163,11 @@ class Gateway:
         except Unavailable as error:
             self.warnings.warn(error)
             raise
+
+    async def _replay(self, key: Hashable, job: Callable[..., bytes], *args: Any) -> bytes:
+        """All archived matches share one caller's turn, so that they hold up no live one."""
+        turn = self._making[self.quick_jobs].turn("the archive")
+        return await self.cache.get(key, partial(self.quick_jobs.run, job, *args), turn)
 
     async def _ping(self, asked: Sequence[None]) -> Sequence[None]:
         with self.client.bus.errors():

@@ -1,4 +1,4 @@
-"""Keeps the projection and the webhooks going, and waits out a Redis or database that is down."""
+"""Keeps the projection, the webhooks and archiving going, through any outage."""
 
 import asyncio
 import logging
@@ -8,6 +8,7 @@ from turnlog import Unavailable
 from turnlog.bus import Bus
 from turnlog.history import Database
 from turnlog.runtime import Warnings, race, retry
+from turnlog_history.archiver import Archiving, keep_archiving
 from turnlog_history.projection import Projection
 from turnlog_history.webhooks import deliver
 
@@ -16,7 +17,7 @@ POLL_SECONDS = 0.2
 logger = logging.getLogger("turnlog.history")
 
 
-async def serve(bus: Bus, stop: asyncio.Event) -> None:
+async def serve(bus: Bus, stop: asyncio.Event, archiving: Archiving | None = None) -> None:
     """Until `stop` is set. Any number of copies may run."""
     warnings = Warnings(logger, "history")
 
@@ -32,4 +33,5 @@ async def serve(bus: Bus, stop: asyncio.Event) -> None:
     with closing(Database(bus.settings)) as database:
         logger.info("history in %s", database.shown)
         projecting = retry(follow, Unavailable, up_to=2, report=warnings.warn)
-        await race(projecting, deliver(bus.settings, stop))
+        wanted = [keep_archiving(bus, archiving)] if archiving else []
+        await race(projecting, deliver(bus.settings, stop), *wanted)

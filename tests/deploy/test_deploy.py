@@ -15,7 +15,7 @@ import redis
 import yaml
 
 from tests.events.bus.support import GAME, created, play
-from tests.events.upkeep.support import KEYS, cli
+from tests.events.upkeep.support import KEYS, cli, resigned
 from tests.services.history.webhooks.support import Receiver, delivering, settled
 from tests.support.shared import ROOT
 from tests.support.stack import Stack, eventually
@@ -61,6 +61,7 @@ class Deployed:
     def url_of(self, service):
         """The URL that Compose gives a service, pointed at this Redis."""
         url = SERVICES[service]["environment"]["TURNLOG_REDIS_URL"]
+        url = re.sub(r"\$\{\w+:\+.*?\}", "", url)
         url = re.sub(r"\$\{(\w+).*?\}", lambda found: self.passwords[found[1]], url)
         return url.replace("redis:6379", f"127.0.0.1:{self.port}")
 
@@ -256,6 +257,29 @@ async def test_history_sends_every_kind_of_webhook_under_its_own_user(deployed, 
     assert {each["username"] for each in deployed.redis("admin").acl_log()} <= {"health"}
 
 
+async def test_history_archives_only_under_the_user_for_that(deployed, tmp_path):
+    deployed.stop()
+    deployed.passwords["HISTORY_ARCHIVING_PASSWORD"] = "given"
+    deployed.start()
+    admin = deployed.redis("admin")
+    with Stack(tmp_path, deployed.url("admin")) as stack:
+        async with serving(stack, GAME) as client:
+            await created(client, "open")
+            await resigned(client, "done")
+        run = ("history", "run", "--archive-after", "0", "--redis-url")
+        denied = stack.spawn(*run, deployed.url("history"))
+        await eventually(lambda: "the user history_archiving" in denied.log.read_text())
+        denied.kill()
+        denied.wait()
+        admin.acl_log_reset()
+        stack.spawn(*run, deployed.url("history_archiving"))
+        await eventually(lambda: admin.hexists(KEYS.archived, "done"))
+    assert {each["username"] for each in admin.acl_log()} <= {"health"}
+    with pytest.raises(redis.ResponseError, match=r"permission|ACL|can't access"):
+        script = "return redis.call('GET', KEYS[1])"
+        deployed.redis("history_archiving").eval(script, 1, KEYS.secret("open"))
+
+
 def test_a_feed_consumer_may_keep_its_place_in_a_group(deployed):
     consumer = deployed.redis("feed")
     consumer.xgroup_create(KEYS.results, "stats", "0", mkstream=True)
@@ -294,12 +318,18 @@ def test_compose_accepts_its_file(tmp_path):
     own = {"FORWARDED_ALLOW_IPS": "172.18.0.1", "TURNLOG_GATEWAY_RATE": "7"}
     with (tmp_path / "env").open("a") as env:
         env.writelines(f"{name}={value}\n" for name, value in own.items())
+        env.write("TURNLOG_ARCHIVE_AFTER=30d\n")
     command = [*compose, "-f", DEPLOY / "compose.yaml", "--env-file", tmp_path / "env"]
     config = subprocess.check_output([*command, "--profile", "*", "config", "--format", "json"])
     services = json.loads(config)["services"]
     assert services.keys() == SERVICES.keys()
     assert passwords["WORKER_PASSWORD"] in services["thebes"]["environment"]["TURNLOG_REDIS_URL"]
     assert own.items() <= services["gateway"]["environment"].items()
+    given = {name: service.get("environment") for name, service in services.items()}
+    login = f"history_archiving:{given['redis']['HISTORY_ARCHIVING_PASSWORD']}@"
+    assert login in given["history"]["TURNLOG_REDIS_URL"] and passwords["HISTORY_PASSWORD"] in login
+    for name in ("history", "gateway", "discord", "telegram", "admin"):
+        assert f"{passwords['POSTGRES_PASSWORD']}@postgres/" in given[name]["TURNLOG_DATABASE_URL"]
     # With `build`, each `compose run` would build again, and print into the command's output.
     assert {service.get("pull_policy") for service in services.values()} == {None, "never"}
     ports = [port for service in services.values() for port in service.get("ports", ())]

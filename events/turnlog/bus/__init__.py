@@ -1,6 +1,7 @@
 """Redis: its keys, the connection, and the client that every service uses."""
 
 from turnlog.bus.address import Address
+from turnlog.bus.archive import Archive, Handlers, NoHistory
 from turnlog.bus.client import Client
 from turnlog.bus.connection import (
     BLOCK_MS,
@@ -11,6 +12,7 @@ from turnlog.bus.connection import (
     Script,
     close_client,
     counted_partitions,
+    is_permanent,
     sequence,
 )
 from turnlog.bus.direct import DirectClient

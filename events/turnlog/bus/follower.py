@@ -44,6 +44,8 @@ class Follower(Reader):
         for inbox in self._inboxes:
             inbox.fail("The client was closed.")
         await asyncio.gather(*(tail.close() for tail in self._tails.values()))
+        if self.archive:
+            await self.archive.close()
         await self.bus.close()
 
     async def follow(

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 from redis.exceptions import ResponseError
 
+from turnlog.bus.archive import Archive
 from turnlog.bus.connection import Bus, sequence
 from turnlog.bus.keys import CURRENT_KEYS, DATA, SEAL, Entry, Partition
 from turnlog.bus.portion import Portion
@@ -97,6 +98,8 @@ class Reader:
 
     def __init__(self, bus: Bus) -> None:
         self.bus = bus
+        self.archive: Archive | None = None
+        """With one, archived matches are read like any other. Only the lists leave them out."""
 
     async def public_view(self, game: str, match_id: str, *, encoded: bool = False) -> AnyView:
         """`encoded` leaves `table` as JSON, for a service that passes it on or needs none."""
@@ -105,7 +108,8 @@ class Reader:
         if stored is None:
             if await self._moved(partition, match_id):
                 return await self.public_view(game, match_id, encoded=encoded)
-            raise await self._missing(partition, match_id)
+            archive, head = await self._archived(partition, match_id)
+            stored = await archive.view(game, match_id, head)
         try:
             view: AnyView = (_read_encoded_view if encoded else _read_view)(stored)
         except JSON_ERRORS:
@@ -230,7 +234,8 @@ class Reader:
             if not entries and not (after and await self.bus.redis.exists(key)):
                 if await self._moved(partition, match_id):
                     return await self._entries(game, match_id, after, limit)
-                raise await self._missing(partition, match_id)
+                archive, head = await self._archived(partition, match_id)
+                return await archive.entries(game, match_id, head, max(0, after), limit)
         return entries
 
     async def _partition(self, game: str, match_id: str) -> Partition:
@@ -254,10 +259,13 @@ class Reader:
         await self.bus.known_partitions(partition.game, refresh=True)
         return (await self.bus.partition(partition.game, match_id)).number != partition.number
 
-    async def _missing(self, partition: Partition, match_id: str) -> Refusal:
+    async def _archived(self, partition: Partition, match_id: str) -> tuple[Archive, str]:
+        """Where to read a match that Redis lacks, and its head. Raises if there is nowhere."""
         with self.bus.errors():
-            archived = await self.bus.redis.hexists(partition.archived, match_id)
-        return missing(partition.game, match_id, archived)
+            head = await self.bus.redis.hget(partition.archived, match_id)
+        if head is None or self.archive is None:
+            raise missing(partition.game, match_id, archived=head is not None)
+        return self.archive, head.decode(errors="replace")
 
 
 def records_in(game: str, match_id: str, entries: list[Entry]) -> Iterator[Record]:

@@ -11,6 +11,7 @@ import sqlalchemy as sql
 from sqlalchemy import URL, Connection, Table, exc
 from sqlalchemy.dialects import postgresql, sqlite
 
+from turnlog.bus import NoHistory
 from turnlog.history import tables
 from turnlog.protocol import Unavailable, Unreadable, plain
 from turnlog.runtime import Settings
@@ -114,8 +115,8 @@ class Database:
         if inode is None:
             raise self._not_made()
 
-    def _not_made(self) -> Unavailable:
-        return Unavailable(
+    def _not_made(self) -> NoHistory:
+        return NoHistory(
             f"There is no history at {self.shown} yet. "
             "`turnlog up` or `turnlog history run` makes it."
         )

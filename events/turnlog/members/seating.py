@@ -12,7 +12,7 @@ from turnlog.protocol import AnyView, Create, Join, Refusal, Reply, convert
 from turnlog.rules import Game
 
 _MADE_ALREADY = ("match_exists", "id_reused")
-_CLOSED = ("match_full", "match_started", "match_over", "out_of_time")
+_CLOSED = ("match_full", "match_started", "match_over", "out_of_time", "archived")
 
 
 @dataclass
@@ -39,11 +39,11 @@ class Sender:
 async def find_or_create(
     sender: Sender, game: str, match_id: str, create: Create
 ) -> AnyView | None:
-    """The match of that id, whoever made it first. None if it has been archived."""
+    """The match of that id, whoever made it first. None if it is archived, and cannot be read."""
     try:
         return await sender.client.public_view(game, match_id)
     except Refusal as refusal:
-        if refusal.code == "archived":
+        if refusal.code in ("archived", "unavailable"):
             return None
         if refusal.code != "unknown_match":
             raise

@@ -1,22 +1,26 @@
 """Moves ended matches to files. It needs no write that a full Redis refuses."""
 
+import asyncio
 import os
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import suppress
-from itertools import chain, count
+from itertools import chain, count, product
 from pathlib import Path
 
 from turnlog.bus import DATA, Bus, Partition, damaged, is_wrong_type, partition_of
 from turnlog.log import Handler, Line, Log, digest, listing_of, read_file, read_line
 from turnlog.match import TOURNAMENT_PREFIX
 from turnlog.offline import verify
-from turnlog.protocol import ENDED, TOURNAMENTS, MatchEnded, Unreadable
+from turnlog.protocol import ENDED, STATUSES, TOURNAMENTS, Unreadable, is_slug
 from turnlog.runtime import sync_folder, whole_file
 from turnlog.upkeep.change import Change, commit
 from turnlog.upkeep.report import Progress, Report, silent
 from turnlog.upkeep.scratch import Ids, Scratch
-from turnlog.upkeep.stored import Stored, read_matches, replayed
-from turnlog.upkeep.survey import is_a, now, refuse_while_restoring, scan, stored_games
+from turnlog.upkeep.stored import read_matches, replayed
+from turnlog.upkeep.survey import CHUNK, is_a, now, refuse_while_restoring, scan, stored_games
+
+CopiedHeads = Callable[[str, list[str]], Awaitable[dict[str, str]]]
+"""(a game, some ids) -> the head of each of those logs that history has a copy of."""
 
 
 class Archived(Report):
@@ -31,8 +35,14 @@ async def archive(
     folder: Path,
     older_than_ms: int = 0,
     progress: Progress = silent,
+    *,
+    copied: CopiedHeads | None = None,
 ) -> Archived:
-    """A match's id stays taken and its result stays; its log, view and list entries go."""
+    """A match's id stays taken and its result stays; its log, view and list entries go.
+
+    With `copied`, as a service runs it again and again, it takes only what history has. It then
+    goes by the lists of ended matches, and not through all keys.
+    """
     report = Archived()
     with bus.errors():
         await refuse_while_restoring(bus)
@@ -42,11 +52,28 @@ async def archive(
             if handler.name not in games:
                 continue
             shelf = _Shelf(folder / handler.name)
-            job = _Archive(bus, handler, shelf, games.get(TOURNAMENTS, []), report)
-            async for partition, match_ids in scan(bus, games[handler.name], "log"):
+            job = _Archive(bus, handler, shelf, games.get(TOURNAMENTS, []), report, copied)
+            homes = games[handler.name]
+            found = _listed(bus, homes, cutoff) if copied else scan(bus, homes, "log")
+            async for partition, match_ids in found:
                 await job.move(partition, match_ids, cutoff)
                 progress(report.matches, None)
     return report
+
+
+async def _listed(
+    bus: Bus, partitions: list[Partition], cutoff: int
+) -> AsyncIterator[tuple[Partition, list[str]]]:
+    """Ended matches that were created by then, the oldest first."""
+    for partition, status in product(partitions, (each for each in STATUSES if each in ENDED)):
+        key, passed = partition.matches(status), 0
+        if not await is_a(bus, key, "zset"):
+            continue
+        while some := await bus.redis.zrangebyscore(key, "-inf", cutoff, passed, CHUNK):
+            names = (each.decode(errors="replace") for each in some)
+            yield partition, list(filter(is_slug, names))
+            again = await bus.redis.zrangebyscore(key, "-inf", cutoff, passed, CHUNK)
+            passed += len(set(some).intersection(again))  # Those that were left.
 
 
 class _Shelf:
@@ -94,33 +121,41 @@ class _Archive:
         shelf: _Shelf,
         tournaments: list[Partition],
         report: Archived,
+        copied: CopiedHeads | None,
     ) -> None:
         self._bus = bus
         self._handler = handler
         self._shelf = shelf
         self._tournaments = tournaments
         self._report = report
+        self._copied = copied
 
     async def move(self, partition: Partition, match_ids: list[str], cutoff: int) -> None:
         if not await is_a(self._bus, partition.archived, "hash"):
             self._report.skip(f"{partition.archived} is not a hash, so {partition} was left.")
             return
         due = await self._ended(partition, match_ids, cutoff)
+        heads = await self._copied(partition.game, due) if self._copied else None
+        due = [match_id for match_id in due if heads is None or match_id in heads]
         logs, changes = [], []
         for stored in await read_matches(self._bus, partition, due):
             try:
                 if stored.absent:
                     continue
-                log, ending = self._verified(stored)
-                if await self._in_open_tournament(stored.match_id, ending):
+                log = stored.log()
+                if heads and heads[stored.match_id] != digest(log.records[-1]):
+                    continue  # History's copy is from before a restore.
+                if await self._in_open_tournament(stored.match_id):
                     self._report.in_open_tournaments += 1
                     continue
-                changes.append(self._removal(partition, log))
+                # In threads, since a service has other work on its loop.
+                await asyncio.to_thread(self._verify, stored.match_id, log)
+                changes.append(await asyncio.to_thread(self._removal, partition, log))
                 logs.append(log)
             except Unreadable as error:
                 self._report.skip(damaged(partition.game, stored.match_id, str(error)))
         if logs:
-            self._file(logs)
+            await asyncio.to_thread(self._file, logs)
             self._report.matches += sum(await commit(self._bus, changes, freeing=True))
 
     def _file(self, logs: list[Log]) -> None:
@@ -155,19 +190,17 @@ class _Archive:
                     lines[-1] = read_line(found[0][1].get(DATA, b""))
         return lines
 
-    def _verified(self, stored: Stored) -> tuple[Log, MatchEnded]:
-        log = stored.log()
-        if (log.game, log.match_id) != (self._handler.name, stored.match_id):
+    def _verify(self, match_id: str, log: Log) -> None:
+        if (log.game, log.match_id) != (self._handler.name, match_id):
             raise Unreadable("its log is another match's")
         verdict = verify(log, handler=self._handler)
         if not verdict.ok or verdict.result is None:
             raise Unreadable(f"it fails `verify` at {verdict.fault}")
-        return log, verdict.result
 
-    async def _in_open_tournament(self, match_id: str, ending: MatchEnded) -> bool:
-        name, homes = ending.labels.get("tournament"), self._tournaments
-        if not (match_id.startswith(TOURNAMENT_PREFIX) and name and homes):
+    async def _in_open_tournament(self, match_id: str) -> bool:
+        if not (match_id.startswith(TOURNAMENT_PREFIX) and (homes := self._tournaments)):
             return False
+        name = match_id.removeprefix(TOURNAMENT_PREFIX).rsplit(".", 3)[0]
         key = homes[partition_of(name, len(homes))].log(name)
         (line,) = await self._last_lines([key])
         return line.status not in ENDED if line else bool(await self._bus.redis.exists(key))

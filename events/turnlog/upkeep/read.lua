@@ -1,7 +1,9 @@
 #!lua flags=no-writes
 -- Reads matches, each as of one instant. KEYS: archived, deadlines, then for each id in ARGV its
--- log, secret, view and refusals. What is absent or of the wrong type comes back as nil.
+-- log, secret, view and refusals. What is absent, of the wrong type or not the caller's to read
+-- comes back as nil.
 local function get(...)
+  if not redis.acl_check_cmd(...) then return false end
   local value = redis.pcall(...)
   return not (type(value) == 'table' and value.err) and value
 end

@@ -20,11 +20,13 @@ from turnlog_chat.commands.routing import COMMANDS, MAX_TEXT
 _MOST_GAMES = 25
 _LONGEST_WAIT_SECONDS = 5
 """hikari waits out a shorter rate limit. During a longer one, players are told in private."""
+_PERSON_IS = {"new": ("opponent", "whom to invite"), "stats": ("player", "whose; default: yours")}
 _TEXT_IS = {
     "new": "such as: bot seats=3 clock=15m rounds=1",
     "move": "your move, in the notation that /rules explains",
     "moves": "list only the moves with this word",
     "history": "how many turns",
+    "stats": "the name of someone who is not on this server",
     "pairings": "which round",
     **dict.fromkeys(("board", "hand"), 'type "text" to get text and no picture'),
     **dict.fromkeys(("resign", "withdraw"), 'type "yes" if you are sure'),
@@ -108,10 +110,10 @@ class Discord(Adapter):
         which = option("id", "which match or tournament, if it is not plain", max_length=65)
         builders = []
         for name, command in COMMANDS.items():
-            takes = command.takes.removeprefix("GAME").strip()
-            options = [game] if command.takes.startswith("GAME") else []
-            if name == "new":
-                options.append(option("opponent", "whom to invite", type=hikari.OptionType.USER))
+            takes = re.sub(r"^\[?GAME\]?", "", command.takes).strip()
+            options = [game] if takes != command.takes else []
+            if name in _PERSON_IS:
+                options.append(option(*_PERSON_IS[name], type=hikari.OptionType.USER))
             if takes:
                 needed, summary = not takes.startswith("["), _TEXT_IS.get(name, takes)
                 options.append(

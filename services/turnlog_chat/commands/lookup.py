@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
-from turnlog import Game, Refusal
+from turnlog import Game, Refusal, Unavailable
 from turnlog.bus import Summary
 from turnlog.protocol import ENDED, AnyView, Status, is_slug
 from turnlog_chat.app import App
@@ -58,7 +59,16 @@ async def my_matches(request: Request, *, ended: bool = False) -> list[Listed]:
         player=request.player,
         limit=MOST_LISTED if ended else _MOST_CONSIDERED,
     )
+    if ended and not page.matches:
+        return await _last_archived(request)
     return list(page.matches)
+
+
+async def _last_archived(request: Request) -> list[Listed]:
+    with suppress(Unavailable):
+        page = await request.app.history.results(player=request.player, limit=1)
+        return await views(request.app, (Match(r.game, r.match_id) for r in page.results))
+    return []
 
 
 async def views(app: App, matches: Iterable[Match]) -> list[Listed]:

@@ -5,7 +5,16 @@ from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from turnlog_chat.commands import lobby, login, lookup, playing, queries, together, tournaments
+from turnlog_chat.commands import (
+    lobby,
+    login,
+    lookup,
+    playing,
+    queries,
+    ratings,
+    together,
+    tournaments,
+)
 from turnlog_chat.commands.request import Hint, Request
 from turnlog_chat.domain.buttons import Press, owner_tag
 from turnlog_chat.domain.names import BREAK
@@ -73,6 +82,8 @@ COMMANDS = {
     "matches": Command(queries.matches, "list your matches", about_one=False),
     "resign": Command(playing.resign, "give up", "[yes]"),
     "rematch": Command(together.rematch, "play the same people again"),
+    "stats": Command(ratings.stats, "a player's record and ratings", "[@name]", about_one=False),
+    "leaderboard": Command(ratings.leaderboard, "the best players", "[GAME]", about_one=False),
     "login": Command(login.login, "a private link to play on the web as you", about_one=False),
     "tournaments": Command(tournaments.tournaments, "list the open tournaments", about_one=False),
     "signup": Command(tournaments.signup, "enter a tournament"),
@@ -92,6 +103,8 @@ _ALIASES = {
     "accept": "join",
     "create": "new",
     "?": "help",
+    "rating": "stats",
+    "ratings": "leaderboard",
     "signin": "login",
     "tournament": "tournaments",
 }

@@ -23,7 +23,8 @@ LINGER_SECONDS = 2.0
 
 _LONGEST_SLEEP_SECONDS = 3600
 """A timer stands still while its machine sleeps, and a deadline does not."""
-_GONE = ("unknown_match", "archived", "damaged")
+_GONE = ("unknown_match", "archived", "unavailable", "damaged")
+"""`unavailable` is an archived match, while history is down."""
 _CHANNEL = "channel"
 
 Acknowledge = Callable[[list[bytes]], Awaitable[None]]

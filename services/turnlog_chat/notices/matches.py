@@ -13,6 +13,7 @@ from turnlog.protocol import ENDED, AnyView
 from turnlog_chat.app import App
 from turnlog_chat.domain.messages import Outgoing
 from turnlog_chat.domain.platform import Unreachable
+from turnlog_chat.notices.ratings import rating_lines
 from turnlog_chat.presenters.match import MatchPresenter
 from turnlog_chat.store import Match
 
@@ -47,9 +48,13 @@ async def _news(presenter: MatchPresenter, told: int) -> list[str]:
     return lines
 
 
+async def _report(presenter: MatchPresenter, told: int) -> list[str]:
+    return [*await _news(presenter, told), presenter.status(), *await rating_lines(presenter)]
+
+
 async def _announcement(presenter: MatchPresenter, told: int) -> Outgoing:
     app, view = presenter.app, presenter.view
-    text = "\n".join([*await _news(presenter, told), presenter.status(), *presenter.how_to_join()])
+    text = "\n".join([*await _report(presenter, told), *presenter.how_to_join()])
     if view.status in ENDED:
         message = presenter.with_replay(await presenter.shown(text))
     else:
@@ -79,7 +84,7 @@ async def notify_player(app: App, view: AnyView, player: str, channel_stuck: boo
         presenter = await MatchPresenter.private(app, match, player)
         if presenter.view.version != view.version:
             return  # The record that overtook this one brings its own notice.
-    lines = [*await _news(presenter, told), presenter.status()]
+    lines = await _report(presenter, told)
     if presenter.legal:
         message = await presenter.menu(lines)
     else:

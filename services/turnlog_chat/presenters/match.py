@@ -1,11 +1,12 @@
 """A match as messages. What is made from a seat's own view is always marked private."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from turnlog import Record
+from turnlog import Record, Replay
 from turnlog.match import TOURNAMENT_PREFIX, board, duration, renamed, sentences, status_line
 from turnlog.protocol import ENDED, AnyView
 from turnlog_chat.app import App
@@ -43,6 +44,9 @@ class MatchPresenter:
     @classmethod
     async def private(cls, app: App, match: Match, player: str) -> "MatchPresenter":
         reply = await app.client.send(*match, {"type": "view"}, player=player, include=["legal"])
+        if reply.error and reply.error.code == "archived":
+            replay = Replay(await app.client.export(*match))
+            return await cls.of(app, await asyncio.to_thread(replay.view, None, player))
         view = reply.unwrap().view
         assert view is not None
         return await cls.of(app, view, reply.legal)

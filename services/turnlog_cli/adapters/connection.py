@@ -3,11 +3,16 @@
 import asyncio
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from turnlog import Client, Unavailable
+from turnlog.bus import Archive
 from turnlog.runtime import Settings
 from turnlog_cli.adapters.settings import settings_from
+from turnlog_cli.naming import handler_for
+
+if TYPE_CHECKING:
+    from turnlog.history import History
 
 T = TypeVar("T")
 
@@ -22,8 +27,21 @@ def with_client(args: Namespace, work: Callable[[Client], Awaitable[T]], timeout
     return asyncio.run(connected())
 
 
-async def connect(settings: Settings, timeout: float = 15) -> Client:
+def client_for(settings: Settings, timeout: float = 15) -> Client:
+    """One that reads archived matches too."""
+
+    def open_history() -> "History":
+        from turnlog.history import History
+
+        return History(settings)
+
     client = Client(settings, timeout=timeout)
+    client.archive = Archive(open_history, handler_for)
+    return client
+
+
+async def connect(settings: Settings, timeout: float = 15) -> Client:
+    client = client_for(settings, timeout)
     try:
         with client.bus.errors():
             await client.bus.redis.ping()

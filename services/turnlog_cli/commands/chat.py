@@ -6,9 +6,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from turnlog import Client, Game, Unreadable, game_names, load_game
+from turnlog import Game, Unreadable, game_names, load_game
 from turnlog.log import read_key_file
 from turnlog_chat import Adapter, Chat
+from turnlog_cli.adapters.connection import client_for
 from turnlog_cli.adapters.links import gateway_url
 from turnlog_cli.adapters.settings import player_from, settings_from
 from turnlog_cli.service import run_service
@@ -28,7 +29,7 @@ def run(args: Namespace) -> None:
         url = gateway_url(args)
         if args.platform != "console" and not args.url and urlsplit(url).hostname in _THIS_MACHINE:
             logging.getLogger("turnlog.chat").warning(_LOCAL_LINKS, url)
-        async with Client(settings) as client:
+        async with client_for(settings) as client:
             await Chat(client, adapter, games, public_url=url).run(stop)
 
     run_service(serve, "chat", args)

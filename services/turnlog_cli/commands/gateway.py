@@ -3,6 +3,7 @@ from argparse import Namespace
 from turnlog_cli.adapters.origins import origins_from
 from turnlog_cli.adapters.settings import settings_from
 from turnlog_cli.commands.tournament.export import bundle_contents
+from turnlog_cli.naming import handler_for
 from turnlog_cli.parsers.services import GATEWAY_LIMITS
 from turnlog_cli.service import run_service
 from turnlog_gateway.access.limits import Limits
@@ -16,7 +17,10 @@ def run(args: Namespace) -> None:
     admission = {"sign_up": args.sign_up, "public_url": args.url, "origins": origins_from(args)}
     run_service(
         lambda stop: serve(
-            Gateway(settings, limits, bundle_contents, **admission), args.host, args.http_port, stop
+            Gateway(settings, limits, bundle_contents, handlers=handler_for, **admission),
+            args.host,
+            args.http_port,
+            stop,
         ),
         "gateway",
         args,

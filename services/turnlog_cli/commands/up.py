@@ -27,6 +27,10 @@ def run(args: Namespace) -> None:
     settings = settings_from(args)
     if settings.redis_url and args.redis_port is not None:
         raise Unreadable("--redis-port is for turnlog's own Redis, but a Redis URL is given.")
+    if args.archive_after is not None:
+        if "history" in args.without:
+            raise Unreadable("--archive-after needs history, which --without leaves out.")
+        os.environ["TURNLOG_ARCHIVE_AFTER"] = f"{args.archive_after // 1000}s"
     # The gateway inherits them.
     os.environ.update(
         TURNLOG_SIGN_UP=args.sign_up,

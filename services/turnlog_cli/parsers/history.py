@@ -1,8 +1,10 @@
 """The history service, and the questions that its database answers."""
 
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 
+from turnlog_cli.parsers import times
 from turnlog_cli.parsers.common import (
     add_actions,
     add_examples,
@@ -19,6 +21,7 @@ _WHERE = ("redis_url", "data", "database_url")
 def history(parser: ArgumentParser) -> None:
     actions = add_actions(parser)
     run = actions.add_parser("run", help="follow Redis into the database; `up` does this for you")
+    add_archive_after(run)
     add_settings(run, *_WHERE, "wait_replicas")
     add_monitoring(run)
     add_examples(run, "turnlog history run --database-url postgresql://USER@HOST/NAME")
@@ -78,6 +81,17 @@ def ratings(parser: ArgumentParser) -> None:
     add_repeated(parser, "--key", "KEY", "a public key that you trust, or a file of them")
     _add_forms(parser)
     add_examples(parser, "turnlog ratings ./archive --key club.pub")
+
+
+def add_archive_after(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--archive-after",
+        type=times.milliseconds,
+        default=os.environ.get("TURNLOG_ARCHIVE_AFTER") or None,
+        metavar="AGE",
+        help="move matches that ended so long ago, such as 30d, from Redis to archive in the data "
+        "folder; they can still be read; default: TURNLOG_ARCHIVE_AFTER, or never",
+    )
 
 
 def _add_pages(parser: ArgumentParser) -> None:

@@ -20,7 +20,7 @@ def replay(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="write a replay page that needs no server; default: to standard output",
     )
-    common.add_settings(parser, "redis_url", "data")
+    common.add_settings(parser, "redis_url", "data", "database_url")
     common.add_examples(
         parser,
         "turnlog replay m1.jsonl",

@@ -89,7 +89,7 @@ def abort(parser: ArgumentParser) -> None:
 def show(parser: ArgumentParser) -> None:
     parser.add_argument("match", metavar="GAME/ID")
     add_position(parser)
-    add_settings(parser)
+    add_settings(parser, database=True)
     add_examples(
         parser,
         "turnlog show lost_cities/m1 --as ann",
@@ -124,7 +124,7 @@ def watch(parser: ArgumentParser) -> None:
         "--from-start", action="store_true", help="for a game: start at the feed's oldest record"
     )
     add_json(parser, "each record as a line of JSON")
-    add_settings(parser)
+    add_settings(parser, database=True)
     add_examples(parser, "turnlog watch lost_cities/m1", "turnlog watch thebes --json")
 
 
@@ -133,5 +133,5 @@ def export(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", default="-", metavar="FILE", help="default: standard output"
     )
-    add_settings(parser)
+    add_settings(parser, database=True)
     add_examples(parser, "turnlog export lost_cities/m1 > m1.jsonl")

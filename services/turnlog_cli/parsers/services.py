@@ -15,6 +15,7 @@ from turnlog_cli.parsers.common import (
     add_settings,
     whole,
 )
+from turnlog_cli.parsers.history import add_archive_after
 from turnlog_cli.parsers.members import add_admission, add_url
 
 _CLIENT_SETTINGS = (
@@ -59,6 +60,7 @@ def up(parser: ArgumentParser) -> None:
         parser, "--without", "NAME", "leave out a game, tournaments, bots, history or gateway"
     )
     add_admission(parser)
+    add_archive_after(parser)
     add_settings(parser, database=True)
     add_quotas(parser)
     add_examples(parser, "turnlog up", "turnlog up --data ./club --redis-port 6400 --without bots")

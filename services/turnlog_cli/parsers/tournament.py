@@ -154,7 +154,7 @@ def _action(actions: Any, name: str, summary: str, run: str) -> ArgumentParser:
     parser.set_defaults(run=f"tournament.{run}")
     if name != "export":
         add_json(parser)
-    add_settings(parser, "redis_url", "data", "partitions", "wait_replicas")
+    add_settings(parser, "redis_url", "data", "database_url", "partitions", "wait_replicas")
     return parser
 
 

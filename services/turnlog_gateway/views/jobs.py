@@ -3,16 +3,21 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from turnlog import Client, Log, Replay, Verdict, load_game, verify
+from turnlog.bus import Archive
 from turnlog.drawing import png_of, svg_of
 from turnlog.log import digest
+from turnlog.match import match_handler
 from turnlog.protocol import AnyView
 from turnlog.runtime import Settings
 from turnlog_gateway.views.story import story_of
+
+if TYPE_CHECKING:
+    from turnlog.history import History
 
 _REPLAYS_KEPT = 16
 _RECORDS_KEPT = 50_000
@@ -37,8 +42,14 @@ def on_log(
 ) -> bytes:
     """Fetches the log here, since even passing a long one along would stall the event loop."""
 
+    def open_history() -> "History":
+        from turnlog.history import History
+
+        return History(settings)
+
     async def export() -> Log:
         async with Client(settings) as client:
+            client.archive = Archive(open_history, match_handler)
             return await client.export(game, match_id)
 
     return job(asyncio.run(export()), *args)

@@ -15,6 +15,7 @@ from turnlog_tournaments.auditor.bundle import Bundle
 from turnlog_tournaments.domain.orders import orders
 
 _AT_ONCE = 16
+_ELSEWHERE = ("archived", "unknown_match", "unavailable")
 
 
 async def export(
@@ -66,8 +67,8 @@ class _Source:
             return await self._reader.export(self._game, match_id)
         except Refusal as refusal:
             if refusal.code == "archived" and self._folder is None:
-                raise Refusal("archived", f"{refusal} Name its folder with --archive.") from None
-            if refusal.code not in ("archived", "unknown_match") or self._folder is None:
+                raise Refusal("archived", f"{refusal} Or name its folder with --archive.") from None
+            if refusal.code not in _ELSEWHERE or self._folder is None:
                 raise
         return self._from_file(match_id, head or await self._archived_head(match_id))
 

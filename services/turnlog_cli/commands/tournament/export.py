@@ -5,9 +5,8 @@ from argparse import Namespace
 
 import msgspec
 
-from turnlog.bus import Client
 from turnlog.runtime import Settings
-from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.connection import client_for, with_client
 from turnlog_cli.adapters.progress import Progress
 from turnlog_cli.adapters.terminal import warn, write
 from turnlog_tournaments.conductor.export import contents, export
@@ -23,7 +22,7 @@ def run(args: Namespace) -> None:
 
 def bundle_contents(settings: Settings, tournament: str) -> bytes:
     async def gather() -> bytes:
-        async with Client(settings) as client:
+        async with client_for(settings) as client:
             return msgspec.json.encode(await contents(client, tournament))
 
     return asyncio.run(gather())
