@@ -1,4 +1,5 @@
 from argparse import Namespace
+from functools import partial
 
 from turnlog_cli.adapters.origins import origins_from
 from turnlog_cli.adapters.settings import settings_from
@@ -15,13 +16,5 @@ def run(args: Namespace) -> None:
     settings = settings_from(args)
     limits = Limits(**{name: value for name in GATEWAY_LIMITS if (value := getattr(args, name))})
     admission = {"sign_up": args.sign_up, "public_url": args.url, "origins": origins_from(args)}
-    run_service(
-        lambda stop: serve(
-            Gateway(settings, limits, bundle_contents, handlers=handler_for, **admission),
-            args.host,
-            args.http_port,
-            stop,
-        ),
-        "gateway",
-        args,
-    )
+    gateway = partial(Gateway, settings, limits, bundle_contents, handlers=handler_for, **admission)
+    run_service(lambda stop: serve(gateway(), args.host, args.http_port, stop), "gateway", args)

@@ -92,6 +92,7 @@ async def test_every_answer_is_the_same_after_archiving(tmp_path, capsys):
             assert [name for name in before if before[name][0] not in (0, 200)] == [PATHS[3]]
             assert (await archive(client.bus, [HANDLER, TOURNAMENT], tmp_path / "a")).matches == 2
             assert await answers(sites[1]) == before
+            assert "turnlog results" in (await cli(stack, capsys, "list"))[2]
 
             await rebuild(client.bus, tmp_path / "old")
             (file := stack.settings.data / "history.sqlite").rename(tmp_path / "away")

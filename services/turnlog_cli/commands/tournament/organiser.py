@@ -21,7 +21,7 @@ async def look(client: Client, id: str) -> AnyView:
         if refusal.code == "unknown_match":
             raise Refusal(refusal.code, f"There is no tournament {id}.") from None
         if refusal.code == "archived":
-            hint = f"`turnlog tournament show DIR/{TOURNAMENTS}/{id}.jsonl` reads it there."
+            hint = f"`turnlog tournament show DIR/{TOURNAMENTS}/{id}.jsonl` reads its file."
             raise Refusal(refusal.code, f"{refusal} {hint}") from None
         raise
     view.table = tournament_in(view)
