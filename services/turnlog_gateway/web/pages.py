@@ -13,6 +13,7 @@ from turnlog.protocol import Refusal
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.views.assets import assets, edition, modules_of
 from turnlog_gateway.web.openapi import encoded_document
+from turnlog_gateway.web.origins import framing_headers
 from turnlog_gateway.web.request import Request
 
 SCREENS = {
@@ -22,9 +23,17 @@ SCREENS = {
     "/matches/{game:str}/{match_id:str}": "match/screen.js",
     "/me": "screens/members/account.js",
     "/tournaments/{match_id:str}": "screens/tournament/screen.js",
+    "/leaderboards": "screens/history/leaderboards.js",
+    "/leaderboards/{game:str}": "screens/history/leaderboards.js",
+    "/player": "screens/history/player.js",
+    "/embed/matches/{game:str}/{match_id:str}": "match/screen.js",
+    "/embed/tournaments/{match_id:str}": "screens/tournament/embedded.js",
+    "/embed/leaderboards/{game:str}": "screens/history/leaderboards.js",
 }
 """Each address's module under `static/`. It exports `open`, which `main.js` describes."""
 
+_EMBED = "/embed/"
+"""Other sites may frame these, so they start from `embed.js`, which signs nobody in."""
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _FOR_GOOD = "public, max-age=31536000, immutable"
 
@@ -32,7 +41,10 @@ _FOR_GOOD = "public, max-age=31536000, immutable"
 def _screen(route: str) -> HTTPRouteHandler:
     @get(route, include_in_schema=False, cost=Cost.READ)
     async def page(request: Request) -> Response[bytes]:
-        return _file(request, _html(route, request.gateway.admission.sign_up), "html")
+        response = _file(request, _html(route, request.gateway.admission.sign_up), "html")
+        if route.startswith(_EMBED):
+            response.headers |= framing_headers(request.gateway.origins)
+        return response
 
     return page
 
@@ -59,14 +71,14 @@ async def openapi(request: Request) -> Response[bytes]:
 @cache
 def _html(route: str, sign_up: str) -> bytes:
     static, screen = f"/static/{edition()}", SCREENS[route]
+    entry = "embed.js" if route.startswith(_EMBED) else "main.js"
     # Or each level of imports would cost a round trip.
     preloads = "\n".join(
-        f'<link rel="modulepreload" href="{static}/{name}">'
-        for name in modules_of("main.js", screen)
+        f'<link rel="modulepreload" href="{static}/{name}">' for name in modules_of(entry, screen)
     )
     page = Template(assets()["index.html"].decode())
     return page.substitute(
-        static=static, preloads=preloads, route=route, screen=screen, sign_up=sign_up
+        static=static, entry=entry, preloads=preloads, route=route, screen=screen, sign_up=sign_up
     ).encode()
 
 

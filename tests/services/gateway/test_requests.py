@@ -114,3 +114,11 @@ async def test_every_kind_of_answer_has_the_safe_headers(http, client):
         )
         assert "frame-ancestors 'none'" in headers["content-security-policy"]
         assert int(headers["content-length"]) == response.num_bytes_downloaded
+
+
+async def test_no_other_site_may_read_or_frame_unless_it_is_allowed(http):
+    for path in "/v1/results", "/embed/leaderboards/thebes":
+        headers = (await http.get(path, headers={"origin": "https://club.example"})).headers
+        assert not any(name.startswith("access-control-") for name in headers)
+        assert "Origin" not in headers.get("vary", "")
+        assert headers["content-security-policy"].endswith("frame-ancestors 'none'")

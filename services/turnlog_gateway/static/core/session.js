@@ -19,7 +19,7 @@ export function ownKey(what, owner = player) {
 }
 
 export function token() {
-  return browserStore.get(ownKey("token"));
+  return player === null ? null : browserStore.get(ownKey("token"));
 }
 
 /** Null for a visitor. The operator's `player` is null. */

@@ -9,6 +9,7 @@ import { Theatre } from "../replay/theatre.js";
 import { lobby } from "../screens/lobby.js";
 import { stateTag } from "../screens/parts.js";
 import { Clocks } from "./clocks.js";
+import { playersCard } from "./players.js";
 import { rematchButtons } from "./rematch.js";
 import { followRulings, tournamentOf } from "./rulings.js";
 import { Seat } from "./seat.js";
@@ -95,6 +96,7 @@ class MatchScreen {
     const [view, { me, controls }] = [this.#latest, this.#theatre];
     if (me !== null && view.status === "finished" && view.players.includes(me) && !tournamentOf(view))
       controls.append(rematchButtons(view, me));
+    this.#theatre.side.append(playersCard(this.#theatre.story));
     followRulings(view, me, (note, setAside, next) => {
       update(this.#next, next);
       update(this.#theatre.notes, note);

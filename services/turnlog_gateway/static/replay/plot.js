@@ -10,7 +10,7 @@ const PLOT = { width: 400, height: 140, left: 34, right: 36, top: 10, bottom: 12
  * @param {number} low
  * @param {number} high
  */
-function ticksBetween(low, high) {
+export function ticksBetween(low, high) {
   const rough = (high - low) / 4;
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = Math.max(1, ([1, 2, 5].find((times) => times * unit >= rough) ?? 10) * unit);

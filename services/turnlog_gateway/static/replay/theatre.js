@@ -30,6 +30,7 @@ export class Theatre {
   tags = h("span.tags");
   notes = h("div.notes");
   controls = h("div.controls");
+  side = h("div.side");
   #heading = h("h1");
   #status = h("p.status", { role: "status" });
   #caption = new Caption();
@@ -51,9 +52,9 @@ export class Theatre {
     this.refresh = coalesced(() => load(this.wanted, this.story.hands ? this.viewer : null));
     const title = h("header.title", this.#heading, h("span.id", matchId), this.tags, this.board.zoom);
     const scores = card("Scores", this.#plot.element, this.#hands);
-    const side = h("div.side", this.deck, scores, card("Moves", this.#moves.element), card("Log", this.#record));
+    put(this.side, this.deck, scores, card("Moves", this.#moves.element), card("Log", this.#record));
     main.className = "match";
-    put(main, title, this.notes, this.board.element, side);
+    put(main, title, this.notes, this.board.element, this.side);
     this.#readAddress();
     addEventListener("hashchange", () => {
       this.#readAddress();

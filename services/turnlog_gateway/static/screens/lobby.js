@@ -3,6 +3,7 @@ import { join, pathOf, send } from "../core/commands.js";
 import { h, name, update } from "../core/dom.js";
 import { get } from "../core/http.js";
 import { nameIn } from "../core/names.js";
+import { fullAddress } from "../core/screen.js";
 import { getGames, settingsInWords } from "./games.js";
 import { linkBox } from "./link-box.js";
 import { friends } from "./members/friends.js";
@@ -33,7 +34,7 @@ const buttons = h("div.choices", { "data-key": "buttons" });
 export function lobby(view, me, attempt, names) {
   created ??= get(`${pathOf(view.game, view.match_id)}/settings`);
   if (me !== null) created.then(({ creator }) => update(buttons, choices(view, me, creator, attempt)));
-  lasting ??= [settings(view), linkBox("Link to this match", location.origin + location.pathname)];
+  lasting ??= [settings(view), linkBox("Link to this match", fullAddress)];
   const { players, seats = 0, awaiting = [] } = view;
   const mayJoin = players.length < seats || awaiting.length > 0;
   const hosting = me !== null && players.includes(me) && players.length < seats;

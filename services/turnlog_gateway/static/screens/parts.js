@@ -1,6 +1,7 @@
 // Small pieces that several screens show.
 import { h, name, update } from "../core/dom.js";
 import { Refused } from "../core/http.js";
+import { embedded, fullAddress } from "../core/screen.js";
 import { identity } from "../core/session.js";
 
 /** @typedef {import("../core/dom.js").Child} Child */
@@ -20,6 +21,40 @@ export function stateTag(status) {
  */
 export function person(text, won, ...more) {
   return h(won ? "span.person.winner" : "span.person", name(text), won && h("span.unseen", " (won) "), more);
+}
+
+/**
+ * The id is in the query, since a path cannot hold every text.
+ * @param {string} id
+ * @param {string | null} [versus]
+ */
+export function playerAddress(id, versus) {
+  return `/player?${new URLSearchParams(versus ? { id, versus } : { id })}`;
+}
+
+/**
+ * @param {string} player
+ * @param {string} shown
+ */
+export function playerLink(player, shown) {
+  return h("a.player", { href: playerAddress(player) }, name(shown));
+}
+
+/**
+ * A table of figures, whose second column takes the spare width.
+ * @param {string} label
+ * @param {string[]} heads
+ * @param {{cells: Child[], mine?: boolean}[]} rows
+ */
+export function sheet(label, heads, rows) {
+  /**
+   * @param {string} tag
+   * @param {{cells: Child[], mine?: boolean}} row
+   */
+  const line = (tag, { cells, mine }) => h("tr", { class: mine && "mine" }, ...cells.map((cell) => h(tag, cell)));
+  const body = rows.map((row) => line("td", row));
+  const table = h("table.standings", h("thead", line("th", { cells: heads })), h("tbody", body));
+  return h("div.scroller", { tabindex: 0, role: "group", "aria-label": label }, table);
 }
 
 /**
@@ -67,6 +102,7 @@ export function refused(error) {
 
 /** @param {string} deed What a player could do here, such as "play". */
 export function howToGetIn(deed) {
+  if (embedded) return h("p", `To ${deed}, `, h("a", { href: fullAddress }, "open this in turnlog"), ".");
   const policy = document.querySelector("main")?.dataset.signUp;
   const command = h("code", policy === "off" ? "turnlog token new NAME" : "turnlog invite new");
   if (identity()) return h("p", `An operator has no seat. To ${deed}, open a link made with `, command, ".");

@@ -4,7 +4,7 @@ import { get } from "../../core/http.js";
 import { coalesced } from "../../core/timing.js";
 import { getGames } from "../games.js";
 import { playerCalled } from "../members/lookup.js";
-import { howToGetIn, menu, poll, redraw, refused, STATES } from "../parts.js";
+import { howToGetIn, menu, playerAddress, poll, redraw, refused, STATES } from "../parts.js";
 import { asked, pagesAround, select } from "./address.js";
 import { dueOf, matchRow, tournamentRow } from "./rows.js";
 import { playersLike, searchForm } from "./search.js";
@@ -55,6 +55,7 @@ export async function open(main, me) {
         : [yourTurn(due.map(toRow)), yourOthers(others.map(toRow), me)],
       seeks.length > 0 && card("Looking for an opponent", h("ul.rows", seeks.map(toRow))),
       searchForm(suggestions),
+      player !== "" && h("p", h("a", { href: playerAddress(player) }, "Record and ratings", of)),
       (tournaments.matches.length > 0 || asked("tournaments_after") !== "") &&
         listing("tournaments_after", h("h2", "Tournaments", of), tournaments, tournamentRow),
       listing("after", [h("h2", "Matches", of), filters], matches, toRow),

@@ -62,6 +62,7 @@ export async function open(main, me) {
       main,
       h("h1", name(own.name ?? String(me))),
       own.name && h("p.faint", "Logs know you as ", h("code", me), "."),
+      h("p", h("a", { href: "/player" }, "Your record and ratings")),
       errands.refusal(),
       card(
         "Another device",

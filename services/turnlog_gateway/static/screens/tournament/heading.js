@@ -27,9 +27,9 @@ const HELD_UP = { check_in: "at check-in", paused: "paused", aborted: "aborted, 
  * @param {import("../games.js").Game | undefined} game
  */
 export function heading(cup, game) {
-  const { view, settings } = cup;
+  const { settings } = cup;
   return [
-    h("header.title", h("h1", h("bdi", settings.title || view.match_id)), stateTag(view.status)),
+    title(cup),
     h("p.faint", facts(cup, game).filter(Boolean).join(" · ")),
     h("p.faint", "Each match: ", terms(cup, game).filter(Boolean).join(" · ")),
     settings.signed &&
@@ -38,6 +38,11 @@ export function heading(cup, game) {
     cup.entropy && h("p.faint", "The lots were drawn with “", h("bdi", cup.entropy), "”."),
     h("p.progress", { role: "status" }, progress(cup), cup.recut_due && RECUT_DUE),
   ];
+}
+
+/** @param {Cup} cup */
+export function title({ view, settings }) {
+  return h("header.title", h("h1", h("bdi", settings.title || view.match_id)), stateTag(view.status));
 }
 
 /**

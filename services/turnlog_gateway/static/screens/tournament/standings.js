@@ -1,6 +1,6 @@
 // The standings, or until the start the entrants.
 import { card, h } from "../../core/dom.js";
-import { person } from "../parts.js";
+import { person, playerLink, sheet } from "../parts.js";
 
 /** @typedef {import("./model.js").Cup} Cup */
 
@@ -35,11 +35,11 @@ export function standings(cup) {
   const cut = settings.cut !== null && seeds.length > 0;
   const note = cut && h("p.faint", "The bracket ranks those who made the cut. All figures are from before it.");
   return [
-    (!groups.length || cut || view.status === "finished") && card("Standings", sheet("Standings", rows, cup), note),
+    (!groups.length || cut || view.status === "finished") && card("Standings", table("Standings", rows, cup), note),
     groups.map((group) => {
       const members = rows.filter((row) => row.group === group).map((row) => ({ ...row, rank: row.group_rank ?? 0 }));
       members.sort((one, other) => one.rank - other.rank);
-      return card(`Group ${group}`, sheet(`Group ${group}`, members, cup));
+      return card(`Group ${group}`, table(`Group ${group}`, members, cup));
     }),
   ];
 }
@@ -49,14 +49,14 @@ export function standings(cup) {
  * @param {import("./model.js").Standing[]} rows
  * @param {Cup} cup
  */
-function sheet(label, rows, { settings, me }) {
+function table(label, rows, { settings, me }) {
   // In a bracket they decide nothing, and the runner-up may have the most.
   const points = !["knockout", "double_elimination"].includes(settings.format);
   const byes = rows.some((row) => row.byes > 0);
   const tieBreaks = (settings.tie_breaks ?? []).map((kind) => TIE_BREAKS[kind] ?? kind.replaceAll("_", " "));
   const heads = ["#", "Player", ...(points ? ["Points"] : []), "W–D–L", ...(byes ? ["Byes"] : []), ...tieBreaks];
   const lines = rows.map((row) => {
-    const who = person(row.name, false, row.withdrawn && h("span.tag", "Withdrew"));
+    const who = h("span.person", playerLink(row.player, row.name), row.withdrawn && h("span.tag", "Withdrew"));
     const cells = [
       row.rank,
       who,
@@ -65,22 +65,7 @@ function sheet(label, rows, { settings, me }) {
       ...(byes ? [row.byes] : []),
       ...row.tie_breaks,
     ];
-    return h(
-      "tr",
-      { class: row.player === me && "mine" },
-      cells.map((cell) => h("td", cell)),
-    );
+    return { cells, mine: row.player === me };
   });
-  const table = h(
-    "table.standings",
-    h(
-      "thead",
-      h(
-        "tr",
-        heads.map((head) => h("th", head)),
-      ),
-    ),
-    h("tbody", lines),
-  );
-  return h("div.scroller", { tabindex: 0, role: "group", "aria-label": label }, table);
+  return sheet(label, heads, lines);
 }
