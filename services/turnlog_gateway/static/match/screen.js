@@ -96,7 +96,7 @@ class MatchScreen {
     const [view, { me, controls }] = [this.#latest, this.#theatre];
     if (me !== null && view.status === "finished" && view.players.includes(me) && !tournamentOf(view))
       controls.append(rematchButtons(view, me));
-    this.#theatre.side.append(playersCard(this.#theatre.story));
+    this.#theatre.scores.after(playersCard(this.#theatre.story));
     followRulings(view, me, (note, setAside, next) => {
       update(this.#next, next);
       update(this.#theatre.notes, note);

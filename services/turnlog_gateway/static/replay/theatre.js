@@ -30,7 +30,6 @@ export class Theatre {
   tags = h("span.tags");
   notes = h("div.notes");
   controls = h("div.controls");
-  side = h("div.side");
   #heading = h("h1");
   #status = h("p.status", { role: "status" });
   #caption = new Caption();
@@ -39,6 +38,7 @@ export class Theatre {
   #moves = new MoveList((version) => this.#pin(version));
   #hands = h("div.hands");
   #record = h("div.record");
+  scores = card("Scores", this.#plot.element, this.#hands);
   deck = h("section.card.deck", this.#status, this.#caption.element, this.controls, this.#transport.element);
   // Browsers refuse many changes of address in a row.
   #addressing = new Watchdog(150, () => this.#writeAddress());
@@ -51,10 +51,9 @@ export class Theatre {
   constructor(main, matchId, load) {
     this.refresh = coalesced(() => load(this.wanted, this.story.hands ? this.viewer : null));
     const title = h("header.title", this.#heading, h("span.id", matchId), this.tags, this.board.zoom);
-    const scores = card("Scores", this.#plot.element, this.#hands);
-    put(this.side, this.deck, scores, card("Moves", this.#moves.element), card("Log", this.#record));
+    const side = h("div.side", this.deck, this.scores, card("Moves", this.#moves.element), card("Log", this.#record));
     main.className = "match";
-    put(main, title, this.notes, this.board.element, this.side);
+    put(main, title, this.notes, this.board.element, side);
     this.#readAddress();
     addEventListener("hashchange", () => {
       this.#readAddress();

@@ -128,7 +128,7 @@ function rivals(player, versus, me, results) {
   const field = { name: "versus", required: true, maxlength: 128, autocapitalize: "off" };
   const label = "An opponent’s name";
   return [
-    h("div.choices", links),
+    h("div.choices.rivals", links),
     h(
       "form.typed",
       { onsubmit },
