@@ -120,8 +120,8 @@ class Consumer:
     async def _resubscribe(self) -> None:
         # Anew each time: after an error FastStream would sit out a fixed five seconds.
         try:
-            await self._unsubscribe()
             async with self._lock:
+                await self._unsubscribe()
                 self._cursor = await self._stored_cursor()
             self._broker = await connected_broker(self._bus.address)
             subscribe(self._broker, self.partition.commands, self._deliver)

@@ -7,9 +7,8 @@ the list of pending commands, and a read writes nothing that Redis would have to
 from collections.abc import Awaitable, Callable
 from typing import Any, Self
 
-from faststream import AckPolicy
-from faststream.message import StreamMessage
 from faststream.redis import RedisBroker, StreamSub
+from faststream.redis.subscriber.usecases import StreamBatchSubscriber
 
 from turnlog.bus import BLOCK_MS, Address, DirectClient, Entry, close_client
 from turnlog.protocol import Unavailable
@@ -37,16 +36,10 @@ class _Connection:
         await close_client(self._redis)
 
 
-class _Source(StreamSub):
-    def add_prefix(self, prefix: str) -> Self:
-        """Our broker has none, and FastStream would make a deep copy for each batch."""
-        return self
-
-
 async def connected_broker(address: Address) -> RedisBroker:
     """Nothing is sent to Redis yet. Raises `Unavailable` if FastStream would go its own way."""
     bare: dict[str, Any] = {"logger": None, "serializer": None, "apply_types": False}
-    broker = RedisBroker(_NOWHERE, graceful_timeout=10, **bare)
+    broker = RedisBroker(_NOWHERE, **bare)
     connection: Any = _Connection(address)
     broker.config.broker_config.connection = connection
     if await broker.connect() is not connection:
@@ -58,19 +51,19 @@ def subscribe(
     broker: RedisBroker, stream: str, deliver: Callable[[list[Entry]], Awaitable[None]]
 ) -> None:
     """Once started, the broker delivers the stream from its oldest entry."""
-    source = _Source(stream, batch=True, max_records=BATCH, last_id="0", polling_interval=BLOCK_MS)
 
-    @broker.subscriber(  # type: ignore[untyped-decorator]
-        stream=source, parser=_parse, decoder=_decode, ack_policy=AckPolicy.MANUAL, no_reply=True
+    class Subscriber(StreamBatchSubscriber):
+        """Skips the parser, which would fail a whole batch for one entry that is not JSON, and
+        the middleware, which costs a lone move more than its rules do."""
+
+        __slots__ = ()
+
+        async def consume_one(self, batch: Any) -> None:
+            await deliver(list(zip(batch["message_ids"], batch["data"], strict=True)))
+
+    source = StreamSub(
+        stream, batch=True, max_records=BATCH, last_id="0", polling_interval=BLOCK_MS
     )
-    async def serve(batch: Any) -> None:
-        await deliver(list(zip(batch["message_ids"], batch["data"], strict=True)))
-
-
-async def _parse(batch: Any) -> StreamMessage[Any]:
-    # FastStream's own parser would fail a whole batch for one entry that is not JSON.
-    return StreamMessage(batch, b"", message_id="-", correlation_id="-")
-
-
-async def _decode(message: StreamMessage[Any]) -> Any:
-    return message.raw_message
+    subscriber = broker.subscriber(stream=source)
+    subscriber(deliver)  # Or it would not start.
+    subscriber.__class__ = Subscriber
