@@ -103,6 +103,18 @@ async def test_a_leaderboard_leads_to_a_players_record_plot_results_and_meetings
         await expect(page.locator(".row .tag")).to_have_text(["Set aside"])
 
 
+async def test_the_page_says_why_history_is_missing_and_fills_in_once_it_is_there(tmp_path):
+    with Stack(tmp_path) as stack, closing(Database(stack.settings)) as database:
+        async with browsing(Site(stack).url) as browser:
+            page = await browser.open("/leaderboards")
+            await expect(page.get_by_role("alert")).to_contain_text("database is down")
+            database.prepare()
+            add(database, result("first", 1))
+            await expect(page.locator("tbody tr")).to_have_count(2)
+            await expect(page.locator("#trouble")).to_be_hidden()
+            browser.excuse("503")
+
+
 async def test_the_site_allowed_fetches_and_frames_and_a_frame_signs_nobody_in(
     site, client, club, tmp_path
 ):

@@ -1,6 +1,6 @@
 // What history answers with, as `turnlog.history` describes it, and how the screens ask it.
 import { h } from "../../core/dom.js";
-import { get } from "../../core/http.js";
+import { once } from "../../core/http.js";
 import { notify } from "../../core/notices.js";
 import { coalesced } from "../../core/timing.js";
 import { poll, refused } from "../parts.js";
@@ -20,12 +20,13 @@ import { poll, refused } from "../parts.js";
 export const PROVISIONAL = "A rating is provisional (?) before the tenth rated match.";
 
 /**
- * One try, since `keepLoading` tries again, and says why.
+ * One try, since `keepLoading` tries again, and says why. Ask one thing at a time: the gateway
+ * answers so anyway, and questions would pile up there while the database hangs.
  * @param {string} path
  * @param {Record<string, unknown>} query
  */
 export function ask(path, query) {
-  return get(path, { query, patient: false });
+  return once(path, { query });
 }
 
 /**

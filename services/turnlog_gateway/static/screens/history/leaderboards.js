@@ -48,6 +48,8 @@ export async function open(main, me, game) {
 
   await keepLoading(async () => {
     const note = h("p.faint", `${PROVISIONAL} Matches with bots are not rated.`);
-    update(main, h("h1", title), await Promise.all(games.map(board)), note);
+    const boards = [];
+    for (const name of games) boards.push(await board(name));
+    update(main, h("h1", title), boards, note);
   });
 }

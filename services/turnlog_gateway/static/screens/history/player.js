@@ -22,17 +22,20 @@ export async function open(main, me) {
   let drawn = "";
 
   await keepLoading(async () => {
-    /** @type {[PlayerRecord, {results: Result[], next: string | null}]} */
-    const [record, page] = await Promise.all([
-      ask("/v1/players", { player, versus }),
-      ask("/v1/results", { player, opponent: versus, after, limit: SIZES.results }),
-    ]);
+    /** @type {PlayerRecord} */
+    const record = await ask("/v1/players", { player, versus });
+    /** @type {{results: Result[], next: string | null}} */
+    const page = await ask("/v1/results", { player, opponent: versus, after, limit: SIZES.results });
     const seen = JSON.stringify([record, page]);
     if (seen === drawn) return;
     /** @type {PlayerRecord | null} */
     const rival = versus && (await ask("/v1/players", { player: versus }));
-    const rated = Object.keys(record.games).filter((game) => titles.has(game) && record.games[game].rating !== null);
-    const points = new Map(await Promise.all(rated.map((game) => ratingsOf(player, game))));
+    /** @type {Map<string, RatingPoint[]>} */
+    const points = new Map();
+    for (const [game, { rating }] of Object.entries(record.games)) {
+      if (rating === null || !titles.has(game)) continue;
+      points.set(game, (await ask(`/v1/${game}/ratings`, { player, limit: SIZES.ratings })).ratings);
+    }
     drawn = seen;
 
     /** @param {Result} result */
@@ -69,15 +72,6 @@ export async function open(main, me) {
       ),
     );
   });
-}
-
-/**
- * @param {string} player
- * @param {string} game
- * @returns {Promise<[string, RatingPoint[]]>}
- */
-async function ratingsOf(player, game) {
-  return [game, (await ask(`/v1/${game}/ratings`, { player, limit: SIZES.ratings })).ratings];
 }
 
 /**
