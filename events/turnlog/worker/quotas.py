@@ -85,15 +85,15 @@ class Quotas:
 
     def charge_record(self, referee: Referee, player: str | None) -> None:
         """For the record that has just been appended."""
-        creator, listing = referee.creator, referee.listing
+        creator, listing, version = referee.creator, referee.listing, referee.version
         assert listing is not None
         size = len(referee.unsaved.records[-1])
-        if referee.version == 1:
+        if version == 1:
             self._memory += _COPIES * size
         if creator and (held := self._open.get(creator)):
-            held.matches += (referee.version == 1) - (listing.status in ENDED)
-            held.size += size * (referee.version == 1)
-        if creator is None and listing.status != "lobby" and referee.version <= LONG_LOG:
+            held.matches += (version == 1) - (listing.status in ENDED)
+            held.size += size * (version == 1)
+        if creator is None and listing.status != "lobby" and version <= LONG_LOG:
             return  # The operator chose to store this match.
         self._charge(creator if player and is_bot(player) else player, size)
 
