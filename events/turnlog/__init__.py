@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from turnlog.bus import Client
-    from turnlog.log import Log
+    from turnlog.log import Log, Signer
     from turnlog.match import counted, game_names, listed, load_game
     from turnlog.offline import LocalReferee, Position, Replay, Verdict, check_receipt, verify
     from turnlog.protocol.errors import (
@@ -23,7 +23,16 @@ if TYPE_CHECKING:
         Unreadable,
     )
     from turnlog.protocol.limits import plain
-    from turnlog.protocol.messages import Action, Command, Event, Receipt, Record, Reply, View
+    from turnlog.protocol.messages import (
+        Action,
+        Command,
+        Event,
+        Receipt,
+        Record,
+        Reply,
+        Signed,
+        View,
+    )
     from turnlog.rules.chance import Chance, Dice
     from turnlog.rules.game import ForeignMatch, Game, Importer, Rules, Step, best_of, random_bot
     from turnlog.rules.thinking import Budget, asks_for
@@ -52,6 +61,8 @@ __all__ = [
     "Replay",
     "Reply",
     "Rules",
+    "Signed",
+    "Signer",
     "Step",
     "TurnlogError",
     "Unavailable",

@@ -89,6 +89,8 @@ class Player:
         reply = await self._send(match_id, player, Look(), id="bot-view", include=("legal",))
         if view := reply.view:
             account = self.accounts.revise(account, view)
+        if view and view.keys and view.seat is not None and view.keys[view.seat]:
+            return "has a key, and this service signs nothing. Its seat waits for the key's holder."
         if view and player in view.awaiting:
             # No entropy: the server's own bots could add none that the server did not know.
             reply = await self._send(match_id, player, Join(), id=f"bot-{view.version}")

@@ -8,10 +8,13 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from turnlog.bus.channel import Channel, Rejected, Waiter
 from turnlog.bus.connection import Bus, is_permanent
 from turnlog.bus.follower import Follower
-from turnlog.log import check_size, refusing, type_of, write_command
+from turnlog.bus.signing import Signing, is_try_of
+from turnlog.log import Signer, check_size, refusing, type_of, write_command
 from turnlog.protocol import (
     Action,
     AnyView,
@@ -40,16 +43,23 @@ class Client(Follower):
     """Sends commands, and reads and follows matches. Share one among any number of tasks.
 
     With no URL it reads the `TURNLOG_*` variables, and finds a running `turnlog up`. While Redis
-    is down it keeps trying until a command's `timeout`, unless `patient` is false.
+    is down it keeps trying until a command's `timeout`, unless `patient` is false. It signs the
+    commands of each player in `keys`.
     """
 
     def __init__(
-        self, url: str | Settings | None = None, *, timeout: float = 15.0, patient: bool = True
+        self,
+        url: str | Settings | None = None,
+        *,
+        timeout: float = 15.0,
+        patient: bool = True,
+        keys: Mapping[str, Signer] | None = None,
     ) -> None:
         super().__init__(Bus(url if isinstance(url, Settings) else Settings.read(redis_url=url)))
         self._timeout = timeout
         self._patient = patient
         self._reply_to = f"client-{secrets.token_hex(12)}"
+        self._signing = None if keys is None else Signing(self, keys)
         self._refs = count(1)
         self._channels: dict[str, Channel] = {}
 
@@ -84,6 +94,7 @@ class Client(Follower):
         outcome is unknown, and `Unavailable` if the command was certainly not queued.
         `encoded` leaves `events`, `view` and `legal` as JSON, for a service that passes them on.
         """
+        fresh_id = id is None
         id = str(uuid.uuid4()) if id is None else id
         envelope = Command(
             id,
@@ -109,7 +120,15 @@ class Client(Follower):
         except Refusal as refusal:
             envelope.ref = None
             return refusing(game, envelope, refusal)
-        return await self._exchange(game, Waiter(envelope, raw, encoded), timeout or self._timeout)
+        timeout = timeout or self._timeout
+        if self._signing is None:
+            return await self._exchange(game, Waiter(envelope, raw, encoded), timeout)
+
+        async def exchange(each: Command) -> Reply:
+            each = replace(each, ref=next(self._refs))
+            return await self._exchange(game, Waiter(each, write_command(each), False), timeout)
+
+        return await self._signing.send(game, envelope, exchange, timeout, fresh_id=fresh_id)
 
     async def move(
         self,
@@ -153,9 +172,8 @@ class Client(Follower):
         if reply.error and reply.error.code == "id_reused":
             # A repeat of this call has new entropy. Only the first call's gives its outcome.
             for record in await self.records(game, match_id):
-                if (record.player, record.command_id) == (player, id) and record.event(
-                    "player_joined"
-                ):
+                mine = record.player == player and is_try_of(record.command_id, id or "")
+                if mine and record.event("player_joined"):
                     return await self.send(
                         game, match_id, record.command, player=player, id=id, include=include
                     )

@@ -122,12 +122,19 @@ class Reader:
         """The records past a version."""
         return list(records_in(game, match_id, await self._entries(game, match_id, after, limit)))
 
+    async def lines(
+        self, game: str, match_id: str, after: int = 0, limit: int | None = None
+    ) -> list[bytes]:
+        """Like `records`, but as they were hashed."""
+        entries = await self._entries(game, match_id, after, limit)
+        return [fields.get(DATA, b"") for _, fields in entries]
+
     async def head(self, game: str, match_id: str, version: int) -> str:
         """The hash of a version's record. A signed command covers the latest."""
-        entries = await self._entries(game, match_id, version - 1, 1) if version > 0 else []
-        if not entries:
+        found = await self.lines(game, match_id, version - 1, 1) if version > 0 else []
+        if not found:
             raise Refusal("unknown_version", f"The match has no version {version}.")
-        return digest(entries[0][1].get(DATA, b""))
+        return digest(found[0])
 
     async def server_keys(self) -> list[str]:
         """The public keys of seals and receipts, the current one first, on the server's word."""

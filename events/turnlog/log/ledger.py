@@ -59,6 +59,10 @@ def read_line(record: bytes) -> Line:
         raise Unreadable(f"it is not a record: {malformed(error)}".rstrip(".")) from None
 
 
+def is_outage(line: Line) -> bool:
+    return bytes(line.command).endswith(_OUTAGE)
+
+
 def events_in(handler: Handler, line: Line) -> list[Event]:
     try:
         return handler.read_events(_split(line.events))
@@ -159,7 +163,7 @@ class Ledger:
         events = events_in(self.handler, line)
         for event in events:
             self.state.apply(event, line.at)
-        self._advance(line, record, events, bytes(line.command).endswith(_OUTAGE))
+        self._advance(line, record, events, is_outage(line))
 
     def append(
         self,

@@ -91,6 +91,9 @@ class Referee:
             self._ledger = self._replayed(self.version)
         return self._ledger
 
+    def ledger_at(self, version: int) -> Ledger:
+        return self.ledger if version == self.version else self._replayed(version)
+
     def at_hand(self, version: int) -> Ledger | None:
         """The ledger at that version, if it needs no replay."""
         return self._ledger if version == self.version else None
@@ -260,8 +263,7 @@ class Referee:
     def _look(self, command: Command, version: int) -> Reply:
         if version > self.version:
             raise Refusal("unknown_version", f"The match is only at version {self.version}.")
-        ledger = self.ledger if version == self.version else self._replayed(version)
-        return looking(command, ledger, self._signer)
+        return looking(command, self.ledger_at(version), self._signer)
 
     def _accepted_again(self, command: Command, version: int) -> Reply:
         (record,) = self._records(version, version)

@@ -19,13 +19,16 @@ _is_signature = re.compile("[0-9a-f]{128}").fullmatch
 
 
 class Signer:
+    """A secret key: a player's, for their commands, or the server's."""
+
     def __init__(self, seed: bytes | None = None) -> None:
         """With no seed, a fresh key that lives as long as this object."""
         self._key = SigningKey.generate() if seed is None else SigningKey(seed)
         self.public_key = bytes(self._key.verify_key).hex()
 
     @classmethod
-    def load(cls, path: Path) -> "Signer":
+    def load(cls, path: str | Path) -> "Signer":
+        path = Path(path)
         try:
             os.stat(path)
         except FileNotFoundError:
@@ -40,8 +43,9 @@ class Signer:
             raise Unreadable(f"{path} is not a signing key: it should hold 64 hex digits.")
         return cls(bytes.fromhex(text))
 
-    def save(self, path: Path) -> None:
+    def save(self, path: str | Path) -> None:
         """Writes the key whole, with mode 0600. Raises `FileExistsError` rather than replace."""
+        path = Path(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(path, 0o600, replace=False) as file:
             file.write(f"{bytes(self._key).hex()}\n".encode())

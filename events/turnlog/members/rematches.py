@@ -1,4 +1,4 @@
-"""Invites a match's players to another on the same terms, with the next player to start."""
+"""Invites a match's players to another on the same terms and keys. The next player starts."""
 
 from base64 import b32encode
 from hashlib import sha256
@@ -40,6 +40,8 @@ def _again(game: Game, old: AnyView, created: MatchCreated) -> Create:
     players = [*old.players[1:], old.players[0]]
     create = invitation(game, players, old.seats, in_full(game, old.options), created.clock)
     labels = {name: value for name, value in old.labels.items() if name == "rated"}
+    if old.keys:
+        create = msgspec.structs.replace(create, keys=[*old.keys[1:], old.keys[0]])
     return msgspec.structs.replace(create, labels=labels | {REMATCH_LABEL: old.match_id})
 
 
@@ -54,7 +56,7 @@ def _id(old: AnyView, number: int) -> str:
 
 def _is_as_asked(created: MatchCreated, create: Create, old: AnyView) -> bool:
     """Anyone can work out the id, and make a match under it."""
-    terms = ("players", "seats", "options", "clock")
+    terms = ("players", "seats", "options", "clock", "keys")
     same = all(getattr(created, term) == getattr(create, term) for term in terms)
     rated = created.labels.get("rated") == create.labels.get("rated")
     return same and rated and created.creator in old.players

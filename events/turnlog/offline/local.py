@@ -8,15 +8,18 @@ from typing import Any
 import msgspec
 
 from turnlog import log
-from turnlog.match import MatchHandler, history_in, match_handler
+from turnlog.match import MatchHandler, history_in, match_handler, recorded_form
 from turnlog.protocol import (
     Action,
     AnyView,
     Command,
     Event,
+    Help,
     Include,
+    Look,
     Refusal,
     Reply,
+    Say,
     Signed,
     Timeout,
     plain,
@@ -38,7 +41,7 @@ class LocalReferee:
     """Referees any number of matches of one game, in memory.
 
     A `seed` and a match's id fix its deal and its bots' dice, unless a player joins with entropy.
-    `now` gives the time in milliseconds.
+    `now` gives the time in milliseconds. It signs the commands of each player in `keys`.
     Nothing runs by itself here: a deadline takes effect when the operator sends `timeout`.
     """
 
@@ -47,6 +50,7 @@ class LocalReferee:
         game: str | Game | log.Handler,
         *,
         seed: int | str | None = None,
+        keys: Mapping[str, log.Signer] | None = None,
         signer: log.Signer | None = None,
         now: Callable[[], int] = _now,
     ) -> None:
@@ -55,6 +59,7 @@ class LocalReferee:
         self._handler = MatchHandler(game) if isinstance(game, Game) else game
         self._seed = log.new_secret() if seed is None else seed
         self._signer = signer or log.Signer()
+        self._keys = {} if keys is None else keys
         self._now = now
         self._ids = count(1)
         self._referees: dict[str, log.Referee] = {}
@@ -79,7 +84,10 @@ class LocalReferee:
         envelope = Command(id, match_id, command, player, None, expect_version, tuple(include))
         envelope.signed = signed
         try:
-            return _read_reply(self.handle(log.write_command(envelope)))
+            raw = log.write_command(envelope)
+            if player in self._keys and signed is None:
+                raw = log.write_command(self._signed(log.read_command(self._handler, raw)))
+            return _read_reply(self.handle(raw))
         except Refusal as refusal:
             return log.refusing(self._handler.name, envelope, refusal)
 
@@ -140,6 +148,31 @@ class LocalReferee:
     def forget(self, match_id: str) -> None:
         """Frees a match's memory."""
         self._referees.pop(match_id, None)
+
+    def _signed(self, command: Command) -> Command:
+        assert command.player is not None
+        action, player = command.command, command.player
+        if isinstance(action, Look | Help):
+            return command
+        referee, version = self._referee(command.match_id), command.expect_version
+        if version is None:
+            # A repeat is signed as it was the first time.
+            played = referee.version and referee.ledger.accepted.get(
+                log.command_key(player, command.id)
+            )
+            version = played - 1 if played else referee.version
+        head = None
+        if 0 < version <= referee.version:
+            head = log.digest(referee.unsaved.records[version - 1])
+            if isinstance(action, Say):
+                ledger = referee.ledger_at(version)
+                action = command.command = ledger.state.interpret(player, action.text)
+        action = recorded_form(self._handler, action)
+        command.signed = self._keys[player].sign(
+            self._handler.name, command.match_id, player, head, action
+        )
+        command.expect_version = version
+        return command
 
     def _referee(self, match_id: str) -> log.Referee:
         if match_id not in self._referees:

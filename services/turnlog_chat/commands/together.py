@@ -10,7 +10,7 @@ from turnlog.match import format_seconds, parse_seconds
 from turnlog.protocol import AnyView
 from turnlog_chat.commands import lookup
 from turnlog_chat.commands.lookup import MOST_LISTED, match_of, one_or_ask, prefer
-from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.commands.request import CANNOT_SIGN, Hint, Request
 from turnlog_chat.commands.seating import Sitter, confirm_seat
 from turnlog_chat.commands.setup import read_setup
 from turnlog_chat.domain.buttons import Press, owner_tag
@@ -101,5 +101,7 @@ async def _seated(seating: Awaitable[AnyView]) -> AnyView:
     except TimeoutError:
         raise NoReply("No seat was found in time.") from None
     except Refusal as refusal:
+        if refusal.code == "bad_signature":
+            raise Hint(f"That match is signed, and so is its rematch. {CANNOT_SIGN}") from None
         # No card has been dealt, so it gives nothing away.
         raise Hint(inert(refusal.message)) from None

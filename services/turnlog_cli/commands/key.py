@@ -1,13 +1,15 @@
 from argparse import Namespace
+from pathlib import Path
 
 from turnlog.log import Signer, retired_keys, rotate
 from turnlog.protocol import TurnlogError, Unreadable
-from turnlog_cli.adapters.settings import settings_from
+from turnlog_cli.adapters.settings import player_key, settings_from
 from turnlog_cli.adapters.terminal import make_folder, say, say_json, warn
 
 
 def run(args: Namespace) -> None:
-    path = settings_from(args).key_path
+    own = getattr(args, "file", None)
+    path = settings_from(args).key_path if own is None else Path(own)
     if args.action == "new":
         make_folder(path.parent, 0o700)
         if path.is_dir():
@@ -20,7 +22,7 @@ def run(args: Namespace) -> None:
     elif args.action == "rotate":
         rotate(path)
         warn("Old seals stay good under the keys of `turnlog key show --all`. The new public key:")
-    key = Signer.load(path).public_key
+    key = (Signer.load(path) if own is None else player_key(own)).public_key
     facts: dict[str, object] = {"public_key": key, "key_file": str(path)}
     retired = []
     if getattr(args, "all", False):

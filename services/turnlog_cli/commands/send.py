@@ -8,7 +8,8 @@ from turnlog import Client, Reply, TurnlogError, Unreadable
 from turnlog.log import as_utf8
 from turnlog.protocol import JSON_ERRORS, MAX_COMMAND_BYTES, Include, malformed
 from turnlog_cli.adapters.connection import with_client
-from turnlog_cli.adapters.terminal import say, say_json, say_lines
+from turnlog_cli.adapters.settings import keys_from
+from turnlog_cli.adapters.terminal import say, say_json, say_lines, warn
 from turnlog_cli.naming import match_name
 from turnlog_cli.parsers.matches import BARE_COMMANDS
 
@@ -34,7 +35,9 @@ def run(args: Namespace) -> int:
         envelope["expect_version"] = args.expect_version
         return await client.send(game, match_id, command, player=args.player, **envelope)
 
-    reply = with_client(args, send, args.timeout)
+    if args.key_file and args.player and not args.sign:
+        warn("turnlog: --key-file is the server's key, and signs nothing here. Use --sign FILE.")
+    reply = with_client(args, send, args.timeout, keys_from(args, args.player))
     if args.json:
         reply.ref = None
         say_json(reply)
@@ -62,7 +65,8 @@ def _command(text: str) -> dict[str, Any]:
 
 def _describe(reply: Reply, asked: list[str], *, board: bool) -> None:
     if reply.error:
-        raise TurnlogError(f"{reply.error.message} ({reply.error.code})")
+        hint = " Give its file with --sign." * reply.error.message.endswith("is not signed.")
+        raise TurnlogError(f"{reply.error.message}{hint} ({reply.error.code})")
     if reply.help:
         say(reply.help)
         return

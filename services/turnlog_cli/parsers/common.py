@@ -82,6 +82,11 @@ def add_player(parser: ArgumentParser, text: str) -> None:
     parser.add_argument("--as", "--player", dest="player", metavar="PLAYER", help=text)
 
 
+def add_signing(parser: ArgumentParser) -> None:
+    text = "sign with the key in this file, from `turnlog key new FILE`; also TURNLOG_SIGN"
+    parser.add_argument("--sign", metavar="FILE", help=text)
+
+
 def add_examples(parser: ArgumentParser, *lines: str) -> None:
     parser.formatter_class = RawDescriptionHelpFormatter
     parser.epilog = "\n  ".join(["examples:" if len(lines) > 1 else "example:", *lines])

@@ -11,6 +11,7 @@ from turnlog_cli.parsers.common import (
     add_position,
     add_repeated,
     add_settings,
+    add_signing,
     whole,
 )
 
@@ -24,6 +25,7 @@ def play(parser: ArgumentParser) -> None:
         help="GAME plays a bot; GAME/ID joins or resumes that match, or opens it for others",
     )
     add_player(parser, "your name; default: your login")
+    add_signing(parser)
     new = parser.add_argument_group("for a new match")
     add_repeated(new, "--against", "NAME", "an opponent: a person, bot, bot:random or bot:sensible")
     new.add_argument("--seats", type=whole(1, 100), metavar="N", help="others may join free ones")
@@ -49,6 +51,7 @@ def send(parser: ArgumentParser) -> None:
     forms = f"JSON (- reads it from standard input), a move in notation, or {bare}"
     parser.add_argument("words", metavar="COMMAND", nargs="+", help=forms)
     add_player(parser, "who sends it; default: the operator")
+    add_signing(parser)
     parser.add_argument("--id", help="sending an id again changes nothing; default: a new one")
     parser.add_argument(
         "--expect-version", type=whole(0), metavar="N", help="refuse it at any other version"
@@ -64,6 +67,7 @@ def send(parser: ArgumentParser) -> None:
         """turnlog send lost_cities/m1 '{"type": "create", "players": ["ann", "bob"]}'""",
         "turnlog send lost_cities/m1 --as ann view",
         "turnlog send lost_cities/m1 --as ann play r5 draw deck",
+        "turnlog send lost_cities/m1 --as ann --sign ann.key resign",
     )
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from turnlog import Game, NoReply
 from turnlog.match import board, named, status_line
-from turnlog.protocol import ENDED, AnyView, Leave, Look, Resign, Say, Text
+from turnlog.protocol import ENDED, AnyView, Leave, Resign, Say, Text
 from turnlog.rules import is_bot
 from turnlog.runtime import cancel
 from turnlog_cli.adapters.terminal import say, say_lines
@@ -31,12 +31,13 @@ class Dialogue:
         self._names: dict[str, str] = {}
         self._coached = False
         self._resigning = False
-        self.ended = False
+        self.ended = self.finished = False
+        """Whether the player's part is over, and whether the match is."""
 
     async def play(self) -> None:
         """Until the match ends or the player goes."""
         while True:
-            reply = (await self._session.send(Look(), include=["text"])).unwrap()
+            reply = await self._session.look("text")
             view, text = reply.view, reply.text
             assert view is not None and text is not None
             self._names = await self._session.names(view.players)
@@ -44,7 +45,7 @@ class Dialogue:
                 text = replace(text, board=board(self._game, named(view, self._names)))
             if view.version > self._told:
                 await self._tell(view, text)
-            self.ended = view.status in ENDED
+            self.ended = self.finished = view.status in ENDED
             if self.ended or not await self._converse(view, text):
                 return
 

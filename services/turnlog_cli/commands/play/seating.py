@@ -5,8 +5,10 @@ import shlex
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from turnlog import Game, Malformed, Refusal, Unavailable, Unreadable, load_game
-from turnlog.protocol import ENDED, Create, Look, check_name
+from msgspec.structs import replace
+
+from turnlog import Game, Malformed, Refusal, Signer, Unavailable, Unreadable, load_game
+from turnlog.protocol import ENDED, Create, check_name
 from turnlog.rules import (
     BOT,
     bot_name,
@@ -17,7 +19,7 @@ from turnlog.rules import (
     read_options,
     usual_bot,
 )
-from turnlog_cli.adapters.settings import player_from, settings_from
+from turnlog_cli.adapters.settings import keys_from, player_from, settings_from
 from turnlog_cli.adapters.terminal import say, warn, write
 from turnlog_cli.commands.play.dialogue import Dialogue
 from turnlog_cli.commands.play.session import BusSession, LocalSession, Session
@@ -38,14 +40,19 @@ async def play(args: Namespace) -> None:
     # A match with no name cannot be found by anyone else, so it is against bots.
     against = args.against or ([] if named or args.seats else ["bot"] * (game.seats[0] - 1))
     create = _create(game, args, [player, *_opponents(game, against)])
+    keys = keys_from(args, player)
+    if keys and create.players:
+        seats = [keys[each].public_key if each in keys else None for each in create.players]
+        create = replace(create, keys=seats)
     bots = create.players[1:]
     solitary = len(create.players) == create.seats and all(map(is_bot, bots))
-    client = await _client(args, may_play_here=solitary and (args.local or not named))
+    client = await _client(args, keys, may_play_here=solitary and (args.local or not named))
     session: Session
     if client is None:
-        session = LocalSession(game, name, player, bots)
+        session = LocalSession(game, name, player, bots, keys)
     else:
-        session = BusSession(client, name, player, _command(args, name, player))
+        back = _command(args, name, player, args.sign)
+        session = BusSession(client, name, player, back)
     try:
         await _sit(session, create, args)
         await _stay(game, session, args.save)
@@ -54,7 +61,9 @@ async def play(args: Namespace) -> None:
             await client.close()
 
 
-async def _client(args: Namespace, *, may_play_here: bool) -> "Client | None":
+async def _client(
+    args: Namespace, keys: dict[str, Signer] | None, *, may_play_here: bool
+) -> "Client | None":
     if args.local and not may_play_here:
         raise Unreadable("--local is for a match against bots only: add --against bot.")
     if not args.local:
@@ -62,7 +71,7 @@ async def _client(args: Namespace, *, may_play_here: bool) -> "Client | None":
 
         settings = settings_from(args)
         try:
-            return await connect(settings)
+            return await connect(settings, keys=keys)
         except Unavailable:
             if not may_play_here or args.clock is not None or settings.redis_url:
                 raise
@@ -76,11 +85,13 @@ async def _sit(session: Session, create: Create, args: Namespace) -> None:
     created = await session.send(create)
     if created.error and created.error.code == "malformed":
         raise Unreadable(created.error.message)
+    if created.error and created.error.code == "bad_signature":
+        raise Refusal("bad_signature", f"{created.error.message} Give that key with --sign FILE.")
     if created.error and created.error.code != "match_exists":
         created.unwrap()
     if not created.ok and (args.against or args.option or args.seats or args.clock):
         warn(f"{session.name} exists already, and keeps its own players and options.")
-    view = (await session.send(Look())).unwrap().view
+    view = (await session.look()).view
     assert view is not None
     seated = session.player in view.players and session.player not in view.awaiting
     if view.status == "lobby" and not seated:
@@ -109,6 +120,8 @@ async def _stay(game: Game, session: Session, save: str | None) -> None:
     dialogue = Dialogue(game, session)
     try:
         await dialogue.play()
+        if dialogue.finished:
+            await session.check_final_log()
     finally:
         if not dialogue.ended:
             say(f"\n{session.farewell}")
@@ -157,7 +170,8 @@ def _option(game: Game, text: str) -> tuple[str, str]:
     return name, value
 
 
-def _command(args: Namespace, name: MatchName, player: str) -> str:
+def _command(args: Namespace, name: MatchName, player: str, key: str | None = None) -> str:
+    signing = ["--sign", key] if key else []
     folder = ["--data", args.data] if args.data else []
-    command = shlex.join(["turnlog", "play", str(name), "--as", player, *folder])
+    command = shlex.join(["turnlog", "play", str(name), "--as", player, *signing, *folder])
     return command + (" --redis-url URL" if args.redis_url else "")

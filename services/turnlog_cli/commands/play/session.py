@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 
-from turnlog import Action, Game, LocalReferee, Log, Record, Reply
-from turnlog.protocol import Join
+from turnlog import Action, Game, LocalReferee, Log, Record, Reply, Signer
+from turnlog.protocol import Include, Join, Look
 from turnlog.rules import bot_name
+from turnlog_cli.commands.play.receipts import Receipts
 from turnlog_cli.naming import MatchName
 
 if TYPE_CHECKING:
@@ -21,10 +22,19 @@ class BusSession:
 
         self._client, self.name, self.player = client, name, player
         self._names = MatchNames(client)
+        self._receipts = Receipts(client, name, client.bus.settings.data)
         self.farewell = f"The match goes on. To come back: {command}"
 
     async def send(self, action: Action, **envelope: Any) -> Reply:
         return await self._client.send(*self.name, action, player=self.player, **envelope)
+
+    async def look(self, *include: Include) -> Reply:
+        reply = (await self.send(Look(), include=[*include, "receipt"])).unwrap()
+        await self._receipts.take(reply.receipt)
+        return reply
+
+    async def check_final_log(self) -> None:
+        await self._receipts.check_final_log()
 
     async def join(self) -> Reply:
         return await self._client.join(*self.name, self.player)
@@ -49,9 +59,16 @@ class LocalSession:
 
     farewell = "The match was only in this process, so it ends here."
 
-    def __init__(self, game: Game, name: MatchName, player: str, bots: list[str]) -> None:
+    def __init__(
+        self,
+        game: Game,
+        name: MatchName,
+        player: str,
+        bots: list[str],
+        keys: dict[str, Signer] | None,
+    ) -> None:
         self.name, self.player = name, player
-        self._referee = LocalReferee(game)
+        self._referee = LocalReferee(game, keys=keys)
         self._bots = {seat: bot_name(seat) for seat in bots}
 
     async def send(self, action: Action, **envelope: Any) -> Reply:
@@ -59,6 +76,12 @@ class LocalSession:
         if reply.ok and reply.events:
             self._referee.play_out(self.name.match_id, self._bots)
         return reply
+
+    async def look(self, *include: Include) -> Reply:
+        return (await self.send(Look(), include=include)).unwrap()
+
+    async def check_final_log(self) -> None:
+        """There is no server to doubt."""
 
     async def join(self) -> Reply:
         for bot in self._bots:
