@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 NAMES = (
-    *("peers", "throughput", "latency", "rules", "position", "offline"),
+    *("peers", "throughput", "latency", "signing", "rules", "position", "offline"),
     *("scale", "takeover", "pairing", "gateway", "fairness", "pictures", "bot_strength"),
 )
 

@@ -59,8 +59,9 @@ def queued(match_id: str, ref: int, commands: Sequence[dict[str, Any]]) -> Scrip
     return [hiredis.pack_command(("XADD", KEYS.commands, "*", "__data__", e)) for e in encoded]
 
 
-def drive(port: int, matches: Sequence[Script]) -> int:
-    """Plays the scripts to their ends. Gives the number of replies, all of which were `ok`."""
+def drive(port: int, matches: Sequence[Any], last: dict[int, bytes] | None = None) -> int:
+    """Plays the scripts to their ends. Gives the number of replies, all of which were `ok`.
+    `last` gets each match's latest reply, by `ref`, for a script that is written as it goes."""
     remaining = [iter(script) for script in matches]
     total, answered, position = sum(map(len, matches)), 0, b"0-0"
     reader, replies = hiredis.Reader(), KEYS.replies("load")
@@ -79,7 +80,10 @@ def drive(port: int, matches: Sequence[Script]) -> int:
                 if b'"ok":true' not in reply:
                     raise RuntimeError(f"refused: {reply.decode()}")
                 answered += 1
-                if following := next(remaining[int(reply[reply.rindex(b":") + 1 : -1])], None):
+                ref = int(reply[reply.rindex(b":") + 1 : -1])
+                if last is not None:
+                    last[ref] = reply
+                if following := next(remaining[ref], None):
                     due.append(following)
     return answered
 

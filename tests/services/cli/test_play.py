@@ -132,3 +132,53 @@ def test_a_script_on_a_pipe_plays_the_bot_on_the_bus(up):
     )
     assert done.returncode == 0 and "in this process" not in done.stdout
     assert re.search(r"ann takes(?s:.*)bot:sensible (?s:.*)ann resigns", done.stdout)
+
+
+def test_play_and_send_sign_and_verify_holds_the_log_to_their_keys(
+    terminal, up, beside_up, cli, name
+):
+    keys = {each: cli("key", "new", f"{each}.key").out.strip() for each in ("ann", "bob")}
+    ann = terminal(name, "--as", "ann", "--against", "bob", "--sign", "ann.key", env=up.env)
+    ann.expect("Waiting for bob")
+    assert cli("send", name, "--as", "bob", "--sign", "bob.key", "join").code == 0
+    ann.expect(r"Your hand: (?s:.*)> ")
+    ann.move()
+    ann.expect("ann draws")
+    for words in (("send", name, "--as", "ann", "resign"), ("play", name, "--as", "ann")):
+        refused = cli(*words)
+        assert refused.code == 1 and "--sign" in refused.err
+    assert cli("send", name, "--as", "bob", "--sign", "bob.key", "resign").code == 0
+    ann.expect("The log verifies, and agrees with your receipts")
+    assert ann.process.wait(60) == 0
+
+    cli("export", name, "-o", "m.jsonl")
+    ran = cli("verify", "m.jsonl", *(f"--player={each}={key}" for each, key in keys.items()))
+    assert ran.code == 0 and f"ann signed 3 of 3 commands, with {keys['ann']}" in ran.out
+    for given, said in (
+        (f"ann={keys['bob']}", "record 1: it is signed for ann by the key"),
+        ("ann=ann.key", "a secret key"),
+        (f"anne={keys['ann']}", "checked nothing"),
+    ):
+        ran = cli("verify", "m.jsonl", "--player", given)
+        assert ran.code == 1 and said in ran.out + ran.err
+
+
+@pytest.mark.slow
+def test_play_raises_an_alarm_when_the_server_has_played_the_match_afresh(stack, cli):
+    def play():
+        return stack.run("play", "lost_cities/m", "--as", "ann", input="quit\n")
+
+    create = '{"type": "create", "players": ["ann", "bob"]}'
+    workers = stack.serve("lost_cities")
+    stack.run("send", "lost_cities/m", create)
+    assert play().returncode == 0
+    workers.stop()
+    stack.redis().flushall()
+    stack.serve("lost_cities")
+    stack.run("send", "lost_cities/m", create)
+    stack.run("send", "lost_cities/m", "--as", "bob", "resign")
+    for _ in "12":
+        done = play()
+        assert done.returncode == 1 and "ALARM" in done.stderr
+    proof = cli(*re.search("turnlog (verify .*)", done.stderr)[1].split())
+    assert proof.code == 1 and "history was rewritten" in proof.out

@@ -6,6 +6,7 @@ from tests.services.gateway.browser import PHONE, browsing, fits
 from tests.services.gateway.support import bearer, issue, unique
 from tests.support.shared import ROOT
 from tests.support.stack import eventually
+from turnlog import Signer
 from turnlog_tournaments import Bundle, audit
 
 BOT = ROOT / "examples" / "http_bot.py"
@@ -27,11 +28,12 @@ async def organise(http, client, **settings):
     return cup, send
 
 
-async def test_the_example_bot_plays_a_whole_tournament_with_one_token(site, http, client):
-    assert len(BOT.read_text().splitlines()) < 60
-    cup, send = await organise(http, client, rounds=2, cut=4, third_place=True)
+async def test_the_example_bot_plays_a_whole_tournament_with_one_token(site, http, client, tmp_path):
+    assert len(BOT.read_text().splitlines()) < 100
+    cup, send = await organise(http, client, rounds=2, cut=4, third_place=True, signed=True)
     ann = unique("ann")
     env = {"TURNLOG_TOKEN": (await issue(client, ann)).token, "no_proxy": "*"}
+    env["TURNLOG_SIGN"] = str(key := tmp_path / "ann.key")
     bot = site.stack.spawn(site.url, cup, program=(sys.executable, BOT), env=env)
 
     async def signed_up():

@@ -19,6 +19,7 @@ from turnlog.rules import (
     read_options,
     usual_bot,
 )
+from turnlog.runtime import race
 from turnlog_cli.adapters.settings import keys_from, player_from, settings_from
 from turnlog_cli.adapters.terminal import say, warn, write
 from turnlog_cli.commands.play.dialogue import Dialogue
@@ -119,7 +120,8 @@ async def _stay(game: Game, session: Session, save: str | None) -> None:
         write(save, (await session.export()).dump())
     dialogue = Dialogue(game, session)
     try:
-        await dialogue.play()
+        # A read from Redis can swallow Ctrl-C, and `race` cancels until it is heeded.
+        await race(dialogue.play())
         if dialogue.finished:
             await session.check_final_log()
     finally:

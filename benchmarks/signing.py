@@ -1,0 +1,90 @@
+"""What a signed move costs the worker and Redis, beside an unsigned one and one bare signature
+check. Waves of one-round matches of Lost Cities take turns, and medians are given."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from nacl.signing import SigningKey
+
+from benchmarks.load import GAME, Cost, drive, played, queued
+from benchmarks.report import report
+from tests.support.stack import Stack
+from turnlog import Signer
+
+KEYS = {"ann": Signer(), "bob": Signer()}
+
+
+@dataclass
+class Moves:
+    """A script that signs each move after the reply to the last. Unsigned ones are signed too,
+    and sent without, so that both kinds reach the worker at one pace."""
+
+    match_id: str
+    ref: int
+    moves: list[dict[str, Any]]
+    last: dict[int, bytes]
+    signs: bool
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    def __iter__(self) -> Iterator[bytes]:
+        for move in self.moves:
+            player, head = move["player"], msgspec.json.decode(self.last[self.ref])["head"]
+            signed = KEYS[player].sign(GAME, self.match_id, player, head, move["command"])
+            yield from queued(
+                self.match_id, self.ref, [move | {"signed": signed} if self.signs else move]
+            )
+
+
+def move_us(stack: Stack, worker: Any, prefix: str, matches: int, *, signs: bool) -> float:
+    keys = {"keys": [key.public_key for key in KEYS.values()]} if signs else {}
+    last: dict[int, bytes] = {}
+    creates, scripts, cost = [], [], Cost()
+    for ref in range(matches):
+        create, *moves = played(ref % 25, 1)
+        creates.append(queued(f"{prefix}{ref}", ref, [{"command": create["command"] | keys}]))
+        scripts.append(Moves(f"{prefix}{ref}", ref, moves, last, signs))
+    drive(stack.server.port, creates, last)
+    with cost.counting(worker.pid, stack.server.process.pid):
+        cost.moves = drive(stack.server.port, scripts, last)
+    return cost.cpu_us
+
+
+def check_us(times: int = 2000) -> float:
+    key = SigningKey.generate()
+    signed, began = key.sign(bytes(200)), time.process_time()
+    for _ in range(times):
+        key.verify_key.verify(signed)
+    return 1e6 * (time.process_time() - began) / times
+
+
+def measure(matches: int, waves: int) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder, Stack(Path(folder)) as stack:
+        worker = stack.worker(GAME)
+        runs = [
+            (
+                move_us(stack, worker, f"u{wave}-", matches, signs=False),
+                move_us(stack, worker, f"s{wave}-", matches, signs=True),
+                check_us(),
+            )
+            for wave in range(waves)
+        ]
+    unsigned, signed, check = (round(statistics.median(each)) for each in zip(*runs, strict=True))
+    extra = statistics.median((signed - check) / unsigned - 1 for unsigned, signed, check in runs)
+    return {
+        "CPU for an unsigned move, µs": unsigned,
+        "CPU for a signed move, µs": signed,
+        "one signature check, µs": check,
+        "what else signing adds, % of an unsigned move": round(100 * extra),
+    }
+
+
+if __name__ == "__main__":
+    report(measure, __doc__, matches=200, waves=7)
