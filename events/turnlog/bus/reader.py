@@ -122,7 +122,7 @@ class Reader:
         """The records past a version."""
         return list(records_in(game, match_id, await self._entries(game, match_id, after, limit)))
 
-    async def lines(
+    async def encoded_records(
         self, game: str, match_id: str, after: int = 0, limit: int | None = None
     ) -> list[bytes]:
         """Like `records`, but as they were hashed."""
@@ -131,7 +131,7 @@ class Reader:
 
     async def head(self, game: str, match_id: str, version: int) -> str:
         """The hash of a version's record. A signed command covers the latest."""
-        found = await self.lines(game, match_id, version - 1, 1) if version > 0 else []
+        found = await self.encoded_records(game, match_id, version - 1, 1) if version > 0 else []
         if not found:
             raise Refusal("unknown_version", f"The match has no version {version}.")
         return digest(found[0])

@@ -113,7 +113,9 @@ class _Sending:
             version, head = await self._read_position(version)
         while _is_stale(reply := await self.at(version, head, id)) and head:
             before = version
-            for record in await self._reader.lines(self._game, self._command.match_id, version):
+            for record in await self._reader.encoded_records(
+                self._game, self._command.match_id, version
+            ):
                 if not (is_outage(line := read_line(record)) and line.prev == head):
                     break
                 version, head = version + 1, digest(record)

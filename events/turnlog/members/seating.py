@@ -1,14 +1,14 @@
 """What seeks and rematches share: one player's way into a lobby that others may be making too."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
 from turnlog.bus import Client, Summary
 from turnlog.log import canonical
-from turnlog.protocol import AnyView, Create, Join, Refusal, Reply, convert
+from turnlog.protocol import AnyView, Create, Join, Refusal, Reply, Via, convert
 from turnlog.rules import Game
 
 _MADE_ALREADY = ("match_exists", "id_reused")
@@ -26,14 +26,19 @@ class Sender:
     player: str
     id: str
     """The request's idempotency key. It is the id of the `join`."""
+    via: Via | None = field(default=None, kw_only=True)
 
     async def create(self, game: str, match_id: str, create: Create) -> Reply:
         id = f"open-{match_id}"
-        return await self.client.send(game, match_id, create, player=self.player, id=id)
+        return await self.client.send(
+            game, match_id, create, player=self.player, id=id, via=self.via
+        )
 
     async def join(self, game: str, match_id: str) -> Reply | None:
         """None leaves joining to the player. Entropy from a server would make no deal fairer."""
-        return await self.client.send(game, match_id, Join(), player=self.player, id=self.id)
+        return await self.client.send(
+            game, match_id, Join(), player=self.player, id=self.id, via=self.via
+        )
 
 
 async def find_or_create(

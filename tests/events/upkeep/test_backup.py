@@ -17,7 +17,7 @@ from tests.events.upkeep.support import (
 )
 from tests.support.stack import Stack, eventually
 from tests.support.topology import Cluster
-from turnlog import Refusal, Unavailable, Unreadable
+from turnlog import Refusal, Signer, Unavailable, Unreadable, verify
 from turnlog.upkeep import Importer, archive, backing_up, backup, rebuild, restore, status
 from turnlog_gateway.access.tokens import Tokens
 
@@ -116,6 +116,29 @@ async def test_all_that_lasts_comes_back_as_it_was(served, other, file, tmp_path
         await play(client, "open", range(1, 12))
         news = await anext(client.feed(GAME, position))
         assert (news.missed, news.record.version) == (True, 3)
+
+
+async def test_a_signed_match_is_whole_after_a_restore_a_rebuild_and_an_import(
+    stack, served, other, file
+):
+    keys, resign = {"ann": Signer()}, {"type": "resign"}
+    async with stack.client(keys=keys) as client:
+        create = CREATE | {"keys": [keys["ann"].public_key, None]}
+        (await client.send(GAME, "m", create)).unwrap()
+        await play(client, "m", range(3))
+    await backup(served.bus, file)
+    async with other.client() as client:
+        await restore(client.bus, HANDLERS, file)
+        await rebuild(client.bus, HANDLERS)
+        assert await contents(client) == await contents(served)
+    async with serving(other) as client, other.client(keys=keys) as signing:
+        assert (await client.send(GAME, "m", resign, player="ann")).error.code == "bad_signature"
+        (await signing.send(GAME, "m", resign, player="ann")).unwrap()
+        log = await client.export(GAME, "m")
+        await client.bus.redis.delete(KEYS.log("m"), KEYS.view("m"))
+        await Importer(client.bus).add(log, *HANDLERS)
+        assert await client.export(GAME, "m") == log
+    assert verify(log, players={"ann": keys["ann"].public_key}).players["ann"].signed == 3
 
 
 async def test_the_time_until_the_restore_is_not_charged_even_with_workers_running(

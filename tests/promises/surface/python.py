@@ -19,7 +19,7 @@ PUBLIC = [
     *PACKAGES,
 ]
 # These take or give the library's inner types, and serve its own services.
-INNER_MEMBERS = {"bus", "first_line", "from_lines"}
+INNER_MEMBERS = {"bus", "encoded_records", "first_line", "from_lines"}
 INNER_ARGUMENTS = {"handler", "signer", "outages", "progress", "encoded", "each_read"}
 
 _BY_PLACE = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)

@@ -8,7 +8,7 @@ import pytest
 from tests.services.bots.odd_bots import BOTS, run_odd_bot
 from tests.services.bots.support import GAME, bots, completes, create, reaches
 from tests.support.stack import eventually
-from turnlog import Refusal, game_names, load_game, verify
+from turnlog import Refusal, Signer, game_names, load_game, verify
 from turnlog_bots import runner, serve
 
 
@@ -66,6 +66,13 @@ async def test_two_copies_never_double_a_move_and_do_not_complain(served, client
         for name in names:
             assert (await completes(client, name)).version == 1 + 2 + 12
     assert not said(caplog, "twice-")
+
+
+async def test_a_bot_says_that_it_cannot_play_a_seat_with_a_key(served, client, caplog):
+    async with bots(served):
+        await create(client, "keyed", "bot:random", "ann", keys=[Signer().public_key, None])
+        await eventually(lambda: said(caplog, "keyed: bot:random has a key"))
+    (await client.send(GAME, "keyed", {"type": "abort"})).unwrap()
 
 
 async def test_a_bot_waits_out_a_pause(served, client):

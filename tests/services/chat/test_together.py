@@ -1,8 +1,11 @@
 """Seeking, declining, calling off and playing again. Seeks span rooms, so each has its clock."""
 
 import re
+import uuid
 
 import pytest
+
+from turnlog import Signer
 
 
 async def test_two_seekers_meet_from_different_places(room):
@@ -63,6 +66,15 @@ async def test_a_rematch_can_be_declined_and_asked_for_again(room):
     await room.say("ann", "!accept")
     view = await room.view()
     assert (view.status, view.players) == ("playing", played.players[::-1])
+
+
+async def test_a_seat_with_a_key_is_sent_elsewhere_and_so_is_its_rematch(room):
+    players, match_id = [room.player("ann"), room.player("bob")], uuid.uuid4().hex[:8]
+    create = {"type": "create", "players": players, "keys": [Signer().public_key, None]}
+    (await room.client.send("lost_cities", match_id, create)).unwrap()
+    assert "your own signature" in await room.hear("ann", "!resign yes")
+    await room.say("bob", "!resign yes")
+    assert "your own signature" in await room.hear("ann", "!rematch")
 
 
 @pytest.mark.parametrize(

@@ -47,3 +47,14 @@ async def test_no_caller_can_set_via(http, client):
 
 async def test_the_server_lists_its_keys(site, http):
     assert (await http.get("/v1/keys")).json() == {"keys": [site.stack.public_key]}
+
+
+async def test_a_rematch_keeps_each_players_key_and_says_when_it_was_relayed(http, client):
+    ann, operator = bearer(await issue(client, "ann")), bearer(await issue(client))
+    old, path = await start(client, "ann", "bob", game=GAME, keys=[KEY.public_key, None])
+    (await client.send(GAME, old, {"type": "forfeit", "who": "ann"})).unwrap()
+    answer = await http.post(f"{path}/rematch", headers=ann, json={})
+    assert refusal(answer) == (403, "bad_signature") and "`create: false`" in answer.text
+    view = (await http.post(f"{path}/rematch", headers=operator, json={"player": "bob"})).json()
+    assert (view["keys"], view["awaiting"]) == ([None, KEY.public_key], ["ann"])
+    assert [each.via for each in await client.records(GAME, view["match_id"])] == ["operator"] * 2

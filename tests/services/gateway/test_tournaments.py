@@ -28,7 +28,9 @@ async def organise(http, client, **settings):
     return cup, send
 
 
-async def test_the_example_bot_plays_a_whole_tournament_with_one_token(site, http, client, tmp_path):
+async def test_the_example_bot_plays_a_whole_tournament_with_one_token(
+    site, http, client, tmp_path
+):
     assert len(BOT.read_text().splitlines()) < 100
     cup, send = await organise(http, client, rounds=2, cut=4, third_place=True, signed=True)
     ann = unique("ann")
@@ -45,7 +47,8 @@ async def test_the_example_bot_plays_a_whole_tournament_with_one_token(site, htt
     assert bot.returncode == 0 and bot.log.read_text().startswith("Winners: ")
 
     bundle = Bundle.parse((await http.get(f"/v1/tournaments/{cup}/bundle")).content)
-    assert audit(bundle, [site.stack.public_key]).ok
+    found = audit(bundle, [site.stack.public_key], players={ann: Signer.load(key).public_key})
+    assert found.ok and found.players[ann].signed > 4
     assert (
         bundle.tournament
         == Bundle.parse((await http.get(f"/v1/tournaments/{cup}/log")).content).tournament

@@ -55,7 +55,9 @@ class Receipts:
     async def _leads_to(self, kept: Receipt, new: Receipt) -> bool:
         head, between = kept.head, new.version - kept.version
         records = (
-            await self._client.lines(*self._name, kept.version, between) if between > 0 else []
+            await self._client.encoded_records(*self._name, kept.version, between)
+            if between > 0
+            else []
         )
         for record in records:
             if read_line(record).prev != head:

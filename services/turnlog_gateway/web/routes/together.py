@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from turnlog import NoReply, Refusal, Reply, Unavailable, load_game
 from turnlog.members import Seek, Sender, rematch
-from turnlog.protocol import Abort, AnyView, Create, Leave, Name
+from turnlog.protocol import Abort, AnyView, BadSignature, Create, Leave, Name
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.web.request import Request
 from turnlog_gateway.web.routes import parameters as p
@@ -154,11 +154,19 @@ async def _seat(
     if player is None:
         raise Refusal("not_a_player", "An operator has no seat. Name a `player`.")
     sender = _Sender(gateway.client, player, command_id(body.id, key), body.create, body.join)
+    sender.via = "operator" if request.caller.is_operator else None
     try:
         async with asyncio.timeout(gateway.limits.reply_seconds):
             return Json(await seat(sender))
     except _LeftToPlayer as left:
         return Json(left.lobby, status_code=202)
+    except Refusal as refusal:
+        if refusal.code != "bad_signature":
+            raise
+        raise BadSignature(
+            "Your seat has a key, and the gateway cannot sign for you. Ask with `create: false` "
+            "and `join: false`, and sign both commands yourself."
+        ) from None
     except (TimeoutError, Unavailable, asyncio.CancelledError) as error:
         if isinstance(error, Unavailable) and not isinstance(error, NoReply):
             gateway.warnings.warn(error)
