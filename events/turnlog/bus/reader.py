@@ -14,6 +14,7 @@ from turnlog.bus.keys import CURRENT_KEYS, DATA, SEAL, Entry, Partition
 from turnlog.bus.portion import Portion
 from turnlog.log import Log, digest
 from turnlog.protocol import (
+    ENDED,
     JSON_ERRORS,
     STATUSES,
     TOURNAMENTS,
@@ -90,6 +91,9 @@ class Page(Struct):
 
     matches: list[Summary]
     next: str | None
+    archived: bool | UnsetType = UNSET
+    """True on the last page, if it may lack ended matches since some of these games' have been
+    archived. History's results have them."""
 
 
 class Reader:
@@ -195,8 +199,17 @@ class Reader:
             shown, summaries = places[:limit], []
             for at in range(0, len(shown), _VIEWS_AT_ONCE):
                 summaries += await self._summaries(homes, shown[at : at + _VIEWS_AT_ONCE])
-        following = ":".join(map(str, places[limit - 1])) if len(places) > limit else None
-        return Page(summaries, following)
+        if len(places) > limit:
+            return Page(summaries, ":".join(map(str, places[limit - 1])))
+        lacking = not ENDED.isdisjoint(statuses) and await self._any_archived(partitions)
+        return Page(summaries, None, lacking or UNSET)
+
+    async def _any_archived(self, partitions: list[Partition]) -> bool:
+        pipeline = self.bus.redis.pipeline(transaction=False)
+        for partition in partitions:
+            pipeline.exists(partition.archived)
+        with self.bus.errors():
+            return any(await pipeline.execute())
 
     async def _summaries(
         self, homes: dict[_Place, Partition], places: list[_Place]

@@ -1,9 +1,8 @@
 from argparse import Namespace
 
 from turnlog import Client, Malformed, Unreadable, game_names, listed
-from turnlog.bus import Bus, Page, Summary
+from turnlog.bus import Page, Summary
 from turnlog.members import MatchNames
-from turnlog.protocol import ENDED
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
 from turnlog_cli.naming import distinct_games
@@ -13,14 +12,13 @@ def run(args: Namespace) -> None:
     games = distinct_games(args.games) or game_names()
     wanted = {name: getattr(args, name) for name in ("status", "player", "limit", "after")}
 
-    async def look(client: Client) -> tuple[Page, bool]:
+    async def look(client: Client) -> Page:
         page = await client.matches(games, **wanted)
         await MatchNames(client).fill_in(page.matches)
-        at_end = page.next is None and not ENDED.isdisjoint(args.status or ENDED)
-        return page, at_end and await _any_archived(client.bus, games)
+        return page
 
     try:
-        page, archived = with_client(args, look)
+        page = with_client(args, look)
     except Malformed as error:
         raise Unreadable(str(error)) from None
     if args.json:
@@ -31,14 +29,8 @@ def run(args: Namespace) -> None:
             warn(f"There are more: add --after {page.next}")
     else:
         say("No matches.")
-    if archived and not args.json:
+    if page.archived and not args.json:
         warn("Archived matches are left out. `turnlog results` lists all that have ended.")
-
-
-async def _any_archived(bus: Bus, games: list[str]) -> bool:
-    partitions = [each for game in games for each in await bus.known_partitions(game)]
-    with bus.errors():
-        return any([await bus.redis.exists(each.archived) for each in partitions])
 
 
 def _row(match: Summary) -> tuple[str, ...]:
