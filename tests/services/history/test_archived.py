@@ -4,8 +4,10 @@ import asyncio
 from contextlib import closing
 
 import pytest
+from playwright.async_api import expect
 
 from tests.events.upkeep.support import cli
+from tests.services.gateway.browser import PHONE, browsing
 from tests.services.gateway.support import Site, refusal
 from tests.services.history.support import GAME, HANDLER, catch_up, load, play, season
 from tests.support.stack import Stack, eventually
@@ -93,6 +95,11 @@ async def test_every_answer_is_the_same_after_archiving(tmp_path, capsys):
             assert (await archive(client.bus, [HANDLER, TOURNAMENT], tmp_path / "a")).matches == 2
             assert await answers(sites[1]) == before
             assert "turnlog results" in (await cli(stack, capsys, "list"))[2]
+            async with browsing(sites[1].url) as browser:
+                page = await browser.open("/?player=ann", PHONE)
+                await page.get_by_role("link", name="All results of").click()
+                await page.locator(f'a[href="/matches/{GAME}/{TABLE}"]').click()
+                await expect(page.locator("main")).to_contain_text("Annabel wins")
 
             await rebuild(client.bus, tmp_path / "old")
             (file := stack.settings.data / "history.sqlite").rename(tmp_path / "away")

@@ -10,7 +10,7 @@ import { dueOf, matchRow, tournamentRow } from "./rows.js";
 import { playersLike, searchForm } from "./search.js";
 
 /** @typedef {import("./rows.js").Summary} Summary */
-/** @typedef {{matches: Summary[], next: string | null, refusal?: string}} Page */
+/** @typedef {{matches: Summary[], next: string | null, archived?: boolean, refusal?: string}} Page */
 
 const SIZES = { matches: 20, tournaments: 5, own: 1000, notDue: 5, lobbies: 200, seeks: 10 };
 
@@ -59,6 +59,7 @@ export async function open(main, me) {
       (tournaments.matches.length > 0 || asked("tournaments_after") !== "") &&
         listing("tournaments_after", h("h2", "Tournaments", of), tournaments, tournamentRow),
       listing("after", [h("h2", "Matches", of), filters], matches, toRow),
+      matches.archived && whereArchived(player, shown),
     );
   });
 
@@ -77,6 +78,17 @@ export async function open(main, me) {
 function list(path, query) {
   const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
   return get(path, { query: given }).catch((error) => ({ matches: [], next: null, refusal: refused(error).message }));
+}
+
+/**
+ * @param {string} player
+ * @param {string} shown
+ */
+function whereArchived(player, shown) {
+  const link = player
+    ? h("a", { href: playerAddress(player) }, "All results of ", name(shown))
+    : h("a", { href: "/leaderboards" }, "Each player’s page has them");
+  return h("p", "Older matches are archived. ", link);
 }
 
 /** @param {HTMLElement[]} rows */
