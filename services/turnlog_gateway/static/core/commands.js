@@ -1,26 +1,38 @@
-// The one way out for commands. Each is stored until it is answered, and sent again under the same
-// id, after a reload too. So it is neither lost nor played twice.
+// The one way out for commands. Each is signed, stored until it is answered, and sent again as it
+// was, after a reload too. So it is neither lost nor played twice.
+import { ownSigner } from "../signing/key.js";
+import { keepReceipt } from "../signing/receipts.js";
+import { recordsAfter } from "../signing/records.js";
+import { hexOf } from "../verifier/crypto.js";
+import { commandText } from "../verifier/signatures.js";
 import { get, Refused, request } from "./http.js";
 import { notify } from "./notices.js";
-import { ownKey } from "./session.js";
+import { identity, ownKey, token } from "./session.js";
 import { browserStore } from "./storage.js";
+import { pause } from "./timing.js";
+
+/** @import { Point } from "../signing/records.js" */
 
 /**
  * @typedef {object} Pending
  * @property {string} id
  * @property {string} game Or "tournaments".
  * @property {string} matchId
- * @property {{type: string, [field: string]: unknown}} command
- * @property {number} [expectVersion]
+ * @property {{type: string, [field: string]: unknown}} command As its record will hold it: with no defaults.
+ * @property {Point} [seen] The history that the player saw. Without it, the latest is signed.
+ * @property {boolean} [isMove] Then it stands only after `seen`, or after outages that follow.
  * @property {string} [label] The command in its sender's words.
+ * @property {import("../verifier/types.js").Signed | null} [signed] Null if this browser cannot sign.
+ * @property {number} [again] How often it has been signed again.
  */
+
+const MOST_SIGNINGS = 50;
 
 /** @type {Set<Pending & {reply: Promise<any>}>} */
 const underWay = new Set();
 
 export function randomHex() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hexOf(crypto.getRandomValues(new Uint8Array(16)).buffer);
 }
 
 /**
@@ -38,12 +50,11 @@ export function pathOf(game, matchId) {
  * @param {string} game
  * @param {string} matchId
  * @param {Pending["command"]} command
- * @param {Pick<Pending, "expectVersion" | "label">} [details]
+ * @param {Pick<Pending, "seen" | "isMove" | "label">} [details]
  */
 export function send(game, matchId, command, details = {}) {
-  const pending = { id: randomHex(), game, matchId, command, ...details };
-  browserStore.set(keyOf(pending.id), JSON.stringify(pending));
-  return deliver(pending);
+  // Through JSON, so that what is signed is what will be sent.
+  return deliver(JSON.parse(JSON.stringify({ id: randomHex(), game, matchId, command, ...details })));
 }
 
 /**
@@ -85,14 +96,80 @@ function keyOf(id) {
 
 /** @param {Pending} pending */
 function deliver(pending) {
-  const { id, game, matchId, command, expectVersion } = pending;
-  const key = keyOf(id);
-  const body = { id, command, expect_version: expectVersion };
-  const reply = request(`${pathOf(game, matchId)}/commands`, { body }).finally(() => {
+  const key = keyOf(pending.id);
+  const reply = pursue(pending, key).finally(() => {
     browserStore.remove(key);
     underWay.delete(entry);
   });
   const entry = { ...pending, reply };
   underWay.add(entry);
   return reply;
+}
+
+/**
+ * @param {Pending} pending
+ * @param {string} key Where it is stored.
+ */
+async function pursue(pending, key) {
+  const path = pathOf(pending.game, pending.matchId);
+  // Not after signing out, which has taken this player's commands away.
+  const store = () => token() && browserStore.set(key, JSON.stringify(pending));
+  store();
+  for (;;) {
+    if (pending.signed === undefined) {
+      pending = await withSignature(pending);
+      store();
+    }
+    const { id, again = 0, command, seen, signed } = pending;
+    // A refusal is remembered, so each signature has an id of its own. All tabs arrive at the same.
+    const body = { id: again ? `${id}.${again}` : id, command, expect_version: seen?.version, include: ["receipt"] };
+    try {
+      const reply = await request(`${path}/commands`, { body: signed ? { ...body, signed } : body });
+      await keepReceipt(path, reply);
+      return reply;
+    } catch (error) {
+      const overtaken = error instanceof Refused && error.code === "version_conflict";
+      const next = overtaken && signed && again < MOST_SIGNINGS && (await afterConflict(pending));
+      if (!next) throw error;
+      pending = { ...next, again: again + 1, signed: undefined };
+    }
+  }
+}
+
+/**
+ * @param {Pending} pending
+ * @returns {Promise<Pending>}
+ */
+async function withSignature(pending) {
+  const { game, matchId, command, isMove } = pending;
+  const [player, { sign }] = [identity()?.player ?? null, await ownSigner()];
+  if (!sign) return { ...pending, seen: isMove ? pending.seen : undefined, signed: null };
+  const seen = command.type === "create" ? undefined : (pending.seen ?? (await look(pending)));
+  const signed = await sign(commandText({ game, match_id: matchId, player, prev: seen?.head ?? null, command }));
+  return { ...pending, seen, signed };
+}
+
+/**
+ * What to sign now that another record has come first. Null if the player must look for themselves.
+ * @param {Pending} pending
+ * @returns {Promise<Pending | null>}
+ */
+async function afterConflict(pending) {
+  const { game, matchId, seen, isMove, again = 0 } = pending;
+  // A crowd that signs up at once must not come back at once.
+  await pause(Math.min(100 * again, 2000) * Math.random());
+  const latest = await look(pending);
+  if (!isMove || !seen) return { ...pending, seen: latest };
+  const between = await recordsAfter(pathOf(game, matchId), seen, latest.version);
+  const last = between?.every(({ command }) => command.type === "outage") && between.at(-1);
+  return last ? { ...pending, seen: { version: last.version, head: last.head } } : null;
+}
+
+/**
+ * @param {Pending} pending
+ * @returns {Promise<Point>}
+ */
+async function look({ game, matchId }) {
+  const { version, head } = await request(`${pathOf(game, matchId)}/commands`, { body: { command: { type: "view" } } });
+  return { version, head };
 }

@@ -19,15 +19,8 @@ export function openStream(topics, tell) {
 
   async function read() {
     const response = await open("/v1/feed/versions", { query: { of: topics.slice(0, MOST_TOPICS) } }, SILENCE_MS, stop);
-    const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      const lines = (rest + chunk.value).split("\n");
-      rest = lines.pop() ?? "";
-      for (const line of lines.filter((each) => each.startsWith("data: "))) {
-        const { of: topic, version, error } = JSON.parse(line.slice("data: ".length));
-        if (!error) tell({ away: false, topic, version });
-      }
+    for await (const { of: topic, version, error } of dataOf(response)) {
+      if (!error) tell({ away: false, topic, version });
     }
   }
 
@@ -43,4 +36,18 @@ export function openStream(topics, tell) {
     closed = true;
     stop.abort();
   };
+}
+
+/**
+ * The JSON of each server-sent event.
+ * @param {Response} response
+ */
+export async function* dataOf(response) {
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) if (line.startsWith("data: ")) yield JSON.parse(line.slice("data: ".length));
+  }
 }

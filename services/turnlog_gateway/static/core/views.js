@@ -22,6 +22,7 @@
  * @property {number} [deadline]
  * @property {string} [imported_from]
  * @property {number} [seat]
+ * @property {(string | null)[]} [keys]
  */
 
 /** @param {{status: string}} view */

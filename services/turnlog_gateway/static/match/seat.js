@@ -115,14 +115,32 @@ export class Seat {
    * @param {string} label
    */
   #move(command, label) {
-    const expectVersion = this.#scene?.view.version;
-    return this.attempt(() => send(this.game, this.matchId, command, { expectVersion, label }), label);
+    const details = { seen: this.#seen, isMove: true, label };
+    return this.attempt(() => send(this.game, this.matchId, command, details), label);
+  }
+
+  /**
+   * Text cannot be signed, so the gateway first says which move it means.
+   * @param {string} text
+   */
+  #say(text) {
+    const details = { seen: this.#seen, isMove: true, label: text };
+    return this.attempt(async () => {
+      const { command } = await get(`${pathOf(this.game, this.matchId)}/meaning`, { query: { text } });
+      return send(this.game, this.matchId, command, details);
+    }, text);
+  }
+
+  /** The history that is in sight, which is what a signature vouches for. */
+  get #seen() {
+    const scene = this.#scene;
+    return scene?.head ? { version: scene.view.version, head: scene.head } : undefined;
   }
 
   #resign() {
     const label = "Resign";
     if (!confirm("Give this match up?")) return;
-    this.attempt(() => send(this.game, this.matchId, { type: "resign" }, { label }), label);
+    this.attempt(() => send(this.game, this.matchId, { type: "resign" }, { seen: this.#seen, label }), label);
   }
 
   /** @param {string} help */
@@ -137,7 +155,7 @@ export class Seat {
     const onsubmit = async (/** @type {Event} */ event) => {
       event.preventDefault();
       const text = typed.value.trim();
-      if (text && (await this.#move({ type: "say", text }, text))) typed.value = "";
+      if (text && (await this.#say(text))) typed.value = "";
     };
     const box = h("input", { type: "checkbox", checked: careful.get() });
     box.onchange = () => careful.set(box.checked);

@@ -6,7 +6,7 @@
 /** @typedef {{version: number, status: string, svg: string}} Frame One version, drawn. */
 /** @typedef {{prompt: string, key: string, label: string}} Step */
 /** @typedef {{command: {type: string}, steps: Step[]}} Move */
-/** @typedef {{view: import("../core/views.js").View, status: string, svg: string, moves: Move[], now: number, names?: Names}} Scene */
+/** @typedef {{view: import("../core/views.js").View, status: string, svg: string, moves: Move[], now: number, head?: string, names?: Names}} Scene */
 /** @typedef {{verdict: {ok: boolean}, lines: string[]}} Audit */
 
 export {};

@@ -1,4 +1,4 @@
-// A link to pass on, with a button that copies it.
+// A link or a key to pass on, with a button that copies it.
 import { h, update } from "../core/dom.js";
 
 /**
@@ -6,7 +6,7 @@ import { h, update } from "../core/dom.js";
  * @param {string} label
  * @param {string} address
  */
-export function linkBox(label, address) {
+export function linkBox(label, address, deed = "Copy the link") {
   const link = h("input", { readonly: true, value: address, onfocus: (event) => event.currentTarget.select() });
   const said = h("p.faint", { role: "status" });
   async function copy() {
@@ -22,7 +22,7 @@ export function linkBox(label, address) {
     "div.invitation",
     { "data-key": address },
     h("label.field", h("span", label), link),
-    h("button", { onclick: copy }, "Copy the link"),
+    h("button", { onclick: copy }, deed),
     said,
   );
 }

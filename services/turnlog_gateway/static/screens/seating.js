@@ -1,5 +1,5 @@
-// Seeks and rematches: the server finds the lobby, and the browser joins it with entropy of its own.
-import { join, pathOf, randomHex } from "../core/commands.js";
+// Seeks and rematches: the server finds the lobby. The browser opens and joins it, so as to sign both.
+import { join, pathOf, randomHex, send } from "../core/commands.js";
 import { request } from "../core/http.js";
 import { pause } from "../core/timing.js";
 import { refused } from "./parts.js";
@@ -33,8 +33,7 @@ export function rematch(old, me) {
  */
 async function sitDown(path, terms, me) {
   for (let tries = 1; ; tries++) {
-    /** @type {import("../core/views.js").View} */
-    const view = await request(path, { body: { ...terms, id: randomHex(), join: false } });
+    const view = await lobbyAt(path, terms);
     try {
       if (!view.players.includes(me) || view.awaiting?.includes(me)) await join(view.game, view.match_id);
     } catch (error) {
@@ -46,5 +45,21 @@ async function sitDown(path, terms, me) {
       if (code !== "already_joined") throw error;
     }
     return location.assign(`/matches/${view.game}/${view.match_id}`);
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {object} terms
+ * @returns {Promise<import("../core/views.js").View>}
+ */
+async function lobbyAt(path, terms) {
+  const body = { ...terms, id: randomHex(), create: false, join: false };
+  for (;;) {
+    const found = await request(path, { body });
+    if (found.command?.type !== "create") return found;
+    await send(found.game, found.match_id, found.command, { label: "New match" }).catch((error) => {
+      if (refused(error).code !== "match_exists") throw error;
+    });
   }
 }

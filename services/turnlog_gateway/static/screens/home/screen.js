@@ -2,6 +2,7 @@
 import { card, h, name } from "../../core/dom.js";
 import { get } from "../../core/http.js";
 import { coalesced } from "../../core/timing.js";
+import { checkEnded } from "../../signing/witness.js";
 import { getGames } from "../games.js";
 import { playerCalled } from "../members/lookup.js";
 import { howToGetIn, menu, playerAddress, poll, redraw, refused, STATES } from "../parts.js";
@@ -65,6 +66,7 @@ export async function open(main, me) {
 
   await load();
   poll(load);
+  checkEnded();
   // The form goes back to what the address says.
   addEventListener("popstate", () => load().then(() => document.forms.namedItem("search")?.reset()));
 }

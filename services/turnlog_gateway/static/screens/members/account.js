@@ -1,7 +1,9 @@
-// A player's own page: a link for another device, and their tokens.
+// A player's own page: a link for another device, their key and their tokens.
 import { card, h, name, put, update } from "../../core/dom.js";
 import { get, once } from "../../core/http.js";
 import { signOut } from "../../core/session.js";
+import { ownSigner } from "../../signing/key.js";
+import { aboutKey } from "../../signing/words.js";
 import { linkBox } from "../link-box.js";
 import { howToGetIn, poll } from "../parts.js";
 import { Errands } from "./errands.js";
@@ -20,6 +22,7 @@ export async function open(main, me) {
   let [own, tokens] = await Promise.all([get("/v1/me"), get("/v1/me/tokens")]);
   /** @type {HTMLElement | undefined} */
   let link;
+  const key = card("Your key", aboutKey(await ownSigner()));
   const errands = new Errands(draw);
 
   async function reload() {
@@ -70,6 +73,7 @@ export async function open(main, me) {
         h("button.primary", { onclick: () => errands.run(makeLink) }, "Make a link"),
         link,
       ),
+      key,
       card("Your tokens", h("p.faint", "Each device or program has one."), h("ul.rows", tokens.map(row))),
     );
   }

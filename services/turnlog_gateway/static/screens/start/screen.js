@@ -94,12 +94,18 @@ class NewMatch {
     }
     const { game, seats, options } = this.draft;
     const matchId = randomHex().slice(0, 12);
-    const settings = { check_in: CHECK_IN_SECONDS, clock: this.clock.read(), options: options.values };
+    const clock = this.clock.read();
+    // What is signed must hold no default.
+    const settings = {
+      check_in: CHECK_IN_SECONDS,
+      clock: clock ?? undefined,
+      options: Object.keys(options.values).length ? options.values : undefined,
+    };
     this.sending = true;
     this.changed();
     try {
       if (event.submitter?.matches("[name=seek]"))
-        return await seek(game.name, { seats: seats.count, clock: settings.clock, options: options.values }, this.me);
+        return await seek(game.name, { seats: seats.count, clock, options: options.values }, this.me);
       await send(game.name, matchId, { type: "create", ...(await seats.read()), ...settings }, { label: "New match" });
     } catch (error) {
       this.sending = false;

@@ -9,7 +9,7 @@ import { addressOf, inLeague, openTables, stateOf } from "./model.js";
 import { tableTag } from "./table.js";
 
 /** @typedef {import("./model.js").Cup} Cup */
-/** @typedef {(command: {type: string, entropy?: string}, label: string) => unknown} Send */
+/** @typedef {(command: {type: string, name?: string, entropy?: string}, label: string) => unknown} Send */
 
 const PLAYABLE = ["check_in", "live", "paused", "open"];
 
@@ -36,7 +36,9 @@ export function entry(cup, welcome, send) {
   if (me === null) return settings.open && view.status === "lobby" && h("div.card", howToGetIn("sign up"));
   const entrant = entrantOf(cup);
   if (!entrant) {
-    const signUp = () => send({ type: "sign_up", entropy: randomHex() }, "Sign up");
+    // The gateway cannot add a member's name to what has been signed.
+    const name = identity()?.name === me ? undefined : identity()?.name;
+    const signUp = () => send({ type: "sign_up", name, entropy: randomHex() }, "Sign up");
     return welcome ? h("button.primary", { onclick: signUp }, "Sign up") : welcome === false && h("p", whyNot(cup));
   }
   if (entrant.withdrawn) return [ownMatches(cup), h("p", "You have withdrawn. Only the organiser can bring you back.")];
