@@ -62,6 +62,8 @@ class Scene(Struct):
     """The gateway's time in milliseconds, to run the clocks by."""
     names: dict[str, str] | UnsetType = UNSET
     """Of the players who have a display name. `view` has ids."""
+    head: str | UnsetType = UNSET
+    """For a player in a match that goes on: the hash of the latest record, which they sign."""
 
 
 def story_of(

@@ -8,11 +8,13 @@ import { isOver } from "../core/views.js";
 import { Theatre } from "../replay/theatre.js";
 import { lobby } from "../screens/lobby.js";
 import { stateTag } from "../screens/parts.js";
+import { ownSigner } from "../signing/key.js";
 import { Clocks } from "./clocks.js";
 import { playersCard } from "./players.js";
 import { rematchButtons } from "./rematch.js";
 import { followRulings, tournamentOf } from "./rulings.js";
 import { Seat } from "./seat.js";
+import { Signatures } from "./signatures.js";
 
 /** @import { View } from "../core/views.js" */
 /** @import { Scene, Story } from "../replay/types.js" */
@@ -22,8 +24,9 @@ export async function open(main, me, game, matchId) {
   const path = pathOf(game, matchId);
   /** @type {[View, Story, {name: string, help: string}[]]} */
   const [view, story, games] = await Promise.all([get(path), get(`${path}/story`), me ? get("/v1/games") : []]);
-  const screen = new MatchScreen(main, me, view, games.find(({ name }) => name === view.game)?.help ?? "");
-  screen.start(story);
+  const help = games.find(({ name }) => name === view.game)?.help ?? "";
+  const signatures = me === null ? null : new Signatures(path, me, await ownSigner());
+  new MatchScreen(main, me, view, help, signatures).start(story);
 }
 
 class MatchScreen {
@@ -40,19 +43,26 @@ class MatchScreen {
   #path;
   #theatre;
   #seat;
+  #signatures;
 
   /**
    * @param {HTMLElement} main
    * @param {string | null} me
    * @param {View} view
    * @param {string} help
+   * @param {Signatures | null} signatures
    */
-  constructor(main, me, view, help) {
+  constructor(main, me, view, help, signatures) {
     this.#latest = view;
     this.#path = pathOf(view.game, view.match_id);
     this.#theatre = new Theatre(main, view.match_id, (version, viewer) => this.#load(version, viewer));
     Object.assign(this.#theatre, { me, live: !isOver(view) });
     this.#theatre.controls.append(this.#clocks.element, this.#toLive, this.#lobby, this.#next);
+    this.#signatures = signatures;
+    if (signatures) {
+      this.#theatre.controls.prepend(signatures.warning);
+      this.#theatre.deck.after(signatures.element);
+    }
     this.#seat = me === null ? null : new Seat(this.#theatre, view, help);
   }
 
@@ -90,6 +100,7 @@ class MatchScreen {
     if (this.#finished) return;
     this.#finished = true;
     this.#stopWatching();
+    this.#signatures?.finish();
     this.#theatre.live = false;
     this.#toLive.hidden = true;
     if (this.#drawn) this.#theatre.refresh();
@@ -116,7 +127,7 @@ class MatchScreen {
     const scene = await get(`${this.#path}/scene`, { query: { version, player } });
     const { view } = scene;
     const live = version === null;
-    const drawn = [view.version, view.seat, live, this.#setAside].join();
+    const drawn = [view.version, scene.head, view.seat, live, this.#setAside].join();
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     this.#theatre.paint({ version: view.version, status: this.#statusOf(scene), svg: scene.svg });
@@ -125,6 +136,7 @@ class MatchScreen {
     const attempt = (/** @type {() => Promise<unknown>} */ sending) => this.#seat?.attempt(sending);
     update(this.#lobby, live && view.status === "lobby" && lobby(view, this.#theatre.me, attempt, scene.names));
     this.#seat?.show(live ? scene : null);
+    this.#signatures?.show(scene);
   }
 
   /** @param {Scene} scene */

@@ -1,19 +1,18 @@
 // A player's key and receipts, on the page of a match that they sit in.
 import { card, h, update } from "../core/dom.js";
-import { coalesced } from "../core/timing.js";
 import { saveReceipts } from "../signing/alarm.js";
 import { keptFor } from "../signing/receipts.js";
-import { checkLatest, checkLog } from "../signing/witness.js";
+import { Witness } from "../signing/witness.js";
 import { aboutKey, lockedOut } from "../signing/words.js";
 import { tournamentOf } from "./rulings.js";
+
+const FINDINGS = { agrees: ", and the final log fits it.", disagrees: ", but the log does not fit." };
 
 export class Signatures {
   /** Says so if the seat needs a key that this browser lacks. */
   warning = h("div");
   #receipt = h("div.stack");
-  /** @type {import("../signing/records.js").Point | undefined} */
-  #shown;
-  #agrees = false;
+  #witness;
   #path;
   #me;
   #signer;
@@ -26,6 +25,7 @@ export class Signatures {
   constructor(path, me, signer) {
     this.#path = path;
     this.#me = me;
+    this.#witness = new Witness(path, () => this.#draw());
     this.#signer = signer;
     this.element = card("Your signature", aboutKey(signer), this.#receipt);
     this.element.classList.add("signature");
@@ -37,26 +37,18 @@ export class Signatures {
     const seat = view.players.indexOf(this.#me);
     if (seat >= 0) this.element.hidden = false;
     update(this.warning, head && lockedOut(this.#signer, view.keys?.[seat], Boolean(tournamentOf(view))));
-    if (!head) return;
-    this.#shown = { version: view.version, head };
-    this.check();
+    if (head) this.#witness.see({ version: view.version, head });
   }
 
-  check = coalesced(async () => {
-    await checkLatest(this.#path, this.#shown);
-    this.#draw();
-  });
-
-  async finish() {
-    this.#agrees = await checkLog(this.#path);
-    this.#draw();
+  finish() {
+    this.#witness.finish();
   }
 
   #draw() {
     const { receipts = [], log } = keptFor(this.#path) ?? {};
     const version = Math.max(...receipts.map((receipt) => receipt.version));
     const held = `It keeps the server’s receipt for version ${version}`;
-    const finding = log === "disagrees" ? ", but the log does not fit." : this.#agrees ? ", and the final log fits." : ".";
+    const finding = log ? FINDINGS[log] : ".";
     update(
       this.#receipt,
       receipts.length > 0 && [

@@ -20,6 +20,8 @@ const WORTHLESS = "The server gave no valid receipt for your command, so you cou
 
 /** @type {string[]} */
 let serverKeys = [];
+/** Each new receipt is an event here, named by its path. */
+export const arrivals = new EventTarget();
 
 /**
  * @param {string} path
@@ -63,14 +65,15 @@ export async function keepReceipt(path, { game, match_id, version, head, receipt
   const others = receipts.filter(({ signature }) => signature !== receipt.signature).slice(0, MOST.receipts - 1);
   write(path, { receipts: [...others, receipt], log: log === "disagrees" ? log : undefined });
   if (!receipts.length) makeRoom();
-  vouchFor(receipt.key);
+  checkKey(receipt.key);
+  if (log !== "disagrees") arrivals.dispatchEvent(new Event(path));
 }
 
 /**
  * A key that the server does not own to would bind it to nothing.
  * @param {string} key
  */
-async function vouchFor(key) {
+async function checkKey(key) {
   if (!serverKeys.includes(key)) ({ keys: serverKeys } = await get("/v1/keys"));
   if (!serverKeys.includes(key)) notify(PREFIX, WORTHLESS);
 }

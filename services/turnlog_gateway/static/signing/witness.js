@@ -1,24 +1,57 @@
 // Holds the server to its receipts, and raises the alarm if its history no longer fits them.
 import { get, Refused, request } from "../core/http.js";
 import { identity } from "../core/session.js";
+import { coalesced } from "../core/timing.js";
 import { isOver } from "../core/views.js";
 import { Unreadable } from "../verifier/reading.js";
 import { verify } from "../verifier/verify.js";
 import { raiseAlarm } from "./alarm.js";
-import { allKept, keepReceipt, keptFor, revise } from "./receipts.js";
+import { allKept, arrivals, keepReceipt, keptFor, revise } from "./receipts.js";
 import { inOneHistory } from "./records.js";
 
 /** @import { Receipt } from "../verifier/types.js" */
+/** @import { Point } from "./records.js" */
 
 const MOST_A_VISIT = 10;
 const CONTRADICTIONS = ["rewritten", "receipt", "chain"];
 
+/** Checks a match or tournament whose page is open: at each new receipt, and whenever it is told of a change. */
+export class Witness {
+  /** @type {Point | undefined} */
+  #shown;
+  #ended = false;
+  #check;
+
+  /**
+   * @param {string} path
+   * @param {() => void} [checked]
+   */
+  constructor(path, checked) {
+    this.#check = coalesced(async () => {
+      await (this.#ended ? checkLog(path) : checkLatest(path, this.#shown));
+      checked?.();
+    });
+    arrivals.addEventListener(path, this.#check);
+  }
+
+  /** @param {Point} [shown] */
+  see(shown) {
+    this.#shown = shown;
+    this.#check();
+  }
+
+  finish() {
+    this.#ended = true;
+    this.#check();
+  }
+}
+
 /**
  * Checks that the receipts, and what is in sight, lie in one history. It reads only the records between.
  * @param {string} path
- * @param {import("./records.js").Point} [shown]
+ * @param {Point} [shown]
  */
-export async function checkLatest(path, shown) {
+async function checkLatest(path, shown) {
   const kept = keptFor(path);
   if (!kept || !isSecureContext) return;
   const { receipts, log } = kept;
@@ -26,14 +59,11 @@ export async function checkLatest(path, shown) {
   else revise(path, (now) => ({ receipts: uncovered(now.receipts, receipts) }));
 }
 
-/**
- * Checks the whole log against the receipts. Says whether it could, and found that they agree.
- * @param {string} path
- */
-export async function checkLog(path) {
+/** @param {string} path */
+async function checkLog(path) {
   // Read first, so that an honest log cannot be the older.
   const receipts = keptFor(path)?.receipts;
-  if (!receipts || !isSecureContext) return false;
+  if (!receipts || !isSecureContext) return;
   /** @type {string} */
   const log = await get(`${path}/log`, { as: "text" });
   const report = await verify(log, { receipts }).catch((error) => {
@@ -42,13 +72,12 @@ export async function checkLog(path) {
   if (report && !report.problems.some(({ check }) => CONTRADICTIONS.includes(check))) {
     const final = !report.problems.some(({ check }) => check === "unfinished");
     revise(path, (now) => ({ receipts: uncovered(now.receipts, receipts), log: final ? "agrees" : undefined }));
-    return true;
+    return;
   }
   revise(path, () => ({ log: "disagrees" }));
   raiseAlarm(path, log, receipts);
   const [summary] = report?.logs ?? [];
   if (summary && !summary.signer) await pinDown(path, log, summary.records);
-  return false;
 }
 
 /** For matches that ended while their page was closed. Each visit takes the longest unchecked. */

@@ -9,11 +9,11 @@ from litestar.params import QueryParameter
 from litestar.types import ASGIApp
 from msgspec import Struct
 
-from turnlog import Malformed, load_game
+from turnlog import Malformed, Refusal, load_game
 from turnlog.bus import Page
 from turnlog.drawing import svg_of
 from turnlog.match import named
-from turnlog.protocol import AnyView, TimeControl
+from turnlog.protocol import ENDED, MAX_TEXT, AnyView, TimeControl
 from turnlog.rules import bot_levels
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.views import jobs
@@ -30,6 +30,9 @@ Picked = Annotated[
     QueryParameter(max_items=16, description="The keys of the steps picked so far, to preview."),
 ]
 Width = Annotated[int | None, QueryParameter(ge=16, le=2000, description="In pixels; default 640.")]
+Typed = Annotated[
+    str, QueryParameter(max_length=MAX_TEXT, description="A move in the game's notation.")
+]
 
 
 class GameInfo(Struct):
@@ -53,6 +56,13 @@ class Legal(Struct):
     legal: list[dict[str, Any]]
     notation: list[str]
     head: str
+
+
+class Meaning(Struct):
+    """`command` is as its record would hold it, and so can be signed. It need not be legal."""
+
+    version: int
+    command: Any
 
 
 class Keys(Struct):
@@ -154,6 +164,19 @@ async def legal_moves(
     return Legal(view.version, legal, notation_of(match.game, view, legal), await match.head(view))
 
 
+@get(MATCH + "/meaning", summary="Read a typed move, unplayed", needs="player", cost=Cost.READ)
+async def typed_move(
+    request: Request, game: p.GameName, match_id: p.MatchId, text: Typed, player: p.Viewer = None
+) -> Meaning:
+    if (player := request.caller.speaks_for(player)) is None:
+        raise Malformed("Name the `player` whose move it is.")
+    match = await request.match(game, match_id)
+    view, _ = await match.look(player)
+    if view.to_move != player:
+        raise Refusal("not_your_turn", "It is not your turn.")
+    return Meaning(view.version, match.game.parse(text, match.game.typed(view)))
+
+
 @get(
     MATCH + "/scene",
     summary="Get a view with its picture, and the legal moves as clicks",
@@ -176,6 +199,8 @@ async def scene(
     key = fingerprint(view), Scene, bool(legal), *names.items()
     kept = await request.gateway.made(request.caller, key, None, draw)
     found = msgspec.json.decode(kept, type=Scene)
+    if version is None and view.seat is not None and view.status not in ENDED:
+        found.head = await match.head(view)
     found.now = time.time_ns() // 1_000_000
     return found
 
@@ -259,5 +284,5 @@ def _checked(picked: list[str] | None) -> list[str]:
 
 ROUTES = [
     *(list_games, list_matches, list_matches_of_game, view_match, legal_moves, scene, story),
-    *(list_keys, match_settings, verdict, match_log, picture_svg, picture_png),
+    *(list_keys, typed_move, match_settings, verdict, match_log, picture_svg, picture_png),
 ]

@@ -4,6 +4,7 @@ import { card, h } from "../../core/dom.js";
 import { request } from "../../core/http.js";
 import { identity } from "../../core/session.js";
 import { isOver } from "../../core/views.js";
+import { fingerprint, lockedOut } from "../../signing/words.js";
 import { howToGetIn } from "../parts.js";
 import { addressOf, inLeague, openTables, stateOf } from "./model.js";
 import { tableTag } from "./table.js";
@@ -52,6 +53,20 @@ export function entry(cup, welcome, send) {
     ownMatches(cup),
     cup.waiting_for !== "close" && h("button.danger", { "data-key": "withdraw", onclick: withdraw }, "Withdraw"),
   ];
+}
+
+/**
+ * What this browser's key, or its lack, means for a player in a signed tournament.
+ * @param {Cup} cup
+ * @param {import("../../signing/key.js").Signer | import("../../signing/key.js").NoSigner} signer
+ */
+export function keyNote(cup, signer) {
+  if (isOver(cup.view)) return null;
+  const entrant = entrantOf(cup);
+  if (entrant) return lockedOut(signer, entrant.key, true);
+  if (!cup.settings.open) return null;
+  if (!signer.key) return h("p.locked", `To sign up you need a browser that can sign. This one cannot, since ${signer.lack}.`);
+  return h("p.faint", "Sign up on the device that you will play on: only its key, ", fingerprint(signer.key), ", will count.");
 }
 
 /** @param {Cup} cup */

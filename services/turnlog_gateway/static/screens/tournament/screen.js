@@ -5,10 +5,12 @@ import { get } from "../../core/http.js";
 import { watch } from "../../core/live.js";
 import { coalesced, pause } from "../../core/timing.js";
 import { isOver } from "../../core/views.js";
+import { ownSigner } from "../../signing/key.js";
+import { Witness } from "../../signing/witness.js";
 import { download } from "../download.js";
 import { getGames } from "../games.js";
 import { poll, refused } from "../parts.js";
-import { entry, maySignUp } from "./entry.js";
+import { entry, keyNote, maySignUp } from "./entry.js";
 import { heading } from "./heading.js";
 import { keys } from "./keys.js";
 import { cupOf, openTables } from "./model.js";
@@ -24,6 +26,8 @@ export async function open(main, me, id) {
   const path = pathOf("tournaments", id);
   const [first, firstLive, games] = await Promise.all([get(path), get(`${path}/live`), getGames()]);
   let cup = cupOf(first, firstLive, me);
+  const signer = me !== null && cup.settings.signed ? await ownSigner() : null;
+  const witness = new Witness(path);
   /** @type {boolean | null} */
   let welcome = null;
   let refusal = "";
@@ -53,6 +57,7 @@ export async function open(main, me, id) {
           busy.has("The download") ? "Downloading…" : "Download the bundle",
         ),
       ),
+      signer && keyNote(cup, signer),
       h("p.refusal", { role: "alert" }, refusal || null),
       brackets(cup),
       view.status === "lobby" ? entrants(cup) : standings(cup),
@@ -95,7 +100,10 @@ export async function open(main, me, id) {
       askWelcome();
     }
     draw();
-    if (isOver(view)) stop();
+    if (isOver(view)) {
+      stop();
+      witness.finish();
+    }
     await pause(REST_MS);
   });
 
@@ -110,7 +118,8 @@ export async function open(main, me, id) {
   draw();
   // On a phone, only the latest round or two are in sight.
   for (const bracket of main.querySelectorAll(".bracket")) bracket.scrollLeft = bracket.scrollWidth;
-  if (isOver(first)) return;
+  if (isOver(first)) return witness.finish();
+  witness.see();
   const stop = watch("tournaments", id, first.version, reload);
   poll(lookAtMatches);
   askWelcome();
