@@ -7,7 +7,7 @@
 //     ann: play r5 draw deck     anything else is a move, in the words that `moves` lists
 //     #17 ann: resign            with the chat's message id, a message delivered twice counts once
 //
-// It signs its players' commands with the key in KEY_FILE (bot.pem), which it makes if there is none.
+// It signs its players' commands with the key in KEY_FILE (bot.key), which it makes if there is none.
 // All else that it remembers is in Redis, so it can be killed and started again at any time.
 import { createPrivateKey, createPublicKey, generateKeyPairSync, randomUUID, sign } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -19,7 +19,7 @@ import { createClient } from "@redis/client";
 
 const A_MONTH = { EX: 30 * 24 * 3600 };
 
-const [url, name = "", keyFile = "bot.pem"] = process.argv.slice(2);
+const [url, name = "", keyFile = "bot.key"] = process.argv.slice(2);
 const [game, match_id] = name.split("/");
 if (!match_id) fail("Usage: node bot.js REDIS_URL GAME/ID [KEY_FILE]");
 

@@ -108,11 +108,11 @@ def node_bot(tmp_path):
 
 
 @pytest.mark.slow
-async def test_the_node_bot_passes_on_moves_and_survives_its_restart(
+async def test_the_node_bot_signs_moves_and_survives_its_restart(
     bus, client, node_bot, tmp_path
 ):
     where, room = ("lost_cities", "node"), tmp_path / "room.log"
-    command = ["node", node_bot, bus.url, "/".join(where)]
+    command = ["node", node_bot, bus.url, "/".join(where), tmp_path / "bot.key"]
     with room.open("wb") as output:
         first = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, bufsize=0)
     with first:
@@ -138,3 +138,11 @@ async def test_the_node_bot_passes_on_moves_and_survives_its_restart(
     assert "bob draws from the deck." in said and "ann discards" not in said
     assert re.search(r"\[to bob\] .*turn", said) and "ann to move" in said
     assert "Your hand" not in said and (await client.public_view(*where)).version == 5
+    assert "[to ann]" not in said
+
+    subprocess.run(command, input=b"ann: resign\n", check=True, timeout=120)
+    key, log = re.search("[0-9a-f]{64}", room.read_text())[0], tmp_path / "log.jsonl"
+    log.write_bytes((await client.export(*where)).dump())
+    # One of Bob's moves did not come through the bot.
+    verdicts = [bus.run("verify", log, "--player", f"{each}={key}") for each in ("ann", "bob")]
+    assert [each.returncode for each in verdicts] == [0, 1], verdicts
