@@ -65,8 +65,14 @@ export function keyNote(cup, signer) {
   const entrant = entrantOf(cup);
   if (entrant) return lockedOut(signer, entrant.key, true);
   if (!cup.settings.open) return null;
-  if (!signer.key) return h("p.locked", `To sign up you need a browser that can sign. This one cannot, since ${signer.lack}.`);
-  return h("p.faint", "Sign up on the device that you will play on: only its key, ", fingerprint(signer.key), ", will count.");
+  if (!signer.key)
+    return h("p.locked", `To sign up you need a browser that can sign. This one cannot, since ${signer.lack}.`);
+  return h(
+    "p.faint",
+    "Sign up on the device that you will play on: only its key, ",
+    fingerprint(signer.key),
+    ", will count.",
+  );
 }
 
 /** @param {Cup} cup */
