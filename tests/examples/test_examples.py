@@ -108,9 +108,7 @@ def node_bot(tmp_path):
 
 
 @pytest.mark.slow
-async def test_the_node_bot_signs_moves_and_survives_its_restart(
-    bus, client, node_bot, tmp_path
-):
+async def test_the_node_bot_signs_moves_and_survives_its_restart(bus, client, node_bot, tmp_path):
     where, room = ("lost_cities", "node"), tmp_path / "room.log"
     command = ["node", node_bot, bus.url, "/".join(where), tmp_path / "bot.key"]
     with room.open("wb") as output:

@@ -151,7 +151,10 @@ async def test_a_typed_move_is_read_only_for_the_player_to_move(http, client):
 
     card = (await client.view(GAME, match_id, ann)).hand[0]
     move = {"type": "turn", "action": "discard", "card": card, "draw": "deck"}
-    assert (await meaning(ann, f"discard {card} draw deck")).json() == {"version": 1, "command": move}
+    assert (await meaning(ann, f"discard {card} draw deck")).json() == {
+        "version": 1,
+        "command": move,
+    }
     assert refusal(await meaning(bob, f"discard {card} draw deck")) == (409, "not_your_turn")
     for text in ("fly", "", "x" * 501):
         assert refusal(await meaning(ann, text)) == (400, "malformed")
