@@ -32,11 +32,16 @@ class Browser:
     async def _visit(self, context, url):
         page = await context.new_page()
         page.set_default_timeout(90_000)
-        page.on("console", lambda message: self.complaints.append(message.text))
+        page.on("console", self._note)
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("request", self._check)
         await page.goto(url)
         return page
+
+    def _note(self, message):
+        # A signed command is overtaken whenever another comes first, such as a bot's check-in.
+        if not ("status of 409" in message.text and message.location["url"].endswith("/commands")):
+            self.complaints.append(message.text)
 
     def _check(self, request):
         address = request.url.partition("#")[0]

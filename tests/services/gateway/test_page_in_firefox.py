@@ -35,6 +35,11 @@ async def test_a_match_is_played_and_replayed(site, client, tmp_path, game, opti
 
         log = await client.export(game, match_id)
         assert verify(log).result.reason == "completed"
+        key = await tab.evaluate("() => document.querySelector('.signature input').value")
+        assert verify(log, players={ann: [key]}).ok
+        await tab.wait_for(
+            "() => /final log fits/.test(document.querySelector('.receipt')?.innerText)"
+        )
         saved, last = tmp_path / "replay.html", len(log.records)
         saved.write_text(replay_page(log), encoding="utf-8")
         for url in (None, saved.as_uri()):

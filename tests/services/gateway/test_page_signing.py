@@ -63,7 +63,7 @@ async def test_every_command_is_signed_and_the_receipt_is_kept(site, client, tmp
         await page.route("**/commands", overtake, times=1)
         await button(page, "Resign").click()
         await expect(page.locator(".receipt")).to_contain_text("the final log fits")
-        browser.excuse("409")
+        await expect(page.locator("#trouble")).to_be_hidden()
         await page.get_by_text("The whole key").click()
         await accessible(page)
         assert await fits(page)
@@ -202,15 +202,15 @@ async def test_a_swapped_move_raises_the_alarm_with_its_proof(server, tmp_path, 
             (await client.send(GAME, match_id, {"type": "resign"}, player="ann")).unwrap()
             await page.goto("/" if noticed == "at home" else address)
         await expect(page.locator(".alarm")).to_contain_text("History was rewritten")
+        await expect(page.locator("#trouble")).to_be_in_viewport()
         if noticed == "while playing":
             # A later receipt must not take the place of the one that is contradicted.
             await discard(page, client, match_id, "ann")
-            await expect(page.locator(".receipt")).to_contain_text("version 4, but the log")
+            await expect(page.locator(".receipt")).to_contain_text("version 4, and any that")
             await page.reload()
         proof = await saved(page, "Download the proof", tmp_path)
         await accessible(page)
         assert await fits(page)
-        await page.screenshot(path=f"/tmp/pagesign-{noticed[-4:].strip()}.png", full_page=True)
 
         done = server.stack.run("verify", proof, "--key", server.stack.public_key)
         assert done.returncode == 1 and "history was rewritten" in done.stdout, done
@@ -241,13 +241,12 @@ async def test_a_move_is_signed_again_after_an_outage_but_not_after_anything_els
         await page.route("**/commands", outage, times=1)
         await discard(page, client, match_id, "ann")
         await expect(page.locator(".status")).to_contain_text("bob")
-        browser.excuse("409")
         *_, gap, move = await client.records(GAME, match_id)
         assert (gap.command["type"], move.signed.key) == ("outage", await key_of(page))
         assert move.command_id.endswith(".1")
 
 
-async def test_the_receipts_that_are_kept_are_bounded(site, client):
+async def test_only_valid_receipts_are_kept_and_only_so_many(site, client):
     ann = unique("ann")
     match_id, path = await start(client, ann, "bob")
     fill = """() => { for (let at = 0; at < 300; at++) localStorage[`turnlog.receipts:/${at}`] =
@@ -258,6 +257,16 @@ async def test_the_receipts_that_are_kept_are_bounded(site, client):
         await page.evaluate(fill)
         await discard(page, client, match_id, ann)
         await expect(page.locator(".receipt")).to_contain_text("version 2")
+
+        async def spoil(route):
+            reply = await (await route.fetch()).json()
+            reply["receipt"]["signature"] = reply["receipt"]["signature"][::-1]
+            await route.fulfill(json=reply)
+
+        await page.route("**/commands", spoil)
+        await button(page, "Resign").click()
+        await expect(page.locator("#trouble")).to_contain_text("no valid receipt")
+        await expect(page.locator(".receipt")).to_contain_text("version 2, and the final log fits")
         keys = await page.evaluate("Object.keys(localStorage)")
     kept = {key.partition(":")[2] for key in keys if key.startswith("turnlog.receipts:")}
     assert kept == {path, *(f"/{at}" for at in range(300) if at != 2)}

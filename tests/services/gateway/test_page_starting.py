@@ -41,7 +41,7 @@ async def test_a_match_is_started_by_keyboard_and_its_lobby_lets_a_visitor_in(si
         await expect(page.locator(".seats li")).to_contain_text(["Ready", "Ready", "Open seat"])
         await page.context.grant_permissions(["clipboard-read", "clipboard-write"])
         await tab_to(page.get_by_role("button", name="Copy the link"), "Enter")
-        await expect(page.locator(".invitation")).to_contain_text("Copied.")
+        await expect(page.locator(".lobby .invitation")).to_contain_text("Copied.")
         link = await page.evaluate("navigator.clipboard.readText()")
         assert link == page.url.partition("#")[0]
         await accessible(page)

@@ -60,6 +60,8 @@ async def test_two_seek_at_once_and_then_play_again(site, client):
         for page in pages:
             await expect(button(page, "Resign")).to_be_visible()
         assert id_of(ann) == id_of(bob) != first
+        for match_id in first, id_of(ann):
+            assert all(record.signed for record in await client.records("lost_cities", match_id))
 
 
 @pytest.mark.slow

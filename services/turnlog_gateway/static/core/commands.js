@@ -145,8 +145,13 @@ async function withSignature(pending) {
   const [player, { sign }] = [identity()?.player ?? null, await ownSigner()];
   if (!sign) return { ...pending, seen: isMove ? pending.seen : undefined, signed: null };
   const seen = command.type === "create" ? undefined : (pending.seen ?? (await look(pending)));
-  const signed = await sign(commandText({ game, match_id: matchId, player, prev: seen?.head ?? null, command }));
-  return { ...pending, seen, signed };
+  try {
+    const text = commandText({ game, match_id: matchId, player, prev: seen?.head ?? null, command });
+    return { ...pending, seen, signed: await sign(text) };
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Refused(400, { code: "malformed", message: `A log cannot hold ${error.message}.` });
+  }
 }
 
 /**

@@ -6,8 +6,6 @@ import { Witness } from "../signing/witness.js";
 import { aboutKey, lockedOut } from "../signing/words.js";
 import { tournamentOf } from "./rulings.js";
 
-const FINDINGS = { agrees: ", and the final log fits it.", disagrees: ", but the log does not fit." };
-
 export class Signatures {
   /** Says so if the seat needs a key that this browser lacks. */
   warning = h("div");
@@ -45,16 +43,21 @@ export class Signatures {
   }
 
   #draw() {
-    const { receipts = [], log } = keptFor(this.#path) ?? {};
-    const version = Math.max(...receipts.map((receipt) => receipt.version));
-    const held = `It keeps the server’s receipt for version ${version}`;
-    const finding = log ? FINDINGS[log] : ".";
+    const kept = keptFor(this.#path);
     update(
       this.#receipt,
-      receipts.length > 0 && [
-        h("p.receipt", held, isSecureContext ? finding : ", but cannot check it."),
+      kept && [
+        h("p.receipt", inWords(kept)),
         h("div", h("button", { onclick: () => saveReceipts(this.#path) }, "Download the receipt")),
       ],
     );
   }
+}
+
+/** @param {import("../signing/receipts.js").Kept} kept */
+function inWords({ receipts, log }) {
+  const held = `It keeps the server’s receipt for version ${Math.max(...receipts.map(({ version }) => version))}`;
+  if (!isSecureContext) return `${held}, but cannot check it.`;
+  if (log === "disagrees") return `${held}, and any that the log contradicts.`;
+  return log === "agrees" ? `${held}, and the final log fits it.` : `${held}.`;
 }

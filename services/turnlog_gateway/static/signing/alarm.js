@@ -1,5 +1,6 @@
 // What a player is told, above any screen, when a log contradicts their receipt.
 import { h, update } from "../core/dom.js";
+import { notify } from "../core/notices.js";
 import { save } from "../screens/download.js";
 import { forget, keptFor } from "./receipts.js";
 
@@ -18,12 +19,15 @@ export function raiseAlarm(path, log, receipts) {
   const alarm = alarms.get(path) ?? h("section.card.alarm", { role: "alert" });
   if (!alarm.isConnected) document.querySelector("main")?.before(alarm);
   alarms.set(path, alarm);
+  // On a phone the page scrolls itself to the next move, but the banner stays in sight.
+  notify(alarm, "A log does not fit your receipt. The proof is at the top of this page.");
   const file = `${game}-${matchId}.proof.jsonl`;
   const href = `${game === "tournaments" ? "" : "/matches"}/${encodeURIComponent(game)}/${encodeURIComponent(matchId)}`;
   const dismiss = () => {
     if (!confirm("Delete your receipts for it? Unless you have downloaded the proof, it is lost.")) return;
     forget(path);
     alarm.remove();
+    notify(alarm, null);
   };
   update(
     alarm,

@@ -39,7 +39,11 @@ export function entry(cup, welcome, send) {
   if (!entrant) {
     // The gateway cannot add a member's name to what has been signed.
     const name = identity()?.name === me ? undefined : identity()?.name;
-    const signUp = () => send({ type: "sign_up", name, entropy: randomHex() }, "Sign up");
+    const signUp = () => {
+      // Or the browser may drop the key when it runs short of room.
+      if (settings.signed) navigator.storage?.persist().catch(() => {});
+      send({ type: "sign_up", name, entropy: randomHex() }, "Sign up");
+    };
     return welcome ? h("button.primary", { onclick: signUp }, "Sign up") : welcome === false && h("p", whyNot(cup));
   }
   if (entrant.withdrawn) return [ownMatches(cup), h("p", "You have withdrawn. Only the organiser can bring you back.")];
