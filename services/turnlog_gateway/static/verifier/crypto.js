@@ -28,8 +28,7 @@ export class Cryptography {
   /** @param {string} text */
   async hash(text) {
     if (!this.#subtle) return null;
-    const digest = new Uint8Array(await this.#subtle.digest("SHA-256", this.#encoder.encode(text)));
-    return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    return hexOf(await this.#subtle.digest("SHA-256", this.#encoder.encode(text)));
   }
 
   /**
@@ -62,6 +61,11 @@ function isWeak(point) {
   const top = Number.parseInt(point.slice(62), 16) & 0x7f;
   const y = point.slice(0, 62) + top.toString(16).padStart(2, "0");
   return SMALL_ORDER.has(y) || UNREDUCED.test(y);
+}
+
+/** @param {ArrayBuffer} bytes */
+export function hexOf(bytes) {
+  return Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** @param {string} hex */

@@ -4,6 +4,11 @@
 /** @import { LogCheck } from "./log.js" */
 /** @import { Check, Receipt } from "./types.js" */
 
+/** @param {Receipt} receipt */
+export function receiptText({ game, match_id, version, head }) {
+  return `turnlog-receipt-v1:${game}:${match_id}:${version}:${head}`;
+}
+
 /**
  * What is wrong, if anything.
  * @param {Receipt} receipt
@@ -13,8 +18,8 @@
  * @returns {Promise<[Check, string] | null>}
  */
 export async function disputeOver(receipt, log, keys, cryptography) {
-  const { game, match_id, version, head, key } = receipt;
-  const good = await cryptography.holds(receipt, `turnlog-receipt-v1:${game}:${match_id}:${version}:${head}`);
+  const { version, head, key } = receipt;
+  const good = await cryptography.holds(receipt, receiptText(receipt));
   if (good === false) return ["receipt", "The receipt's signature is wrong."];
   if (keys.length && !keys.includes(key)) return ["receipt", `The receipt's key is not one that you trust: ${key}`];
   if (!log) return ["receipt", "There is a receipt for this match, but no log of it."];

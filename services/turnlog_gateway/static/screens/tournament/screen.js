@@ -27,7 +27,7 @@ export async function open(main, me, id) {
   const [first, firstLive, games] = await Promise.all([get(path), get(`${path}/live`), getGames()]);
   let cup = cupOf(first, firstLive, me);
   const signer = me !== null && cup.settings.signed ? await ownSigner() : null;
-  const witness = new Witness(path);
+  const witness = me === null ? null : new Witness(path);
   /** @type {boolean | null} */
   let welcome = null;
   let refusal = "";
@@ -102,7 +102,7 @@ export async function open(main, me, id) {
     draw();
     if (isOver(view)) {
       stop();
-      witness.finish();
+      witness?.finish();
     }
     await pause(REST_MS);
   });
@@ -118,8 +118,8 @@ export async function open(main, me, id) {
   draw();
   // On a phone, only the latest round or two are in sight.
   for (const bracket of main.querySelectorAll(".bracket")) bracket.scrollLeft = bracket.scrollWidth;
-  if (isOver(first)) return witness.finish();
-  witness.see();
+  if (isOver(first)) return witness?.finish();
+  witness?.see();
   const stop = watch("tournaments", id, first.version, reload);
   poll(lookAtMatches);
   askWelcome();
