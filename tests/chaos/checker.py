@@ -1,5 +1,5 @@
 """Checks what a run left in Redis. It imports nothing of turnlog: it knows only the documented
-keys and formats, and runs `turnlog verify` and `turnlog rebuild` as a user would."""
+keys and formats, and runs `turnlog` as a user would."""
 
 import hashlib
 import json
@@ -8,10 +8,11 @@ from collections import Counter
 import rfc8785
 
 
-def check(stack, servers, load):
+def check(stack, servers, load, services):
     """Every broken promise, in words. `servers` are plain clients for the primaries."""
     homes = {key.decode(): s for s in servers for key in s.scan_iter("turnlog:{*", count=1000)}
     problems, logs, ended, files = list(load.surprises), {}, Counter(), []
+    signed = 0
     for key, server in homes.items():
         if "}:log:" not in key:
             continue
@@ -23,14 +24,17 @@ def check(stack, servers, load):
             for r in records
         ]
         problems += [f"{key}: {problem}" for problem in check_log(records, logs[name])]
+        signed += sum("signed" in record for record in records)
         if records[-1]["status"] in ("finished", "aborted"):
             ended[name] += 1
             files.append(export(stack.folder / "exports", name, entries))
     problems += check_acknowledged(load, logs)
     problems += check_announcements(homes, logs, ended)
     problems += check_verified(stack, files)
+    problems += check_history(stack, services, {(*name, logs[name][-1][2]) for name in ended})
     problems += check_read_models(stack, servers)
-    return problems, {"logs": len(logs), "verified": len(files)}
+    counts = {"signed": signed, "logs": len(logs), "verified": len(files)}
+    return problems, counts | {"webhooks": len(services.announced)}
 
 
 def check_log(records, log):
@@ -46,6 +50,9 @@ def check_acknowledged(load, logs):
     for game, match_id, player, id, version, head in load.acknowledged:
         if logs.get((game, match_id), [])[version - 1 : version] != [(player, id, head)]:
             yield f"{game}/{match_id}: {id} was acknowledged as version {version}, and is lost"
+    for game, match_id, player, id in load.stale:
+        if (player, id) in (each[:2] for each in logs[game, match_id]):
+            yield f"{game}/{match_id}: {id} was refused, and is in the log"
     for match_id, queued in load.queued.items():
         if [id for _, id, _ in logs.get(("lost_cities", match_id), [])] != queued:
             yield f"lost_cities/{match_id}: queued commands were skipped or overtaken"
@@ -66,6 +73,37 @@ def check_announcements(homes, logs, ended):
         yield "the results do not hold each ended match exactly once"
     if announced != sum(map(len, logs.values())):
         yield "the feeds did not carry each record exactly once"
+
+
+def check_history(stack, services, ended):
+    """`ended` has the game, id and last hash of each ended match."""
+
+    def counted(results):
+        return Counter((result["game"], result["match_id"], result["head"]) for result in results)
+
+    def tables():
+        games = sorted({game for game, *_ in ended})
+        boards = [stack.run("leaderboard", game, "--json").stdout for game in games]
+        results, following = [], ()
+        while True:
+            page = json.loads(stack.run("results", "--json", "--limit", 1000, *following).stdout)
+            results, following = results + page["results"], ("--after", page["next"])
+            if page["next"] is None:
+                return results, boards
+
+    results, boards = tables()
+    if counted(results) != Counter(ended):
+        yield "history does not hold each ended match exactly once"
+    if counted(services.streamed) != Counter(ended):
+        yield "the gateway did not stream each result exactly once"
+    if counted(services.announced).keys() != ended:
+        yield "the webhooks did not announce just the ended matches"
+    if not any(json.loads(board)["players"] for board in boards):
+        yield "nobody has a rating"
+    if (rebuilt := stack.run("history", "rebuild", timeout=1800)).returncode:
+        yield f"history rebuild failed: {(rebuilt.stdout + rebuilt.stderr)[-1000:]}"
+    if tables() != (results, boards):
+        yield "results or ratings differ from their rebuild"
 
 
 def export(folder, name, entries):
@@ -100,7 +138,7 @@ def check_read_models(stack, servers):
     kept = read_models(servers)
     for key, (server, _) in kept.items():
         server.delete(key)
-    rebuilt = stack.run("rebuild")
+    rebuilt = stack.run("rebuild", timeout=1800)
     if rebuilt.returncode:
         yield f"rebuild failed: {(rebuilt.stdout + rebuilt.stderr)[-1000:]}"
     remade = read_models(servers)

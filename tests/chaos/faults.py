@@ -12,15 +12,17 @@ from turnlog.bus import Partition
 
 
 class Faults:
-    def __init__(self, stack, topology, start_worker, games, dice):
+    def __init__(self, stack, topology, services, start_worker, games, dice):
         self.stack = stack
         self.topology = topology
+        self.services = services
         self.start_worker = start_worker
         self.dice = dice
         self.workers = [(game, start_worker(game)) for game in games for _ in range(2)]
 
     def kinds(self):
         kinds = ["kill_worker", "pause_worker", "cut_connections", "flush_scripts", "take_lease"]
+        kinds += "kill_gateway", "kill_history", "refuse_webhooks"
         kinds.append("fail_over" if self.topology else "kill_redis")
         return [*kinds, "migrate_slot"] if isinstance(self.topology, Cluster) else kinds
 
@@ -37,6 +39,22 @@ class Faults:
         loop = asyncio.get_running_loop()
         seconds = self.dice.uniform(0.25, 2) * self.stack.settings.lease_ms / 1000
         loop.call_later(seconds, worker.send_signal, signal.SIGCONT)
+
+    async def kill_gateway(self):
+        self.services.gateway.kill()
+        self.services.gateway.wait()
+        self.services.gateway = self.services.start_gateway()
+
+    async def kill_history(self):
+        histories = self.services.histories
+        histories.pop(self.dice.randrange(len(histories))).kill()
+        histories.append(self.services.start_history())
+
+    async def refuse_webhooks(self):
+        receiver = self.services.receiver
+        receiver.status = 500
+        loop = asyncio.get_running_loop()
+        loop.call_later(self.dice.uniform(0.5, 2), setattr, receiver, "status", 200)
 
     async def kill_redis(self):
         self.stack.server.kill()

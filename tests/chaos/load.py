@@ -8,20 +8,28 @@ from itertools import count
 from tests.events.bus.support import CREATE, GAME, TURNS, turn
 from turnlog import load_game
 from turnlog.bus import BUS_ERRORS
+from turnlog.log import Signer
 from turnlog.runtime import RETRY_SECONDS
 
+PLAYERS = [f"p{seat}" for seat in range(6)]
 RESENT = 0.05
+SIGNED = 0.25
+HTTP_EVERY = 5
+"""One table in so many plays through the gateway."""
 PROBE_EVERY = 20
 """A probe sends one command for each this many that the tables get through."""
 
 
 class Load:
-    def __init__(self, client, seed):
-        self.client = client
+    def __init__(self, client, gateway, seed):
+        self.client, self.gateway = client, gateway
+        self.signers = {player: Signer() for player in PLAYERS}
         self.seed = seed
         self.stopping = False
         self.acknowledged = []
         """(game, match id, player, command id, version, head) for each `ok` reply."""
+        self.stale = []
+        """(game, match id, player, command id) for each signed move that was refused."""
         self.queued = {}
         """For each probe's match, the ids of the commands that Redis took, in order."""
         self.surprises = []
@@ -38,11 +46,13 @@ class Load:
             self.progress.notify_all()
 
     async def table(self, game, number):
-        """Plays random matches through our client, sending some commands twice."""
+        """Plays random matches through our client or the gateway. Some are signed, and some
+        commands are sent twice."""
+        way = self.client if number % HTTP_EVERY else self.gateway
         for serial in count():
             match_id = f"table-{number}-{serial}"
             dice = random.Random(f"{self.seed}/{game}/{match_id}")
-            players = [f"p{seat}" for seat in range(dice.choice(load_game(game).seats))]
+            players = dice.sample(PLAYERS, dice.choice(load_game(game).seats))
             options = {"rounds": 1} if game == GAME else {}
             if game == "carcassonne" and len(players) == 6:
                 options = {"expansions": ["river", "abbot", "inns_and_cathedrals"]}
@@ -52,7 +62,9 @@ class Load:
                 "options": options,
                 "clock": dice.choice([None, {"seconds": 86_400}]),
             }
-            reply = await self.send(game, match_id, create, dice, id="create")
+            if keyed := dice.random() < SIGNED:
+                create["keys"] = [self.signers[player].public_key for player in players]
+            reply = await self.send(way, game, match_id, create, dice, id="create")
             while reply and reply.view.to_move and not self.stopping:
                 player = reply.view.to_move
                 look = await self.client.send(
@@ -63,16 +75,27 @@ class Load:
                     break
                 move = dice.choice(look.legal)
                 envelope = {"id": f"move-{look.version}", "expect_version": look.version}
-                reply = await self.send(game, match_id, move, dice, player=player, **envelope)
+                if keyed:
+                    sign = self.signers[player].sign
+                    envelope["signed"] = sign(game, match_id, player, look.head, move)
+                moved = await self.send(way, game, match_id, move, dice, player=player, **envelope)
+                reply = look if moved and moved.error else moved
             if self.stopping:
                 return
 
-    async def send(self, game, match_id, command, dice, **envelope):
+    async def send(self, way, game, match_id, command, dice, **envelope):
         sends = [
-            self.client.send(game, match_id, command, include=["view"], **envelope)
+            way.send(game, match_id, command, include=["view"], **envelope)
             for _ in range(1 + (dice.random() < RESENT))
         ]
-        for reply in await asyncio.gather(*sends):
+        replies = await asyncio.gather(*sends)
+        # Time given back for an outage makes a signature stale.
+        if "signed" in envelope and all(
+            each.error and each.error.code == "version_conflict" for each in replies
+        ):
+            self.stale.append((game, match_id, envelope["player"], envelope["id"]))
+            return replies[0]
+        for reply in replies:
             if not reply.ok:
                 self.surprises.append(f"{game}/{match_id} {reply.id}: {reply.error}")
                 return None

@@ -1,4 +1,4 @@
-"""One run: a Redis, two workers for each game, load, faults, and then the checker."""
+"""One run: a Redis, two workers for each game, the services, load, faults, and then the checker."""
 
 import asyncio
 import random
@@ -10,6 +10,7 @@ from contextlib import nullcontext
 from tests.chaos.checker import check
 from tests.chaos.faults import Faults
 from tests.chaos.load import Load
+from tests.chaos.services import Services
 from tests.support.stack import Stack, eventually
 from tests.support.topology import Cluster, Sentinels, plain
 
@@ -63,12 +64,12 @@ async def chaos(
             script = ("-c", _WORKER_WITHOUT_A_GUARD, without_guard, game)
             return stack.spawn(*script, program=[sys.executable])
 
-        harm = Faults(stack, servers, start_worker, games, dice)
-        kinds = only or harm.kinds()
-        plan = [kinds[n % len(kinds)] for n in range(faults)]
-        dice.shuffle(plan)
-        async with stack.client(timeout=180) as client:
-            load = Load(client, seed)
+        async with stack.client(timeout=180) as client, Services(stack, client) as services:
+            harm = Faults(stack, servers, services, start_worker, games, dice)
+            kinds = only or harm.kinds()
+            plan = [kinds[n % len(kinds)] for n in range(faults)]
+            dice.shuffle(plan)
+            load = Load(client, services, seed)
             async with asyncio.TaskGroup() as tasks:
                 for number in range(tables):
                     for game in games:
@@ -82,10 +83,11 @@ async def chaos(
                     await getattr(harm, kind)()
                 await load.reached(max(commands, load.commands + step))
                 await load.stop()
-        primaries = [plain(server) for server in harm.servers()]
-        await eventually(lambda: not any(map(backlog, primaries)))
-        harm.stop_workers()
-        problems, checked = check(stack, primaries, load)
+            primaries = [plain(server) for server in harm.servers()]
+            await eventually(lambda: not any(entries(each, "commands") for each in primaries))
+            harm.stop_workers()
+            await services.settle(sum(entries(each, "results") for each in primaries))
+        problems, checked = check(stack, primaries, load, services)
     return problems, {
         "commands": load.commands,
         "resent": len(load.acknowledged) - load.commands,
@@ -96,5 +98,5 @@ async def chaos(
     }
 
 
-def backlog(server):
-    return sum(map(server.xlen, server.scan_iter("turnlog:{*}:commands", count=10_000)))
+def entries(server, stream):
+    return sum(map(server.xlen, server.scan_iter("turnlog:{*}:" + stream, count=10_000)))

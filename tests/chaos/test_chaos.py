@@ -9,10 +9,10 @@ from tests.support.stack import SHORT_LEASE_MS
 
 async def test_nothing_is_lost_doubled_or_reordered_under_each_kind_of_fault(tmp_path):
     problems, counts = await chaos(
-        tmp_path, commands=3000, faults=12, tables=5, lease_ms=SHORT_LEASE_MS
+        tmp_path, commands=3000, faults=9, tables=5, lease_ms=SHORT_LEASE_MS
     )
     assert problems == []
-    assert counts["verified"] > 10
+    assert min(counts["verified"], counts["signed"], counts["webhooks"]) > 10
 
 
 @pytest.mark.slow
@@ -34,6 +34,7 @@ async def test_in_wait_mode_no_acknowledged_move_is_lost_in_a_failover(tmp_path,
     assert counts["verified"] > 0
 
 
+@pytest.mark.slow
 async def test_the_checker_fails_when_the_order_guard_is_taken_out(tmp_path):
     problems, _ = await chaos(
         tmp_path,

@@ -91,11 +91,11 @@ class Stack:
         self._threads.callback(workers.stop)
         return workers
 
-    def run(self, *words, input=None):
+    def run(self, *words, input=None, timeout=180):
         """Runs `turnlog WORDS` to its end."""
         command = [*TURNLOG, *map(str, words)]
         return subprocess.run(
-            command, env=self.env, input=input, capture_output=True, text=True, timeout=180
+            command, env=self.env, input=input, capture_output=True, text=True, timeout=timeout
         )
 
     def client(self, **options):

@@ -13,7 +13,7 @@ for i = 1, #types, 2 do
   local kind = call('TYPE', keys[types[i]]).ok
   if kind ~= 'none' and kind ~= types[i + 1] then misfits[#misfits + 1] = keys[types[i]] end
 end
-if #misfits > 0 then return {'misfits', misfits} end
+if #misfits > 0 then return {'misfits', misfits} end -- guard: type
 
 local holder = call('GET', lease)
 local stored = call('HMGET', state, 'cursor', 'sequence')
