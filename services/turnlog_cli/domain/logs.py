@@ -1,24 +1,23 @@
 """Tells a file's kind from its bytes: an export, a bundle, or another program's log."""
 
-import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from turnlog.log import Log, as_utf8
+from turnlog.log import Log, as_utf8, json_lines
 from turnlog.offline import read_foreign
 from turnlog.protocol import JSON_ERRORS, TOURNAMENTS, Receipt, Unreadable
 
 if TYPE_CHECKING:
     from turnlog_tournaments import Bundle
 
+_MOST_RECEIPTS = 100
+"""Well short of where `json_lines` gives up, so that no line goes unread."""
+
 
 class _ReceiptLine(msgspec.Struct, forbid_unknown_fields=True):
     receipt: Receipt
-
-
-_FIRST_RECEIPT = re.compile(rb'\n\{\s*"receipt"')
-_read_receipts = msgspec.json.Decoder(_ReceiptLine).decode_lines
 
 
 class Opened(NamedTuple):
@@ -53,14 +52,14 @@ def open_bundle(data: bytes) -> "Bundle | None":
 
 def split_proof(data: bytes) -> tuple[bytes, list[Receipt]]:
     """A proof is a log, and then a line for each receipt. Any other file comes back as it is."""
-    text = as_utf8(data)
-    if (found := _FIRST_RECEIPT.search(text)) is None:
-        return data, []
-    try:
-        lines = _read_receipts(text[found.start() :])
-    except JSON_ERRORS:
-        return data, []  # `verify` then names the line that is no record.
-    return text[: found.start()], [line.receipt for line in lines]
+    receipts: list[Receipt] = []
+    if b'"receipt"' in as_utf8(data):
+        with suppress(Unreadable, *JSON_ERRORS):
+            lines = json_lines(data)
+            while len(lines) > 1 and len(receipts) < _MOST_RECEIPTS:
+                receipts.insert(0, msgspec.json.decode(lines[-1], type=_ReceiptLine).receipt)
+                lines.pop()
+    return (b"\n".join(lines), receipts) if receipts else (data, [])
 
 
 def shown(name: str) -> str:

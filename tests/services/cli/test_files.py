@@ -116,8 +116,9 @@ def test_a_proof_carries_its_receipts(cli):
     receipt = msgspec.json.encode({"receipt": resigned(signer).receipt}).decode()
     for code, finding in enumerate(("agrees with 2 receipts", "history was rewritten")):
         proof = saved("proof.jsonl", [Path("m1.jsonl").read_text(), receipt, "", receipt])
-        ran = cli("verify", proof)
-        assert ran.code == code and finding in ran.out
+        array = saved("proof.json", [f"[{','.join(Path(proof).read_text().split())}]"])
+        for ran in cli("verify", proof), cli("verify", array):
+            assert ran.code == code and finding in ran.out
         resigned(signer, seed=2)
 
 
