@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from nacl.bindings import crypto_core_ed25519_is_valid_point
+from nacl.bindings import crypto_core_ed25519_is_valid_point, crypto_sign_open
 from nacl.exceptions import CryptoError
-from nacl.signing import SigningKey, VerifyKey
+from nacl.signing import SigningKey
 
 from turnlog.log.files import read_key_file
 from turnlog.log.hashing import canonical
@@ -15,7 +15,6 @@ from turnlog.protocol import Malformed, Receipt, Seal, Signed, Unreadable
 from turnlog.runtime import sync_folder, whole_file
 
 _is_key = re.compile("[0-9a-f]{64}").fullmatch
-_is_signature = re.compile("[0-9a-f]{128}").fullmatch
 
 
 class Signer:
@@ -116,11 +115,12 @@ def _commanded(game: str, match_id: str, player: str, prev: str | None, command:
 
 
 def _signed(key: str, statement: bytes, signature: str) -> bool:
-    # Keys are compared as text, so each may have only one spelling.
-    if not (_is_key(key) and _is_signature(signature)):
-        return False
     try:
-        VerifyKey(bytes.fromhex(key)).verify(statement, bytes.fromhex(signature))
+        public, proof = bytes.fromhex(key), bytes.fromhex(signature)
+        # Keys are compared as text, so each may have only one spelling.
+        if (len(public), len(proof), public.hex(), proof.hex()) != (32, 64, key, signature):
+            return False
+        crypto_sign_open(proof + statement, public)
     except (CryptoError, ValueError):
         return False
     return True

@@ -89,7 +89,7 @@ def read_player_keys(given: list[str]) -> dict[str, list[str]]:
         player, _, key = each.rpartition("=")
         if not (player and key):
             raise Unreadable(f"--player takes NAME=KEY, not {each[:200]!r}.")
-        keys.setdefault(player, []).extend(read_keys([key], "--player's"))
+        keys.setdefault(player, []).extend(read_keys([key], "--player"))
     return keys
 
 

@@ -24,6 +24,8 @@ def keys_from(args: Namespace, player: str | None) -> dict[str, Signer] | None:
 def player_key(name: str) -> Signer:
     if not os.path.exists(name):
         raise Unreadable(f"There is no key at {name!r}. Make one with `turnlog key new FILE`.")
+    if name.endswith(".pub"):  # It would be read as a secret key, and one that everybody knows.
+        raise Unreadable(f"{name} is named like a public key. Give the secret key's file.")
     return Signer.load(name)
 
 

@@ -11,6 +11,8 @@ def run(args: Namespace) -> None:
     own = getattr(args, "file", None)
     path = settings_from(args).key_path if own is None else Path(own)
     if args.action == "new":
+        if own and own.endswith(".pub"):
+            raise Unreadable("That file gets the secret key. Try `key new NAME.key > NAME.pub`.")
         make_folder(path.parent, 0o700)
         if path.is_dir():
             raise Unreadable(f"{path} is a folder. Name a file for the signing key.")

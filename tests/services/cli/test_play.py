@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -147,6 +148,8 @@ def test_play_and_send_sign_and_verify_holds_the_log_to_their_keys(
     for words in (("send", name, "--as", "ann", "resign"), ("play", name, "--as", "ann")):
         refused = cli(*words)
         assert refused.code == 1 and "--sign" in refused.err
+    Path("bob.pub").write_text(keys["bob"])
+    assert "public key" in cli("send", name, "--as", "bob", "--sign", "bob.pub", "resign").err
     assert cli("send", name, "--as", "bob", "--sign", "bob.key", "resign").code == 0
     ann.expect("The log verifies, and agrees with your receipts")
     assert ann.process.wait(60) == 0
