@@ -33,6 +33,7 @@ lint: $(READY) lint-page ## check style, formatting, types and who imports whom
 
 lint-page: $(NODE_READY) ## check the web page's style and types; needs Node 20 or later
 	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc --project tsconfig.node.json
 	node_modules/.bin/tsc
 	node_modules/.bin/tsc --project examples/node_bot
 

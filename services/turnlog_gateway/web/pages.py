@@ -23,6 +23,7 @@ SCREENS = {
     "/matches/{game:str}/{match_id:str}": "match/screen.js",
     "/me": "screens/members/account.js",
     "/tournaments/{match_id:str}": "screens/tournament/screen.js",
+    "/verify": "screens/verify/screen.js",
     "/leaderboards": "screens/history/leaderboards.js",
     "/leaderboards/{game:str}": "screens/history/leaderboards.js",
     "/player": "screens/history/player.js",

@@ -36,11 +36,12 @@ class Tab:
         await self.call("browsingContext.navigate", context=self.context, url=url, wait="complete")
 
     async def evaluate(self, function, argument=None):
+        call = f"({function})({json.dumps(argument)})"
         answer = await self.call(
             "script.evaluate",
-            expression=f"JSON.stringify(({function})({json.dumps(argument)}) ?? null)",
+            expression=f"(async () => JSON.stringify(await {call} ?? null))()",
             target={"context": self.context},
-            awaitPromise=False,
+            awaitPromise=True,
         )
         assert answer["type"] == "success", answer
         return json.loads(answer["result"]["value"])

@@ -9,6 +9,7 @@ import { Theatre } from "../replay/theatre.js";
 import { lobby } from "../screens/lobby.js";
 import { stateTag } from "../screens/parts.js";
 import { ownSigner } from "../signing/key.js";
+import { checkHere } from "./checking.js";
 import { Clocks } from "./clocks.js";
 import { playersCard } from "./players.js";
 import { rematchButtons } from "./rematch.js";
@@ -115,7 +116,7 @@ class MatchScreen {
       this.#setAside = setAside;
       this.#theatre.refresh();
     });
-    this.#offerLog(await get(`${this.#path}/verdict`));
+    this.#offerLog(await checkHere(view));
   }
 
   /**
@@ -158,9 +159,9 @@ class MatchScreen {
     );
   }
 
-  /** @param {import("../replay/types.js").Audit | null} audit */
-  #offerLog(audit) {
+  /** @param {import("../replay/findings.js").Checked | null} checked */
+  #offerLog(checked) {
     const { game, match_id: matchId } = this.#latest;
-    this.#theatre.offerLog(`${this.#path}/log`, `${game}-${matchId}.jsonl`, audit, "this server");
+    this.#theatre.offerLog(`${this.#path}/log`, `${game}-${matchId}.jsonl`, checked);
   }
 }

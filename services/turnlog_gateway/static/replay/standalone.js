@@ -1,4 +1,5 @@
 // Starts the theatre of a replay that was saved as one file.
+import { examine } from "./findings.js";
 import { Theatre } from "./theatre.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -14,5 +15,7 @@ const theatre = new Theatre(main, reel.matchId, (wanted, viewer) => {
   theatre.paint({ version, status, svg: picture.map((tag) => reel.tags[tag]).join("") });
 });
 theatre.tell(reel.story);
-theatre.offerLog(URL.createObjectURL(new Blob([reel.log])), reel.file, reel.audit, "whoever made this page");
 theatre.refresh();
+const saved = new Blob([reel.log]);
+const checked = { report: await examine(saved), audit: reel.audit, auditor: "whoever made this page" };
+theatre.offerLog(URL.createObjectURL(saved), reel.file, checked);

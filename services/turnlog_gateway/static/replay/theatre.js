@@ -4,11 +4,12 @@ import { nameIn } from "../core/names.js";
 import { coalesced, Watchdog } from "../core/timing.js";
 import { Board } from "./board.js";
 import { Caption } from "./caption.js";
+import { findings } from "./findings.js";
 import { MoveList } from "./move-list.js";
 import { Plot } from "./plot.js";
 import { Transport } from "./transport.js";
 
-/** @import { Audit, Frame, Story } from "./types.js" */
+/** @import { Frame, Story } from "./types.js" */
 
 export class Theatre {
   /** @type {Story} */
@@ -91,21 +92,15 @@ export class Theatre {
   }
 
   /**
-   * The download, and what `verify` made of the log if the match has ended.
+   * The download, and what this browser and `turnlog verify` made of the log if the match has ended.
    * @param {string} href
    * @param {string} file
-   * @param {Audit | null} audit
-   * @param {string} checker
+   * @param {import("./findings.js").Checked | null} checked
    */
-  offerLog(href, file, audit, checker) {
-    const verdict = audit && [
-      audit.verdict.ok ? h("p.verdict.good", "✓ Verified") : h("p.verdict.bad", "✗ Not verified"),
-      audit.lines.map((line) => h("p", line)),
-      h("p.faint", `That is the word of ${checker}. To check for yourself: `, h("code", `turnlog verify ${file}`)),
-    ];
+  offerLog(href, file, checked) {
     update(
       this.#record,
-      verdict ?? h("p", "The log can be verified once the match has ended."),
+      checked ? findings(checked, file) : h("p", "The log can be verified once the match has ended."),
       h("a.button", { href, download: file }, "Download the log"),
     );
   }

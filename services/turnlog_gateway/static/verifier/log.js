@@ -1,5 +1,6 @@
 // Checks one log, record by record: its chain, its reveal and its seal.
 import { canonical } from "./canonical.js";
+import { Unreadable } from "./reading.js";
 
 /** @import { Cryptography } from "./crypto.js" */
 /** @import { Check, LogRecord, Message, Problem, Seal, Summary } from "./types.js" */
@@ -32,6 +33,7 @@ export class LogCheck {
     this.created = first.events[0]?.type === "match_created" ? first.events[0] : { type: "" };
     this.#cryptography = cryptography;
     if (!this.created.type) this.fail("chain", 1, "The log does not begin with the match's creation.");
+    else if (this.created.format_version !== 1) throw new Unreadable("It is in another log format than 1.");
   }
 
   /**

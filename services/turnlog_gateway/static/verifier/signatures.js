@@ -5,6 +5,11 @@ import { canonical } from "./canonical.js";
 /** @import { LogCheck } from "./log.js" */
 /** @import { LogRecord, Report, Tally } from "./types.js" */
 
+const GIVING_UP = new Map([
+  ["resign", "resignation"],
+  ["withdraw", "withdrawal"],
+]);
+
 /**
  * The text that a player signs.
  * @param {Pick<LogRecord, "game" | "match_id" | "player" | "prev" | "command">} record
@@ -18,9 +23,10 @@ export class SignatureCheck {
   #tallies = new Map();
   /** @type {Report["incidents"]} */
   incidents = [];
-  /** The keys that the current log's `create` gave to its seats.
+  /** The key to which the current log binds each player.
    * @type {Map<string, unknown>} */
-  #seats = new Map();
+  #bound = new Map();
+  #met = new Set();
   #known;
   #cryptography;
 
@@ -45,11 +51,17 @@ export class SignatureCheck {
   async add(log, record) {
     const { game, match_id, player, command, signed, via } = record;
     const version = log.hashes.length;
-    if (version === 1) this.#seats = keysOfSeats(record);
+    if (version === 1) this.#seat(log, command);
+    for (const event of record.events) {
+      if (["entered", "key_replaced"].includes(event.type)) this.#bind(event.player, event.key);
+    }
     if (player === null) {
       if (signed) log.fail("signature", version, "It is signed, but by no player.");
       return;
     }
+    this.#met.add(player);
+    if (signed && (record.said !== undefined || Object.keys(signed).length > 2))
+      log.fail("signature", version, "It is signed, and has a field that no signed record can have.");
     const good = signed && (await this.#cryptography.holds(signed, commandText(record)));
     const wrong = good === false ? `The signature on ${player}'s command is wrong.` : this.#wrongKey(player, record);
     if (wrong) log.fail("signature", version, wrong);
@@ -60,8 +72,38 @@ export class SignatureCheck {
     if (via) tally.relayed++;
     if (good) tally.signed++;
     if (good) tally.keys.add(signed.key);
-    if (via && command.type === "resign")
-      this.incidents.push({ game, match_id, version, message: `The operator relayed ${player}'s resignation.` });
+    const act = via && GIVING_UP.get(command.type);
+    if (!act) return;
+    const message = `The operator sent ${player}'s ${act}, ${signed ? "with a" : "without their"} signature.`;
+    this.incidents.push({ game, match_id, version, message });
+  }
+
+  /** Those for whom keys were given in vain. A slip in a name must not pass for a check. */
+  get strangers() {
+    return [...this.#known.keys()].filter((player) => !this.#met.has(player));
+  }
+
+  /**
+   * @param {LogCheck} log
+   * @param {LogRecord["command"]} create
+   */
+  #seat(log, create) {
+    const { players, keys } = log.created;
+    this.#bound.clear();
+    for (const [seat, player] of Array.isArray(players) ? players.entries() : []) {
+      this.#bind(player, keys?.[seat]);
+      if ((keys?.[seat] ?? null) !== (create.keys?.[seat] ?? null))
+        log.fail("signature", 1, `${player}'s seat has another key than the command gave it.`);
+    }
+  }
+
+  /**
+   * @param {string} player
+   * @param {unknown} key
+   */
+  #bind(player, key) {
+    this.#met.add(player);
+    this.#bound.set(player, key);
   }
 
   /**
@@ -69,16 +111,11 @@ export class SignatureCheck {
    * @param {LogRecord} record
    */
   #wrongKey(player, { signed }) {
-    const [seat, known] = [this.#seats.get(player), this.#known.get(player)];
+    const [seat, known] = [this.#bound.get(player), this.#known.get(player)];
     if (!signed) return (seat || known) && `${player}'s command is not signed.`;
-    if (seat && seat !== signed.key) return `${player}'s command is signed by ${signed.key}, not by the seat's key.`;
+    if (seat && seat !== signed.key)
+      return `${player}'s command is signed by ${signed.key}, not by their key in this log.`;
     if (known && !known.includes(signed.key))
       return `${player}'s command is signed by ${signed.key}, which is not a key that you gave for them.`;
   }
-}
-
-/** @param {LogRecord} first */
-function keysOfSeats({ command: { players, keys } }) {
-  const seats = Array.isArray(players) && Array.isArray(keys) ? players : [];
-  return new Map(seats.map((player, seat) => [player, keys[seat]]));
 }

@@ -6,7 +6,7 @@
 /** @typedef {Seal & {game: string, match_id: string, version: number}} Receipt */
 /**
  * @typedef {{game: string, match_id: string, version: number, at: number, command_id: string, player: string | null,
- *   command: Message, events: Message[], prev: string | null, signed?: Signed, via?: string}} LogRecord
+ *   command: Message, events: Message[], prev: string | null, said?: string, signed?: Signed, via?: string}} LogRecord
  */
 /** @typedef {{record: LogRecord, text: string} | {seal: Seal} | {receipt: Receipt}} Entry `text` is canonical. */
 
@@ -49,7 +49,7 @@
  * @typedef {object} Report
  * @property {"verified" | "failed" | "incomplete"} outcome `incomplete` if nothing failed, but see `lacks`.
  * @property {"WebCrypto" | "Ed25519" | null} lacks What this platform would need to check everything.
- * @property {Problem[]} problems Of each log, the first of each check.
+ * @property {Problem[]} problems Of each log, the first of each check; then those of receipts.
  * @property {Omit<Problem, "check">[]} incidents What is allowed, but should be judged.
  * @property {Summary[]} logs
  * @property {Tally[]} players

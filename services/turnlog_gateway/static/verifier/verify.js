@@ -90,6 +90,8 @@ class FileCheck {
     for (const log of this.#logs) logs.push(await log.finish(this.#keys));
     const missing = this.#bundle?.finish(this.#logs.slice(1)) ?? [];
     const disputes = await this.#disputes();
+    for (const player of this.#signatures.strangers)
+      this.#logs[0].fail("signature", null, `A key was given for ${player}, who is not in this file.`);
     const problems = [...this.#logs.flatMap((log) => log.problems), ...missing, ...disputes];
     const lacks = await this.#cryptography.lacks();
     const passed = lacks ? "incomplete" : "verified";
@@ -124,6 +126,6 @@ class FileCheck {
 }
 
 /** @param {{game: string, match_id: string}} match */
-function labelOf({ game, match_id }) {
+export function labelOf({ game, match_id }) {
   return `${game}/${match_id}`;
 }
