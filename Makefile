@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest
 # Without bytecode, every run compiles its tools and all that they import anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help setup demo test test-all test-install lint lint-page schemas seeds pin goldens bench chaos
+.PHONY: help setup demo test test-all test-install lint lint-page schemas seeds vectors pin goldens bench chaos
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -43,6 +43,9 @@ schemas: $(BIN)/turnlog ## remake events/schemas/
 seeds: $(BIN)/turnlog ## remake the starter logs in seeds/
 	$(BIN)/python seeds/generate.py
 	$(BIN)/python seeds/tournament.py
+
+vectors: $(BIN)/turnlog ## remake the verifiers' test vectors in vectors/
+	$(BIN)/python vectors/generate.py
 
 pin: $(READY) schemas ## add new public names, flags, routes, fields and metrics to what is promised
 	$(BIN)/python -m tests.promises pin $(ARGS)

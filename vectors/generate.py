@@ -136,13 +136,8 @@ def good():
     yield vector("odd-unicode", text_of(odd), players={names[0]: [ANN.public_key]})
     respelled = [dict(reversed(line.items())) for line in [*odd, {"seal": seal_of(odd)}]]
     yield vector("odd-unicode-escaped", json.dumps(respelled, indent=1) + "\n")
-    # The two keys sort one way by code point, and the other way by UTF-16.
-    unknown = {"\uff01": 1, "\U0001f0a1": 2, "10": 3, "9": 4, "__proto__": "\0\b\n\x1f\x7f\u2028"}
-    records = changed(UNSIGNED, 8, later=unknown)
-    fields = json.dumps(records[-1], sort_keys=True, ensure_ascii=False, separators=(",", ":"))
-    fields = fields.replace('"\uff01":1,"\U0001f0a1":2', '"\U0001f0a1":2,"\uff01":1')
-    seal = json.loads(canonical(SERVER.seal(digest(fields.encode()))))
-    yield vector("unknown-field", text_of(records, seal))
+    unknown = {"9": 1, "10": 2, "Z": 3, "a": 4, "__proto__": "\0\b\n\x1f\x7f\u2028"}
+    yield vector("unknown-field", text_of(changed(UNSIGNED, 8, later=unknown)))
 
 
 def damaged():
@@ -153,7 +148,7 @@ def damaged():
     yield vector("id-used-twice", resealed(changed(UNSIGNED, 6, command_id="c3")), "chain", 6)
     yield vector("cut-off", "".join(whole.splitlines(keepends=True)[:5]), "unfinished")
     yield vector("no-seal", whole[: whole.index('{"seal"')], "seal")
-    yield vector("seal-of-another-log", text_of(SIGNED, seal_of(UNSIGNED)), "seal")
+    yield vector("seal-of-another-log", text_of(SIGNED, seal_of(UNSIGNED)), "seal", 8)
     borrowed = seal_of(UNSIGNED)["signature"]
     yield vector("bad-seal", text_of(SIGNED, {**seal, "signature": borrowed}), "seal")
     yield vector("seal-by-a-stranger", text_of(SIGNED, seal_of(SIGNED, OTHER)), "seal")

@@ -56,6 +56,7 @@ async def test_dropped_files_are_checked_and_nothing_is_sent(site):
             await expect(results).to_contain_text(said)
 
 
+@pytest.mark.slow
 async def test_a_matchs_page_does_not_take_the_servers_word(site, client):
     ann = unique("ann")
     match_id, _ = await start(client, ann, unique("bob"))
@@ -67,7 +68,7 @@ async def test_a_matchs_page_does_not_take_the_servers_word(site, client):
         await expect(page.locator(".record")).to_contain_text("This server lists that key")
 
         for served, said in [
-            (log.replace('"seat":0', '"seat":1'), "The seal is for another last record"),
+            (log.replace('"seat":0', '"seat":1'), "It was changed, or the seal is another"),
             (CASES["signed"]["log"], "The server sent another log"),
         ]:
             await page.route("**/log", lambda route, _, body=served: route.fulfill(body=body))

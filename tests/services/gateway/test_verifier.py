@@ -9,7 +9,7 @@ import pytest
 
 from tests.services.gateway.vectors import CASES, EXPECTED, FIRST_FAULTS, FOLDER, VECTORS
 from tests.support.shared import ROOT, need
-from turnlog import Log, Unreadable, verify
+from turnlog import Chance, Log, Unreadable, verify
 from turnlog.log import Secret
 from turnlog.offline import check_receipt
 from turnlog.protocol import Receipt
@@ -95,7 +95,9 @@ def test_every_released_export_verifies_with_the_head_and_deal_that_its_release_
 def test_the_seed_is_the_one_that_deals():
     ended = json.loads(SIGNED["log"].splitlines()[-2])["events"][-1]
     [report] = reports(SIGNED["log"].encode())
-    assert report["logs"][0]["seed"] == Secret(ended["secret"], None).seed(["luck", "luck"]).hex()
+    derived = Chance(bytes.fromhex(report["logs"][0]["seed"]))
+    dealt = Secret(ended["secret"]).chance(["luck", "luck"])
+    assert derived.shuffle("deck", range(60)) == dealt.shuffle("deck", range(60))
 
 
 def test_a_bundle_must_hold_the_very_matches_that_its_tournament_counted():

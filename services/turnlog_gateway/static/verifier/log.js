@@ -136,7 +136,10 @@ export class LogCheck {
     };
     if (!seal && !this.created.imported_from) return refuse("The log has no seal.");
     if (!seal) return keys.length ? refuse("It was imported, so no trusted key vouches for it.") : null;
-    if (seal.head !== (hashes.at(-1) ?? seal.head)) return refuse("The seal is for another last record.");
+    if (seal.head !== (hashes.at(-1) ?? seal.head)) {
+      this.fail("seal", hashes.length, "It was changed, or the seal is another log's.");
+      return null;
+    }
     const good = await this.#cryptography.holds(seal, `turnlog-seal-v1:${seal.head}`);
     if (good === false) return refuse("The seal's signature is wrong.");
     if (keys.length && !keys.includes(seal.key)) return refuse(`The seal's key is not one that you trust: ${seal.key}`);
