@@ -5,6 +5,8 @@ import json
 import random
 from itertools import count
 
+import msgspec
+
 from tests.events.bus.support import CREATE, GAME, TURNS, turn
 from turnlog import load_game
 from turnlog.bus import BUS_ERRORS
@@ -14,10 +16,19 @@ from turnlog.runtime import RETRY_SECONDS
 PLAYERS = [f"p{seat}" for seat in range(6)]
 RESENT = 0.05
 SIGNED = 0.25
-HTTP_EVERY = 5
+HTTP_EVERY = 10
 """One table in so many plays through the gateway."""
 PROBE_EVERY = 20
 """A probe sends one command for each this many that the tables get through."""
+
+
+class _Turn(msgspec.Struct):
+    to_move: str | None
+
+
+# Replies stay encoded, or reading them would take longer than all that is being tested.
+_read_turn = msgspec.json.Decoder(_Turn).decode
+_split = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
 
 class Load:
@@ -65,15 +76,14 @@ class Load:
             if keyed := dice.random() < SIGNED:
                 create["keys"] = [self.signers[player].public_key for player in players]
             reply = await self.send(way, game, match_id, create, dice, id="create")
-            while reply and reply.view.to_move and not self.stopping:
-                player = reply.view.to_move
+            while reply and (player := _read_turn(reply.view).to_move) and not self.stopping:
                 look = await self.client.send(
-                    game, match_id, {"type": "view"}, player=player, include=["legal"]
+                    game, match_id, {"type": "view"}, player=player, include=["legal"], encoded=True
                 )
-                if not look.legal or look.version < reply.version:
+                if not (legal := _split(look.legal or b"[]")) or look.version < reply.version:
                     self.surprises.append(f"{game}/{match_id} went back after {reply.version}")
                     break
-                move = dice.choice(look.legal)
+                move = msgspec.json.decode(dice.choice(legal))
                 envelope = {"id": f"move-{look.version}", "expect_version": look.version}
                 if keyed:
                     sign = self.signers[player].sign
@@ -85,7 +95,7 @@ class Load:
 
     async def send(self, way, game, match_id, command, dice, **envelope):
         sends = [
-            way.send(game, match_id, command, include=["view"], **envelope)
+            way.send(game, match_id, command, include=["view"], encoded=True, **envelope)
             for _ in range(1 + (dice.random() < RESENT))
         ]
         replies = await asyncio.gather(*sends)

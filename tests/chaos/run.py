@@ -11,6 +11,7 @@ from tests.chaos.checker import check
 from tests.chaos.faults import Faults
 from tests.chaos.load import Load
 from tests.chaos.services import Services
+from tests.events.bus.support import GAME
 from tests.support.stack import Stack, eventually
 from tests.support.topology import Cluster, Sentinels, plain
 
@@ -71,8 +72,9 @@ async def chaos(
             dice.shuffle(plan)
             load = Load(client, services, seed)
             async with asyncio.TaskGroup() as tasks:
-                for number in range(tables):
-                    for game in games:
+                for game in games:
+                    # Lost Cities has the cheapest commands, so it brings the most.
+                    for number in range(tables * (4 if game == GAME else 1)):
                         tasks.create_task(load.table(game, number))
                 for number in range(8):
                     tasks.create_task(load.probe(number))

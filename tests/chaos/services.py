@@ -49,7 +49,7 @@ class Services:
     def start_history(self):
         return self.stack.spawn("history", "run")
 
-    async def send(self, game, match_id, command, *, player=None, **envelope):
+    async def send(self, game, match_id, command, *, player=None, encoded, **envelope):
         """As `Client.send`, over HTTP, and again under the same id until the outcome is known."""
         path = f"/v1/{game}/matches/{match_id}/commands"
         body = msgspec.json.encode({"command": command, **envelope})
@@ -58,7 +58,9 @@ class Services:
             try:
                 response = await self.http.post(path, content=body, headers=headers)
                 if response.status_code not in (503, 504):
-                    return msgspec.json.decode(response.content, type=Reply)
+                    reply = msgspec.json.decode(response.content, type=Reply)
+                    reply.view = msgspec.json.encode(reply.view) if encoded else reply.view
+                    return reply
             except httpx.TransportError:
                 pass
             await asyncio.sleep(RETRY_SECONDS)
