@@ -14,6 +14,7 @@ from tests.services.history.webhooks.support import Receiver
 from tests.support.stack import eventually
 from turnlog import Reply
 from turnlog.bus.embedded import free_port
+from turnlog.protocol import Error
 from turnlog.runtime import RETRY_SECONDS, cancel
 
 
@@ -63,6 +64,9 @@ class Services:
                     return reply
             except httpx.TransportError:
                 pass
+            except msgspec.DecodeError:
+                error = Error(str(response.status_code), response.text)
+                return Reply(envelope["id"], game, match_id, player, False, error=error)
             await asyncio.sleep(RETRY_SECONDS)
 
     async def follow_results(self):
