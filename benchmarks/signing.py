@@ -1,12 +1,12 @@
 """What a signed move costs the worker and Redis, beside an unsigned one and one bare signature
 check. Waves of one-round matches of Lost Cities take turns, and medians are given."""
 
-import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import msgspec
@@ -43,7 +43,7 @@ class Moves:
             )
 
 
-def move_us(stack: Stack, worker: Any, prefix: str, matches: int, *, signs: bool) -> float:
+def wave_cost(stack: Stack, worker: Any, prefix: str, matches: int, *, signs: bool) -> Cost:
     keys = {"keys": [key.public_key for key in KEYS.values()]} if signs else {}
     last: dict[int, bytes] = {}
     creates, scripts, cost = [], [], Cost()
@@ -54,7 +54,7 @@ def move_us(stack: Stack, worker: Any, prefix: str, matches: int, *, signs: bool
     drive(stack.server.port, creates, last)
     with cost.counting(worker.pid, stack.server.process.pid):
         cost.moves = drive(stack.server.port, scripts, last)
-    return cost.cpu_us
+    return cost
 
 
 def check_us(times: int = 2000) -> float:
@@ -70,21 +70,28 @@ def measure(matches: int, waves: int) -> dict[str, Any]:
         worker = stack.worker(GAME)
         runs = [
             (
-                move_us(stack, worker, f"u{wave}-", matches, signs=False),
-                move_us(stack, worker, f"s{wave}-", matches, signs=True),
+                wave_cost(stack, worker, f"u{wave}-", matches, signs=False),
+                wave_cost(stack, worker, f"s{wave}-", matches, signs=True),
                 check_us(),
             )
             for wave in range(waves)
         ]
-    unsigned, signed, check = (round(statistics.median(each)) for each in zip(*runs, strict=True))
-    extra = statistics.median((signed - check) / unsigned - 1 for unsigned, signed, check in runs)
+    unsigned, signed, checks = zip(*runs, strict=True)
+    extra = median((after.cpu_us - check) / before.cpu_us - 1 for before, after, check in runs)
     return {
-        "CPU for an unsigned move, µs": unsigned,
-        "CPU for a signed move, µs": signed,
-        "one signature check, µs": check,
+        "an unsigned move": _medians(unsigned),
+        "a signed move": _medians(signed),
+        "one signature check, µs": round(median(checks)),
         "what else signing adds, % of an unsigned move": round(100 * extra),
     }
 
 
+def _medians(costs: Sequence[Cost]) -> dict[str, int]:
+    return {
+        "worker CPU, µs": round(median(1e6 * each.worker_seconds / each.moves for each in costs)),
+        "Redis CPU, µs": round(median(1e6 * each.redis_seconds / each.moves for each in costs)),
+    }
+
+
 if __name__ == "__main__":
-    report(measure, __doc__, matches=200, waves=7)
+    report(measure, __doc__, matches=200, waves=15)
