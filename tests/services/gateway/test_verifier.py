@@ -8,6 +8,8 @@ import subprocess
 import pytest
 
 from tests.services.gateway.vectors import CASES, EXPECTED, FIRST_FAULTS, FOLDER, VECTORS
+from tests.services.tournaments.support import paired
+from tests.services.tournaments.test_signed_audit import closed, play
 from tests.support.shared import ROOT, need
 from turnlog import Chance, Log, Unreadable, verify
 from turnlog.log import Secret
@@ -116,6 +118,18 @@ def test_a_bundle_must_hold_the_very_matches_that_its_tournament_counted():
         ["It is not the log that the tournament counted."],
         ["The tournament did not order this match."],
     ]
+
+
+def test_a_signed_tournament_is_held_to_the_keys_ordered_and_given():
+    honest, cheat = (paired("ann bo", signed=True, format="knockout") for _ in range(2))
+    bundle, ann = closed(honest, play(honest)).dump(), honest.key_of("ann")
+    [report] = reports(bundle, players={"ann": [ann]})
+    assert report["outcome"] == "verified"
+    assert [each["keys"] for each in report["players"] if each["player"] == "ann"] == [[ann]]
+    [report] = reports(bundle, players={"bo": [ann]})
+    assert f"binds bo to {honest.key_of('bo')}" in report["problems"][0]["message"]
+    [report] = reports(closed(cheat, play(cheat, keys=[None, None])).dump())
+    assert "other keys than the tournament ordered" in report["problems"][0]["message"]
 
 
 def test_files_are_read_as_people_save_them():

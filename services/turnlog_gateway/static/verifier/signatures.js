@@ -1,4 +1,5 @@
 // Checks who signed each command, and keeps count for each player.
+import { TOURNAMENTS } from "./bundle.js";
 import { canonical } from "./canonical.js";
 
 /** @import { Cryptography } from "./crypto.js" */
@@ -55,6 +56,7 @@ export class SignatureCheck {
     for (const event of record.events) {
       if (["entered", "key_replaced"].includes(event.type)) this.#bind(event.player, event.key);
     }
+    if (game === TOURNAMENTS && record.events.some(({ type }) => type === "match_ended")) this.#checkEntrants(log);
     if (player === null) {
       if (signed) log.fail("signature", version, "It is signed, but by no player.");
       return;
@@ -81,6 +83,18 @@ export class SignatureCheck {
   /** Those for whom keys were given in vain. A slip in a name must not pass for a check. */
   get strangers() {
     return [...this.#known.keys()].filter((player) => !this.#met.has(player));
+  }
+
+  /**
+   * A key that is not theirs shuts a player out, and leaves no command to find fault with.
+   * @param {LogCheck} tournament
+   */
+  #checkEntrants(tournament) {
+    for (const [player, keys] of this.#known) {
+      const key = this.#bound.get(player);
+      if (key && !keys.some((known) => known === key))
+        tournament.fail("signature", null, `It binds ${player} to ${key}, which is not a key that you gave for them.`);
+    }
   }
 
   /**
