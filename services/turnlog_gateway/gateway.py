@@ -4,10 +4,11 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
-from turnlog import Client, Refusal, TurnlogError, Unavailable, Unreadable, game_names
+from turnlog import Client, Log, Refusal, TurnlogError, Unavailable, Unreadable, game_names
 from turnlog.bus import Archive, Handlers, Page
 from turnlog.history import History
 from turnlog.match import match_handler
@@ -16,7 +17,7 @@ from turnlog.protocol import TOURNAMENTS
 from turnlog.runtime import Settings, Warnings, cancel, retry
 from turnlog_gateway.access.admission import Admission, SignUp
 from turnlog_gateway.access.batcher import Batcher
-from turnlog_gateway.access.costs import Queues
+from turnlog_gateway.access.costs import QUEUE_SECONDS, Queues
 from turnlog_gateway.access.grants import Grants
 from turnlog_gateway.access.identity import Caller
 from turnlog_gateway.access.limits import Limits, RateLimit, StreamLimit
@@ -49,6 +50,17 @@ _NO_HISTORY = (
 
 logger = logging.getLogger("turnlog.gateway")
 
+_deadline = ContextVar[asyncio.Timeout]("The deadline of a read")
+
+
+class _PatientArchive(Archive):
+    """A read's short deadline is for Redis. History has its own, and replays can be long."""
+
+    async def log(self, game: str, match_id: str, head: str) -> Log:
+        with suppress(LookupError, RuntimeError):  # There is no read, or it is over.
+            _deadline.get().reschedule(asyncio.get_running_loop().time() + QUEUE_SECONDS)
+        return await super().log(game, match_id, head)
+
 
 class Gateway:
     def __init__(
@@ -67,7 +79,7 @@ class Gateway:
         self.games = _served_games()
         self.client = Client(settings, patient=False, timeout=limits.reply_seconds)
         self.history = History(self.client, timeout=limits.read_seconds)
-        self.client.archive = Archive(lambda: self.history, handlers, self._replay)
+        self.client.archive = _PatientArchive(lambda: self.history, handlers, self._replay)
         self.tokens = Tokens(self.client.bus)
         self.public_url = public_url
         self.origins = origins
@@ -121,9 +133,13 @@ class Gateway:
     async def read(self, reading: Awaitable[T]) -> T:
         """Gives up soon on a Redis that hangs, and logs the cause that callers are not told."""
         try:
-            async with asyncio.timeout(self.limits.read_seconds):
+            async with asyncio.timeout(self.limits.read_seconds) as deadline:
+                _deadline.set(deadline)
+                usual = deadline.when()
                 return await reading
         except TimeoutError:
+            if deadline.when() != usual:
+                raise Refusal("busy", "Archived logs are being replayed. Try again soon.") from None
             error = Unavailable("Redis does not answer in time.")
         except Unavailable as unavailable:
             error = unavailable

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from turnlog.bus import Summary
 from turnlog.history import Copy, Cursor, Database, Result, Rulings, Writer
 
 Key = tuple[str, str]
@@ -17,6 +18,7 @@ class Change:
     positions: dict[str, tuple[int, str]] = field(default_factory=dict)
     """Of tournaments: the version and head that were read."""
     rulings: list[Rulings] = field(default_factory=list)
+    past: dict[Key, Summary] = field(default_factory=dict)
 
     def commit(self, database: Database, revision: str, *, hurried: bool) -> bool:
         """False, with nothing written, if another process has committed since that revision."""
@@ -32,6 +34,7 @@ class Change:
                 writer.rule(rulings)
             writer.keep(self.copies.values())
             writer.add(list(self.results.values()))
+            writer.add_past(self.past.values())
             writer.move(self.cursors)
             writer.rate(hurried=hurried)
         return True

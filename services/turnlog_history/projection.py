@@ -10,7 +10,16 @@ from typing import Any, TypeVar
 
 from turnlog import Log, Unreadable
 from turnlog.bus import Bus, Partition
-from turnlog.history import Copy, Database, Writer, is_intact, may_set_aside, result_of, rulings_in
+from turnlog.history import (
+    Copy,
+    Database,
+    Writer,
+    is_intact,
+    may_set_aside,
+    result_of,
+    rulings_in,
+    summary_of,
+)
 from turnlog.log import digest, read_line
 from turnlog.protocol import ENDED, STATUSES, TOURNAMENTS, is_slug
 from turnlog_history.change import Change
@@ -111,13 +120,15 @@ class Projection:
                 change.removed.add(key)  # Whatever has this id is from before a restore.
             if log:
                 change.copies[key] = Copy.of(log)
-            if key[0] != TOURNAMENTS:
-                try:
-                    change.results[key] = result_of(last, log.records[0] if log else None)
-                except Unreadable as error:
-                    logger.warning("Passed over the result of %s/%s. %s", *key, error)
-            elif log:
-                _read_rulings(change, match.match_id, log)
+            first = log.records[0] if log else None
+            try:
+                if key[0] == TOURNAMENTS:
+                    _read_rulings(change, match.match_id, log or Log([]))
+                    change.past[key] = summary_of(last, first)
+                else:
+                    change.results[key] = result_of(last, first)
+            except Unreadable as error:
+                logger.warning("Passed over the result of %s/%s. %s", *key, error)
 
     async def _copy(self, game: str, match_id: str, last: bytes) -> Log | None:
         """For a log that Redis no longer has: kept from before a rebuild, or from the archive."""

@@ -16,6 +16,8 @@ from tests.support.topology import wait_until
 from turnlog.bus.embedded import free_port
 from turnlog.history import Database, tables
 
+DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
+
 
 class Postgres:
     """A real server on loopback, whose locale does not sort by code point."""
@@ -67,11 +69,16 @@ def postgres():
         server.stop()
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
-def database_url(request, tmp_path):
+def new_database(request, folder):
+    """The URL of one, for a fixture whose `params` are `DATABASES`."""
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/history.sqlite"
+        return f"sqlite:///{folder}/history.sqlite"
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture(params=DATABASES)
+def database_url(request, tmp_path):
+    return new_database(request, tmp_path)
 
 
 def dump(settings, *left_out):

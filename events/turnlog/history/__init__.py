@@ -16,6 +16,7 @@ from turnlog.history.endings import Copy, as_ruled, is_intact, result_of
 from turnlog.history.history import History
 from turnlog.history.ratings import recompute
 from turnlog.history.rulings import Rulings, may_set_aside, rulings_in
+from turnlog.history.tournaments import summary_of
 from turnlog.history.writer import Cursor, Writer
 
 __all__ = [

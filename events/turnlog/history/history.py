@@ -5,8 +5,10 @@ from collections.abc import AsyncGenerator, Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self, TypeVar
 
-from turnlog.bus import Bus, Client
-from turnlog.history import copies, searching, standings
+from msgspec import UNSET
+
+from turnlog.bus import Bus, Client, Page
+from turnlog.history import copies, searching, standings, tournaments
 from turnlog.history.answers import (
     Arrival,
     Leaderboard,
@@ -137,6 +139,16 @@ class History:
         """By player, in seat order. Empty for a match that is not rated, or not yet."""
         _check_match(game, match_id)
         return await self._ask(standings.find_changes, game, match_id)
+
+    async def tournaments(self, *, limit: int = 50, after: str | None = None) -> Page:
+        """Those that have ended, archived or not, as `Client.matches` lists them."""
+        check_limit(limit)
+        page = await self._ask(tournaments.find_past, limit, after)
+        known = await self._names(player for each in page.matches for player in each.winners)
+        for each in page.matches:
+            names = {player: known[player] for player in each.winners if player in known}
+            each.names = names | (each.names or {}) or UNSET
+        return page
 
     async def log(self, game: str, match_id: str) -> Log | None:
         """The copy of an ended match's or tournament's log, with its seal."""

@@ -16,7 +16,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.types import TypeEngine
 
-SCHEMA = 2
+SCHEMA = 3
 
 metadata = MetaData()
 
@@ -96,6 +96,10 @@ unrated = _table("unrated", {"game": _TEXT}, ended_at=_WHOLE)
 
 tournaments = _table("tournaments", {"tournament": _TEXT}, version=_WHOLE, head=_TEXT)
 """How far each tournament's log was read."""
+
+past = _table("past", {"tournament": _TEXT}, wide=True, created_at=_WHOLE, summary=LargeBinary())
+"""Ended tournaments."""
+Index("history_past_by_time", past.c.created_at, past.c.tournament)
 
 set_aside = _table("set_aside", {"tournament": _TEXT, **_MATCH})
 """A ruling may be read before the result that it sets aside."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, Table, bindparam, func, select
 
+from turnlog.bus import Summary
 from turnlog.history import copies, tables
 from turnlog.history.answers import Result
 from turnlog.history.database import upsert
@@ -18,8 +19,10 @@ from turnlog.history.rulings import Rulings
 from turnlog.history.searching import find_result
 from turnlog.history.tables import EVERYONE, results
 from turnlog.log import Log
+from turnlog.protocol import TOURNAMENTS
 
-_QUICKLY_RATED = 2000
+_QUICKLY_RATED = 250
+"""A little more than a batch, so that results which come in order are rated at once."""
 
 
 class Cursor(NamedTuple):
@@ -103,11 +106,21 @@ class Writer:
         self._count(ruled, 1)
         self._outdate(result for result in ruled if result.rated)
 
+    def add_past(self, ended: Iterable[Summary]) -> None:
+        rows = [
+            {"tournament": each.match_id, "created_at": each.created_at}
+            | {"summary": msgspec.json.encode(each)}
+            for each in ended
+        ]
+        upsert(self._connection, tables.past, rows)
+
     def remove(self, game: str, match_id: str) -> None:
         """For a match that a restore has taken back to before its end."""
         key = [{"game": game, "match_id": match_id}]
         self._delete(tables.logs, key)
-        if result := find_result(self._connection, game, match_id):
+        if game == TOURNAMENTS:
+            self._delete(tables.past, [{"tournament": match_id}])
+        elif result := find_result(self._connection, game, match_id):
             self._delete(results, key)
             self._delete(tables.tags, _tags(result))
             self._count([result], -1)

@@ -3,6 +3,7 @@ from argparse import Namespace
 from turnlog import Client, Malformed, Unreadable, game_names, listed
 from turnlog.bus import Page, Summary
 from turnlog.members import MatchNames
+from turnlog.protocol import TOURNAMENTS
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
 from turnlog_cli.naming import distinct_games
@@ -10,9 +11,18 @@ from turnlog_cli.naming import distinct_games
 
 def run(args: Namespace) -> None:
     games = distinct_games(args.games) or game_names()
+    if args.past and (games != [TOURNAMENTS] or args.status or args.player):
+        raise Unreadable(
+            "--past goes with `list tournaments` and no filter. For matches, see `turnlog results`."
+        )
     wanted = {name: getattr(args, name) for name in ("status", "player", "limit", "after")}
 
     async def look(client: Client) -> Page:
+        if args.past:
+            from turnlog.history import History  # SQL is slow to load.
+
+            async with History(client) as history:
+                return await history.tournaments(limit=args.limit, after=args.after)
         page = await client.matches(games, **wanted)
         await MatchNames(client).fill_in(page.matches)
         return page
@@ -30,7 +40,8 @@ def run(args: Namespace) -> None:
     else:
         say("No matches.")
     if page.archived and not args.json:
-        warn("Archived matches are left out. `turnlog results` lists all that have ended.")
+        other = "list tournaments --past" if games == [TOURNAMENTS] else "results"
+        warn(f"Archived ones are left out. `turnlog {other}` lists all that have ended.")
 
 
 def _row(match: Summary) -> tuple[str, ...]:

@@ -107,6 +107,9 @@ def list_(parser: ArgumentParser) -> None:
         "--status", action="append", choices=("lobby", "playing", "finished", "aborted")
     )
     add_player(parser, "only this player's matches")
+    parser.add_argument(
+        "--past", action="store_true", help="for tournaments: all that have ended, archived too"
+    )
     parser.add_argument("--limit", type=whole(1, 1000), default=50, metavar="N", help="default: 50")
     parser.add_argument("--after", metavar="NEXT", help="the page that follows an earlier one")
     add_json(parser, '{"matches": [...], "next": ...}')

@@ -9,6 +9,7 @@ import pytest
 
 from tests.events.history.support import GAME, add, result
 from tests.services.gateway.support import Site, listening, play, refusal, start
+from tests.support.databases import DATABASES, new_database, postgres  # noqa: F401
 from tests.support.stack import Stack, eventually
 from turnlog import Unreadable
 from turnlog.history import Database, History
@@ -23,10 +24,11 @@ DAY = 86_400_000
 ODD_IDS = ["a/b", "a//b/", "/a", "/", "50%2F?#", "Åsa ", "events", "..", "."]
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
+@pytest.fixture(scope="module", params=DATABASES)
+def site(request, tmp_path_factory):
     """The tests write its history themselves."""
-    with Stack(tmp_path_factory.mktemp("history")) as stack:
+    folder = tmp_path_factory.mktemp("history")
+    with Stack(folder, database_url=new_database(request, folder)) as stack:
         stack.serve(GAME)
         yield Site(stack, "--allow-origin", "HTTPS://Club.example:443/")
 
@@ -91,6 +93,7 @@ async def test_a_bad_question_is_refused_with_its_cause(http, database):
         "results?playr=ann": "no query parameter `playr`",
         "results?game=chess": "chess",
         "results/events?after=1%0Adata:x": "the id of a result",
+        "results/tournaments?after=x": "`next` of an earlier page",
         "chess/leaderboard": "chess",
         f"{GAME}/leaderboard?after=%C3%A9": "`next` of an earlier page",
         f"{GAME}/ratings": "player",
@@ -124,24 +127,31 @@ async def test_a_stream_has_every_result_from_the_first_from_an_id_or_from_now(h
 
 
 async def test_without_the_database_history_says_so_play_goes_on_and_streams_wait(
-    site, http, client, database
+    request, site, http, client, database
 ):
+    server = None if database.file else request.getfixturevalue("postgres")
     add(database, result("before", 1))
     async with listening(http, "/v1/results/events") as events:
         await events.next()
-        for file in database.file.parent.glob("history.sqlite*"):
+        if server:
+            server.stop()
+        for file in site.stack.folder.glob("history.sqlite*"):
             file.unlink()
         for path in "results", "results/events", f"{GAME}/leaderboard", "players/ann":
             answer = await http.get(f"/v1/{path}")
             assert refusal(answer) == (503, "unavailable")
-            assert "database is down" in answer.text and "sqlite" not in answer.text
-        assert "history.sqlite" in site.output
+            assert "database is down" in answer.text and "history at" not in answer.text
+        assert database.shown.rpartition("/")[2] in site.output
         match_id, path = await start(client, "ann", "bob")
         await play(client, match_id)
         assert (await http.get(path)).json()["version"] == 2
 
-        database.prepare()
-        add(database, result("before", 1), result("after", 2))
+        if server:
+            server.start()
+        else:
+            database.prepare()
+            add(database, result("before", 1))
+        add(database, result("after", 2))
         assert (await events.next()).data["match_id"] == "after"
 
 

@@ -1,21 +1,27 @@
 """Archived matches stay open, and the service archives by itself."""
 
 import asyncio
+import time
 from contextlib import closing
 
 import pytest
+from msgspec import UNSET
 from playwright.async_api import expect
 
+from tests.events.history.support import pages
 from tests.events.upkeep.support import cli
 from tests.services.gateway.browser import PHONE, browsing
 from tests.services.gateway.support import Site, refusal
 from tests.services.history.support import GAME, HANDLER, catch_up, load, play, season
 from tests.support.stack import Stack, eventually
-from turnlog import Refusal
+from turnlog import Refusal, Unavailable
 from turnlog.bus import Archive
 from turnlog.history import Database, History, tables
 from turnlog.match import match_handler
+from turnlog.members import MatchNames
 from turnlog.upkeep import archive
+from turnlog_gateway.access.limits import Limits
+from turnlog_gateway.gateway import Gateway
 from turnlog_history import rebuild
 from turnlog_tournaments import HANDLER as TOURNAMENT
 
@@ -33,6 +39,7 @@ COMMANDS = [
     f"replay {GAME}/{TABLE} --html -",
     f"export {GAME}/{TABLE}",
     "show tournaments/cup",
+    "list tournaments --past",
     "tournament show cup standings",
     "tournament export cup",
 ]
@@ -100,6 +107,10 @@ async def test_every_answer_is_the_same_after_archiving(tmp_path, capsys):
                 await page.get_by_role("link", name="All results of").click()
                 await page.locator(f'a[href="/matches/{GAME}/{TABLE}"]').click()
                 await expect(page.locator("main")).to_contain_text("Annabel wins")
+                page = await browser.open("/", PHONE)
+                await page.get_by_role("link", name="All past tournaments").click()
+                await page.get_by_role("link", name="Annabel").click()
+                await expect(page.locator("main")).to_contain_text("Robert")
 
             await rebuild(client.bus, tmp_path / "old")
             (file := stack.settings.data / "history.sqlite").rename(tmp_path / "away")
@@ -109,6 +120,43 @@ async def test_every_answer_is_the_same_after_archiving(tmp_path, capsys):
             file.rmdir()
             (tmp_path / "away").rename(file)
             assert (await http.get(early)).json()["winners"] == ["ann"]
+
+
+async def test_ended_tournaments_are_listed_as_redis_listed_them(stack, client, history, tmp_path):
+    stack.serve("tournaments", GAME)
+    await start_cup(client)
+    await close_cup(client)
+    for name in "off", "open":
+        create = {"type": "create", "settings": {"game": GAME, "title": f"The {name} one"}}
+        (await client.send("tournaments", name, create)).unwrap()
+    (await client.send("tournaments", "off", {"type": "abort", "reason": "rain"})).unwrap()
+    listed = (await client.matches("tournaments", status=["finished", "aborted"])).matches
+    await MatchNames(client).fill_in(listed)
+    await catch_up(client)
+    await archive(client.bus, [TOURNAMENT], tmp_path / "archive")
+    await rebuild(client.bus)
+
+    def lines(found):
+        fields = "match_id", "status", "title", "created_at", "players", "winners", "names"
+        return [[getattr(each, field) for field in fields] for each in found]
+
+    assert lines(await pages(history.tournaments, "matches", limit=1)) == lines(listed)
+    assert [each.names for each in listed] == [UNSET, {"ann": "Annabel"}]
+
+
+async def test_a_replay_may_take_longer_than_a_read_from_redis(stack, client, tmp_path):
+    await load(client, *season(1))
+    await catch_up(client)
+    await archive(client.bus, [HANDLER], tmp_path / "archive")
+    gateway = Gateway(stack.settings, Limits(read_seconds=1))
+    try:
+        busy = asyncio.create_task(gateway.quick_jobs.run(time.sleep, 1.5))
+        view = await gateway.read(gateway.client.public_view(GAME, "m0"))
+        assert view.status == "finished" and busy.done()
+        with pytest.raises(Unavailable, match="Redis does not answer"):
+            await gateway.read(asyncio.Event().wait())
+    finally:
+        await gateway.close()
 
 
 async def test_only_the_very_log_that_history_holds_is_archived_or_read(client, history, tmp_path):

@@ -10,6 +10,7 @@ from litestar.params import PathParameter, QueryParameter
 from litestar.types import ASGIApp
 
 from turnlog import Malformed, load_game
+from turnlog.bus import Page
 from turnlog.history import Leaderboard, PlayerRecord, RatingPage, ResultPage
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.streams.results import BEFORE_ALL
@@ -76,6 +77,14 @@ async def follow_results(
     return EventStream(request, gateway.results.follow(start, turn), first=bookmark(start))
 
 
+@get("/v1/results/tournaments", summary="List ended tournaments, archived too", cost=Cost.HISTORY)
+async def past_tournaments(
+    request: Request, limit: p.PageSize = 50, after: p.Cursor = None
+) -> Page:
+    gateway = request.gateway
+    return await gateway.recall(gateway.history.tournaments(limit=limit, after=after))
+
+
 @get("/v1/{game:str}/leaderboard", summary="List rated players, the best first", cost=Cost.HISTORY)
 async def leaderboard(
     request: Request, game: p.GameName, limit: p.PageSize = 50, after: p.Cursor = None
@@ -130,4 +139,7 @@ def _id_in_path(request: Request) -> str:
         raise Malformed("`player` is not valid UTF-8.") from None
 
 
-ROUTES = [list_results, follow_results, leaderboard, list_ratings, view_player, find_player]
+ROUTES = [
+    *(list_results, follow_results, past_tournaments),
+    *(leaderboard, list_ratings, view_player, find_player),
+]

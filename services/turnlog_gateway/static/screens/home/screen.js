@@ -13,7 +13,7 @@ import { playersLike, searchForm } from "./search.js";
 /** @typedef {import("./rows.js").Summary} Summary */
 /** @typedef {{matches: Summary[], next: string | null, archived?: boolean, refusal?: string}} Page */
 
-const SIZES = { matches: 20, tournaments: 5, own: 1000, notDue: 5, lobbies: 200, seeks: 10 };
+const SIZES = { matches: 20, tournaments: 5, past: 20, own: 1000, notDue: 5, lobbies: 200, seeks: 10 };
 
 /** @type {import("../../main.js").Screen} */
 export async function open(main, me) {
@@ -25,10 +25,15 @@ export async function open(main, me) {
   const load = coalesced(async () => {
     const address = location.search;
     const { player = "", name: shown = "" } = asked("player") ? await playerCalled(asked("player")) : {};
+    const past = asked("past") !== "" && !player;
     const [own, lobbies, tournaments, matches] = await Promise.all([
       me === null ? null : list("/v1/matches", { player: me, status: ["lobby", "playing"], limit: SIZES.own }),
       me === null ? null : list("/v1/matches", { status: "lobby", limit: SIZES.lobbies }),
-      list("/v1/tournaments", { player, after: asked("tournaments_after"), limit: SIZES.tournaments }),
+      list(past ? "/v1/results/tournaments" : "/v1/tournaments", {
+        player,
+        after: asked("tournaments_after"),
+        limit: past ? SIZES.past : SIZES.tournaments,
+      }),
       list("/v1/matches", {
         player,
         game: asked("game"),
@@ -57,8 +62,15 @@ export async function open(main, me) {
       seeks.length > 0 && card("Looking for an opponent", h("ul.rows", seeks.map(toRow))),
       searchForm(suggestions),
       player !== "" && h("p", h("a", { href: playerAddress(player) }, "Record and ratings", of)),
-      (tournaments.matches.length > 0 || asked("tournaments_after") !== "") &&
-        listing("tournaments_after", h("h2", "Tournaments", of), tournaments, tournamentRow),
+      (tournaments.matches.length > 0 || past || asked("tournaments_after") !== "") &&
+        listing(
+          "tournaments_after",
+          h("h2", past ? "Past tournaments" : "Tournaments", of),
+          tournaments,
+          tournamentRow,
+        ),
+      tournaments.archived &&
+        h("p", "Older tournaments are archived. ", h("a", { href: "/?past=1" }, "All past tournaments")),
       listing("after", [h("h2", "Matches", of), filters], matches, toRow),
       matches.archived && whereArchived(player, shown),
     );
