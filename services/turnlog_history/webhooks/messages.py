@@ -11,6 +11,9 @@ from turnlog.history import Result
 
 EVENTS = ("match_ended", "tournament_ended", "turn", "deadline_near")
 
+_LAST_SECOND = datetime(9999, 12, 31, 23, 59, 59, tzinfo=UTC).timestamp()
+"""An imported log may give any time."""
+
 
 class Call(Struct):
     """The data of `turn` and `deadline_near`."""
@@ -29,7 +32,8 @@ class Message(NamedTuple):
     data: Any
 
     def body(self) -> bytes:
-        time = datetime.fromtimestamp(self.at / 1000, UTC).isoformat(timespec="milliseconds")
+        seconds = min(max(self.at / 1000, 0), _LAST_SECOND)
+        time = datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
         stamp = time.replace("+00:00", "Z")
         return msgspec.json.encode({"type": self.type, "timestamp": stamp, "data": self.data})
 

@@ -7,6 +7,7 @@ import standardwebhooks
 
 from tests.events.bus.support import GAME, created
 from tests.events.upkeep.support import HANDLERS, cli, resigned
+from tests.services.history.support import ended_log, load
 from tests.services.history.webhooks.support import delivering, listed, settled
 from tests.support.stack import Stack, eventually
 from tests.support.workers import serving
@@ -144,3 +145,14 @@ async def test_a_tournament_ends_after_its_matches(stack, receivers, capsys):
     assert ended["data"]["winners"] == match.players[:1]
     assert sorted(ended["data"]["names"]) == ["Ann", "Bo"]
     assert [row["player"] for row in ended["data"]["standings"]] == match.players
+
+
+async def test_an_import_dated_past_any_calendar_holds_back_nothing(stack, client, receiver):
+    await receiver.register(client)
+    await load(client, ended_log("microseconds", 18 * 10**14), ended_log("usual", 18 * 10**11))
+    async with delivering(stack.settings):
+        messages = await receiver.takes(2)
+    assert {each["data"]["ended_at"]: each["timestamp"][:4] for each in messages} == {
+        18 * 10**14: "9999",
+        18 * 10**11: "2027",
+    }
