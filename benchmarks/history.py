@@ -3,11 +3,12 @@ question takes with a tenth of the results and with all."""
 
 import asyncio
 import random
+import shutil
 import sqlite3
 import statistics
 import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -31,17 +32,24 @@ def measure(matches, results):
     with tempfile.TemporaryDirectory() as folder:
         logs = [_played(game) for game in game_names()]
         figures = {"catching up": asyncio.run(_catch_up(Path(folder), logs, matches))}
-        file, times = Path(folder, "large.sqlite"), []
-        settings, written = Settings(database_url=f"sqlite:///{file}"), max(100, results // 100)
-        _fill(settings, logs[0], written)
-        for start, end in ((written, 10 * written), (10 * written, 100 * written)):
-            _repeat(file, written, range(start // written, end // written))
-            times.append(asyncio.run(_ask(settings, end)))
-            figures[f"ms with {end:,} results"] = {q: round(ms, 2) for q, ms in times[-1].items()}
+        small, large = Path(folder, "small.sqlite"), Path(folder, "large.sqlite")
+        written = max(100, results // 100)
+        _fill(_settings(small), logs[0], written)
+        _repeat(small, written, range(1, 10))
+        shutil.copy(small, large)
+        _repeat(large, written, range(10, 100))
+        counts = {small: 10 * written, large: 100 * written}
+        times = asyncio.run(_ask(counts))
+        for count, each in zip(counts.values(), times, strict=True):
+            figures[f"ms with {count:,} results"] = {q: round(ms, 2) for q, ms in each.items()}
         growth = max(times[1][question] / times[0][question] for question in times[0])
         figures["largest ratio of the two"] = round(growth, 2)
-        figures["bytes for a result, without its log"] = file.stat().st_size // end
+        figures["bytes for a result, without its log"] = large.stat().st_size // counts[large]
     return figures
+
+
+def _settings(file):
+    return Settings(database_url=f"sqlite:///{file}")
 
 
 def _played(game):
@@ -149,37 +157,45 @@ def _repeat(file, count, rounds):
             connection.executemany(f"INSERT INTO {table} SELECT {columns} FROM {source}", shifts)
 
 
-async def _ask(settings, count):
-    """Medians of CPU time, which a busy machine does not stretch."""
-    async with History(settings) as history:
-        middle = _START + count * 30_000
-        deep = (await history.results(until=middle)).next
-        lower = (await history.leaderboard(GAME, limit=1000)).next
-        first = (await history.arrivals(limit=1))[0].id
-        questions = {
-            "results": lambda: history.results(),
-            "results, from the middle": lambda: history.results(after=deep),
-            "results by date": lambda: history.results(game=GAME, since=_START, until=middle),
-            "results by player": lambda: history.results(player="p0"),
-            "results by opponent": lambda: history.results(player="p0", opponent="p1"),
-            "results by tournament": lambda: history.results(tournament="cup0"),
-            "results by label": lambda: history.results(label="club:c1"),
-            "results by player and label": lambda: history.results(player="p0", label="club:c1"),
-            "results by player and unused label": lambda: history.results(player="p0", label="a:b"),
-            "results as they arrived": lambda: history.arrivals(first),
-            "leaderboard": lambda: history.leaderboard(GAME),
-            "leaderboard, past rank 1,000": lambda: history.leaderboard(GAME, after=lower),
-            "record": lambda: history.player("p0"),
-            "head to head": lambda: history.player("p0", versus="p1"),
-            "rating over time": lambda: history.ratings(GAME, "p0"),
-        }
-        times = {name: [] for name in questions}
+async def _ask(counts):
+    """Medians of CPU time. The files take turns, so that a busy machine slows both alike."""
+    async with AsyncExitStack() as stack:
+        lists = [
+            await _questions(await stack.enter_async_context(History(_settings(file))), count)
+            for file, count in counts.items()
+        ]
+        times = [{name: [] for name in questions} for questions in lists]
         for _ in range(21):
-            for name, question in questions.items():
-                before = time.process_time()
-                await question()
-                times[name].append(1000 * (time.process_time() - before))
-    return {name: statistics.median(each) for name, each in times.items()}
+            for questions, taken in zip(lists, times, strict=True):
+                for name, question in questions.items():
+                    before = time.process_time()
+                    await question()
+                    taken[name].append(1000 * (time.process_time() - before))
+    return [{name: statistics.median(ms) for name, ms in taken.items()} for taken in times]
+
+
+async def _questions(history, count):
+    middle = _START + count * 30_000
+    deep = (await history.results(until=middle)).next
+    lower = (await history.leaderboard(GAME, limit=1000)).next
+    first = (await history.arrivals(limit=1))[0].id
+    return {
+        "results": lambda: history.results(),
+        "results, from the middle": lambda: history.results(after=deep),
+        "results by date": lambda: history.results(game=GAME, since=_START, until=middle),
+        "results by player": lambda: history.results(player="p0"),
+        "results by opponent": lambda: history.results(player="p0", opponent="p1"),
+        "results by tournament": lambda: history.results(tournament="cup0"),
+        "results by label": lambda: history.results(label="club:c1"),
+        "results by player and label": lambda: history.results(player="p0", label="club:c1"),
+        "results by player and unused label": lambda: history.results(player="p0", label="a:b"),
+        "results as they arrived": lambda: history.arrivals(first),
+        "leaderboard": lambda: history.leaderboard(GAME),
+        "leaderboard, past rank 1,000": lambda: history.leaderboard(GAME, after=lower),
+        "record": lambda: history.player("p0"),
+        "head to head": lambda: history.player("p0", versus="p1"),
+        "rating over time": lambda: history.ratings(GAME, "p0"),
+    }
 
 
 if __name__ == "__main__":
