@@ -49,7 +49,10 @@ async def test_with_redis_down_routes_answer_503_and_all_recovers_by_itself(stac
             await eventually(lease_ended)
             paths = (await http.get("/openapi.json")).json()["paths"]
             for template in (each for each in paths if each.startswith("/v1")):
-                url = template.format(game="lost_cities", match_id=match_id, token_id=bob.id)
+                url = template.format(
+                    game="lost_cities", match_id=match_id, token_id=bob.id, player="ann"
+                )
+                url += "?player=ann" * url.endswith(("/ratings", "/players"))
                 url = next((each for each in (VERSIONS, NAMES) if each.startswith(f"{url}?")), url)
                 for method, operation in paths[template].items():
                     needs_token = {} not in operation["security"] or url == "/v1/games"
