@@ -63,7 +63,7 @@ async def test_no_route_shows_a_hand_to_anyone_but_its_player_and_the_operator(h
             bodies.get(leaf, {"unknown": 1}) | named | {"id": "same"} if method == "post" else None
         )
         if "{match_id}" not in path:
-            url = path.format(game="lost_cities", token_id="0" * 12)
+            url = path.format(game="lost_cities", token_id="0" * 12, player=ann)
             status, text = await answer(http, method, url, callers[caller], named, body)
             assert status < 500 and b'"hand"' not in text and b'"legal"' not in text
             continue
