@@ -64,5 +64,8 @@ class Terminal:
         code, output = self.run(f"{command} {words} --json")
         assert (code, bool(output)) == (exits, True), (command, words, self.errors.getvalue())
         values = [json.loads(line) for line in output.splitlines()]
+        for value in values:
+            if isinstance(value, dict):  # Set only if the client had to send again.
+                value.pop("duplicate", None)
         self.shapes |= shape(f"$ turnlog {command} --json {case}".strip(), values)
         return values[-1]
