@@ -13,7 +13,7 @@ help: ## list these targets
 
 setup: $(READY) ## install turnlog and its development tools in .venv
 
-demo: $(BIN)/turnlog ## play every game over a real Redis, then export and verify
+demo: $(BIN)/turnlog ## play every game and a small season over a real Redis, then audit them
 	@$(BIN)/turnlog demo
 
 test: $(READY) ## run the quick tests; ARGS="-k seal" passes on to pytest

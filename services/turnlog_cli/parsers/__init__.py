@@ -7,7 +7,7 @@ from importlib import import_module
 # Name -> (the function here that adds its flags, summary). The module of that function's name
 # in `commands` runs it, unless the function sets another `run`.
 COMMANDS = {
-    "demo": ("services.demo", "play every game over the bus, then export and verify"),
+    "demo": ("services.demo", "play every game and a small season, then audit them"),
     "up": ("services.up", "run Redis and all services"),
     "play": ("matches.play", "play in the terminal, against a bot or a person"),
     "send": ("matches.send", "send one command to a match"),

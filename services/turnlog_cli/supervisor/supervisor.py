@@ -177,7 +177,7 @@ class Supervisor:
 
     def _prepare_history(self) -> None:
         """Now, so that it answers as soon as `up` is ready. Play does not depend on it."""
-        from turnlog.history import Database  # Slow to load, and the demo needs none.
+        from turnlog.history import Database  # Slow to load.
 
         try:
             with closing(Database(self.settings)) as database:

@@ -13,7 +13,7 @@ from redis import Redis
 
 from tests.services.cli.support import environment, turnlog_up, until
 from tests.support.stack import TURNLOG, Stack, alive
-from turnlog import game_names
+from turnlog import Log, game_names
 from turnlog.bus import EmbeddedRedis
 from turnlog.bus.embedded import free_port
 from turnlog_cli.adapters.redis_check import judged
@@ -145,7 +145,15 @@ def test_the_demo_plays_every_game_and_leaves_nothing_behind(cli, tmp_path):
     out = done.stdout.decode()
     assert done.returncode == 0, done.stderr
     assert all(f"OK {game}/demo" in out for game in game_names())
-    assert "FAILED lost_cities/demo" in out and "OK tournaments/" in out
+    assert '"duplicate":true' in out and '"code":"bad_signature"' in out
+    assert "FAILED lost_cities/demo" in out and "OK tournaments/season" in out
+    assert "turnlog play lost_cities" in out.splitlines()[-2] and len(out.splitlines()) < 170
+    records = Log.parse((tmp_path / "logs/carcassonne.jsonl").read_bytes()).records
+    assert all(word in records[0] for word in (b"bot:expert", b"river", b"abbot", b"cathedrals"))
+    # The ratings that it printed are those that the kept logs give.
+    _, *rated = cli("ratings", "logs", "--key", "logs/server.pub").out.splitlines()
+    printed = [line.split() for line in out.splitlines()]
+    assert len(rated) == 4 and all(row.split() in printed for row in rated)
     assert cli("verify", "logs", "--key", "logs/server.pub").code == 0
     pids = [int(line.split()[-1]) for line in out.splitlines() if "  process " in line]
     assert len(pids) >= 4 and not any(map(alive, pids)) and not any(scratch.iterdir())

@@ -14,7 +14,6 @@ from turnlog.log import Signer
 from turnlog.protocol import Join, Look
 from turnlog.tournament_messages import TOURNAMENTS, Entry, Settings, tournament_in
 from turnlog_cli import main
-from turnlog_cli.commands.demo.tournament import demo_event
 from turnlog_tournaments import Bundle, audit
 from turnlog_tournaments.conductor.export import export
 
@@ -327,8 +326,11 @@ async def test_a_match_archived_before_it_was_reported_still_counts(client):
     assert tournament.rounds[0].tables[0].matches[0].outcome.head == log.seal.head
 
 
-async def test_the_demo_event_verifies_and_is_exported_from_an_archive(cli, client, hall, tmp_path):
-    bundle = Bundle.parse(await demo_event(client))
+async def test_an_event_verifies_and_is_exported_from_an_archive(cli, client, hall, tmp_path):
+    flags = "--option rounds=1 --bots 6 --rounds 2 --cut 2 --auto-close --start"
+    await cli(f"create old-cup --game {GAME} {flags}")
+    await reached(client, "old-cup", lambda now: now.waiting_for is None)
+    bundle = await export(client, "old-cup")
     assert audit(bundle).matches == 7
     id, first = bundle.tournament.match_id, bundle.matches[0].match_id
     # An earlier installation's logs have taken two of the names, so ours get `~2`.
