@@ -60,11 +60,11 @@ class Up:
 
 
 @contextmanager
-def turnlog_up(data, *words, **variables):
+def turnlog_up(data, *words, program=TURNLOG, **variables):
     log = data.parent / f"up-{time.monotonic_ns()}.log"
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [*TURNLOG, "up", "--data", data, *map(str, words)],
+            [*program, "up", "--data", data, *map(str, words)],
             env=environment(**variables),
             stdin=subprocess.DEVNULL,
             stdout=output,
