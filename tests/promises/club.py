@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from contextlib import asynccontextmanager
+from hashlib import sha256
 from itertools import count
 
 import msgspec
@@ -12,9 +13,12 @@ from tests.promises.releases import GAMES
 from tests.services.chat.room import Room
 from tests.support import workers
 from tests.support.stack import eventually
-from turnlog import Chance, Refusal
+from turnlog import Chance, Signer
 from turnlog.tournament_messages import TOURNAMENTS, tournament_in
 from turnlog_cli import main
+
+KEYS = {player: Signer(sha256(player.encode()).digest()) for player in ("s1", "s2", "s3", "signer")}
+"""Of the players who sign. Each follows from the name, so that a later release can play on."""
 
 
 def plain(value):
@@ -58,32 +62,37 @@ async def play(client, game, match_id, turns=10_000):
     return view
 
 
+async def tournament(client, cup):
+    return tournament_in(await client.view(TOURNAMENTS, cup))
+
+
+async def created(client, game, match_id):
+    async def found():
+        return (await client.send(game, match_id, {"type": "view"})).ok
+
+    await eventually(found)
+
+
 async def play_round(client, cup, tables=None):
     """Plays the current round, or so many of its tables. False once there is none to play."""
 
     async def settled():
-        tournament = tournament_in(await client.view(TOURNAMENTS, cup))
-        return tournament.waiting_for in ("results", "close", None) and tournament
+        now = await tournament(client, cup)
+        return now.waiting_for in ("results", "close", None) and now
 
-    tournament = await eventually(settled)
-    game = tournament.settings.game
-    live = [table.live.match_id for table in tournament.rounds[-1].tables if table.live][:tables]
-
-    async def created():
-        try:
-            return [await client.public_view(game, match_id) for match_id in live]
-        except Refusal:
-            return False
+    def live(now):
+        return [t.live.match_id for each in now.rounds for t in each.tables if t.live]
 
     async def counted():
-        rounds = tournament_in(await client.view(TOURNAMENTS, cup)).rounds
-        return not any(t.live and t.live.match_id in live for r in rounds for t in r.tables)
+        return set(chosen).isdisjoint(live(await tournament(client, cup)))
 
-    if live:
-        await eventually(created)
-        await asyncio.gather(*(play(client, game, match_id) for match_id in live))
-        await eventually(counted)
-    return bool(live)
+    now = await eventually(settled)
+    game, chosen = now.settings.game, live(now)[:tables]
+    for match_id in chosen:
+        await created(client, game, match_id)
+    await asyncio.gather(*(play(client, game, match_id) for match_id in chosen))
+    await eventually(counted)
+    return bool(chosen)
 
 
 async def finish_tournament(client, cup):

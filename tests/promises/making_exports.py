@@ -7,11 +7,13 @@ import msgspec
 
 from tests.promises.releases import pack
 from tests.services.carcassonne.foreign_files import bga_log, bga_notes, bga_result, imported, move
+from tests.services.carcassonne.matches import stack
 from turnlog import Chance, LocalReferee, Replay, load_game, verify
 from turnlog.log import Signer
 from turnlog_tournaments import Bundle, audit
 
-PLAYERS = ["ann", "Zoë Müller", "irc:bob", "李雷", "eve"]
+PLAYERS = ["ann", "Zoë Müller", "irc:bob", "李雷", "eve", "web:abcdefghijkl"]
+EXPANSIONS = ["river", "abbot", "inns_and_cathedrals"]
 CLOCK = {"seconds": 900, "increment": 5}
 
 
@@ -22,12 +24,19 @@ class Match:
         self.game, self.id, self.at = load_game(game), id, 1_800_000_000_000
         self.referee = LocalReferee(game, seed=id, signer=signer, now=lambda: self.at)
         self.dice, self.ids = Chance(id.encode()).dice("moves"), count(1)
-        self.receipt = None
+        self.receipt, self.keys = None, {}
 
-    def send(self, type, player=None, outages=(), **fields):
+    def send(self, type, player=None, outages=(), via=None, **fields):
         self.at += 700 + self.dice.below(900)
         command = {"id": f"c{next(self.ids)}", "match_id": self.id, "player": player}
         command |= {"command": {"type": type, **fields}, "include": ["receipt"]}
+        if via:
+            command["via"] = via
+        elif key := self.keys.get(player):
+            head = self.receipt["head"]
+            signed = key.sign(self.game.name, self.id, player, head, command["command"])
+            command["signed"] = msgspec.to_builtins(signed)
+            command["expect_version"] = self.receipt["version"]
         reply = json.loads(self.referee.handle(json.dumps(command).encode(), outages))
         assert reply["ok"], reply
         self.receipt = reply["receipt"]
@@ -39,16 +48,23 @@ class Match:
             self.send("join", player, entropy=f"{self.dice.below(2**32):08x}")
         return self
 
+    def look(self):
+        """As the player to move."""
+        player = self.referee.view(self.id).to_move
+        return self.referee.send(self.id, {"type": "view"}, player=player, include=["legal"])
+
     def play(self, turns=10_000, outages=()):
-        """Mostly sensible moves, which score, and some at random. Every third is typed."""
+        """Mostly sensible moves, which score, and some at random. Every third is typed,
+        unless it is to be signed."""
         for turn in range(turns):
             if (player := self.referee.view(self.id).to_move) is None:
                 break
-            seen = self.referee.send(self.id, {"type": "view"}, player=player, include=["legal"])
+            seen = self.look()
             view, legal = self.game.typed(seen.view), self.game.typed_moves(seen.legal)
             chosen = self.game.bots["sensible" if turn % 4 else "random"](view, legal, self.dice)
             typed = {"type": "say", "text": self.game.notate(chosen, view)}
-            command = typed if turn % 3 == 0 else msgspec.to_builtins(chosen)
+            types = turn % 3 == 0 and player not in self.keys
+            command = typed if types else msgspec.to_builtins(chosen)
             self.send(player=player, outages=outages, **command)
         return self
 
@@ -79,6 +95,12 @@ def matches(signer):
     deck = [colour + value for colour in "YBWGR" for value in [*"III23456789", "10"]]
     fixed = {"players": PLAYERS[:2], "options": {"rounds": 1}, "deal": {"decks": [deck]}}
     yield new("lost_cities", "fixed-deal").send("create", **fixed).play()
+    capped = CLOCK | {"max_seconds": 905}
+    yield new("lost_cities", "capped").start(2, options=short, clock=capped, rules_version=1).play()
+    lobby = new("lost_cities", "declined").send("create", players=PLAYERS[:2], check_in=60)
+    yield lobby.send("leave", "ann", decline=True)
+    lobby = new("lost_cities", "called").send("create", players=PLAYERS[:2], check_in=60)
+    yield lobby.send("pause").send("resume").send("end_check_in", reason="The hall closes")
 
     yield new("carcassonne", "classic").start(2).play()
     match = new("carcassonne", "surveyors").start(3, options={"surveyors": "original"}, clock=CLOCK)
@@ -88,12 +110,28 @@ def matches(signer):
     yield match.play(10).time_out().play(10).send("forfeit", who="eve", reason="Left").play()
     yield new("carcassonne", "surveyors-2-543").start(2, options={"surveyors": "2-543"}).play()
     yield new("carcassonne", "aborted").start(2).play(4).send("abort", reason="Wrong table")
+    # Once the first city is closed, the second tile fits nowhere.
+    match = new("carcassonne", "discard").start(2, deal={"tiles": stack("E C")})
+    yield match.send("say", "ann", text="0,-1 r2").play()
+    for expansion in EXPANSIONS:
+        yield new("carcassonne", expansion).start(2, options={"expansions": [expansion]}).play()
+    options = {"surveyors": "2", "expansions": EXPANSIONS}
+    yield new("carcassonne", "everything").start(6, options=options).play()
 
     options = {"early_exhibitions_for_two": True, "may_stop": True}
     yield new("thebes", "classic").start(3).play()
     yield new("thebes", "clocked").start(2, options=options, clock=CLOCK).play(5).suffer().play()
     yield new("thebes", "four").start(4).play(20).send("resign", PLAYERS[2]).play()
     yield new("thebes", "on-time").start(2, clock=CLOCK).play(6).time_out()
+    match = new("thebes", "stopped").start(2, options=options)
+    while {"type": "stop"} not in match.look().legal:
+        match.play(1)
+    yield match.send("stop", match.look().player).play()
+    # One seat has a key, one signs unasked, and the operator resigns for the third.
+    match = new("thebes", "signed")
+    match.keys = {player: Signer() for player in PLAYERS[:2]}
+    match.start(3, keys=[match.keys["ann"].public_key, None, None]).play(10)
+    yield match.send("resign", PLAYERS[2], via="operator").play()
 
 
 def as_if_from_elsewhere(log):

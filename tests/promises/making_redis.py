@@ -2,10 +2,10 @@
 
 import time
 
-from tests.promises import raw_keys
+from tests.promises import making_tournaments, raw_keys
 from tests.promises.club import (
+    KEYS,
     chatting,
-    finish_tournament,
     plain,
     play,
     play_round,
@@ -14,29 +14,36 @@ from tests.promises.club import (
 )
 from tests.promises.releases import GAMES, pack
 from tests.support.stack import Stack, eventually
+from turnlog.members import Club
 from turnlog.tournament_messages import TOURNAMENTS
-from turnlog_gateway.access.tokens import Tokens
-from turnlog_tournaments.conductor.export import export
+from turnlog_gateway.access.tokens import Tokens, in_seconds
+from turnlog_history.webhooks import Webhooks
 
 PLAYERS = ["ann", "Zoë Müller"]
 OPTIONS = {
-    "carcassonne": {"surveyors": "2"},
+    "carcassonne": {"surveyors": "2", "expansions": ["river", "abbot", "inns_and_cathedrals"]},
     "lost_cities": {"rounds": 2, "turn_limit": 16},
     "thebes": {"may_stop": True},
 }
+CLOCK = {"seconds": 300, "increment": 2, "max_seconds": 305}
 CENTURY = 100 * 366 * 24 * 3600
 
 
 async def make(release, scratch):
     """Gives the bundles of the tournaments that it finished, and the key that sealed them."""
     with Stack(scratch, partitions=2) as stack:
-        async with stack.client() as client:
+        async with stack.client(keys=KEYS) as client:
             async with serving(stack):
                 expected = {"key": stack.public_key, "games": {}}
                 await _archived(stack, client)
                 for game in GAMES:
                     expected["games"][game] = await _matches(client, game)
-                await _open(client, "cup", 5, rounds=2, cut=2)
+                hook = await Webhooks(client).add("http://127.0.0.1:9/never-served")
+                expected |= {"webhook": hook.id, "members": await _members(client)}
+                terms = {"format": "knockout", "best_of": 3, "signed": True}
+                await making_tournaments.begin(client, "signed-cup", 2, **terms)
+                await play_round(client, "signed-cup")
+                await making_tournaments.begin(client, "cup", 5, rounds=2, cut=2)
                 await play_round(client, "cup", tables=1)
                 expected["cup"] = plain(await client.view(TOURNAMENTS, "cup"))
                 token = await Tokens(client.bus).issue("ann", operator=False)
@@ -44,7 +51,7 @@ async def make(release, scratch):
                 expected["results"] = _consumer(stack)
             await _save(stack, release, expected)
             async with serving(stack):
-                return await _tournaments(client), stack.public_key
+                return await making_tournaments.make(client), stack.public_key
 
 
 async def _archived(stack, client):
@@ -64,7 +71,7 @@ async def _matches(client, game):
         (await client.join(game, match_id, "ann")).unwrap()
     await create("ended", players=PLAYERS)
     (await client.send(game, "ended", {"type": "resign"}, player="ann")).unwrap()
-    await create("clocked", players=PLAYERS, check_in=60, clock={"seconds": 300, "increment": 2})
+    await create("clocked", players=PLAYERS, check_in=60, clock=CLOCK)
     mover = (await play(client, game, "clocked", turns=9)).to_move
     # Refused only for its version, so that it would be played if the refusal were forgotten.
     seen = await client.send(game, "clocked", {"type": "view"}, player=mover, include=["legal"])
@@ -77,14 +84,16 @@ async def _matches(client, game):
     return plain({"views": views, "legal": seen.legal, "refused": refused})
 
 
-async def _open(client, cup, entrants, **settings):
-    settings = {"game": "lost_cities", "options": {"rounds": 1, "turn_limit": 4}, **settings}
-    names = [{"name": f"Player {number}", "player": f"p{number}"} for number in range(1, entrants)]
-    create = {"type": "create", "settings": settings, "entrants": names}
-    (await client.send(TOURNAMENTS, cup, create)).unwrap()
-    sign_up = {"type": "sign_up", "name": "Zoë", "entropy": "a pinch of luck"}
-    (await client.send(TOURNAMENTS, cup, sign_up, player="zoe")).unwrap()
-    (await client.send(TOURNAMENTS, cup, {"type": "start"})).unwrap()
+async def _members(client):
+    club = Club(client.bus)
+    await club.directory.choose("web:eve", "Ève Early")
+    await club.hosts.add("web:eve")
+    await club.banned.add("irc:mallory")
+    invitation = await club.invitations.new(3, CENTURY, friends=True)
+    token = await Tokens(client.bus).issue(
+        "web:eve", operator=False, expires_at=in_seconds(CENTURY)
+    )
+    return {"invitation": invitation.code, "token": token.token}
 
 
 async def _chat(client):
@@ -121,19 +130,3 @@ async def _save(stack, release, expected):
     pack(release / "backup.jsonl.gz", (stack.folder / "backup").read_bytes())
     pack(release / "keys.json.gz", raw_keys.dump(stack.url))
     pack(release / "redis.json.gz", expected | {"at": time.time_ns() // 1_000_000})
-
-
-async def _tournaments(client):
-    await _open(client, "swiss", 7, rounds=3, cut=4, third_place=True)
-    await play_round(client, "swiss")
-    ruling = {"type": "set_result", "match": "t.swiss.1.1.1", "scores": [1, 2], "reason": "Appeal"}
-    (await client.send(TOURNAMENTS, "swiss", ruling)).unwrap()
-    (await client.send(TOURNAMENTS, "swiss", {"type": "withdraw"}, player="zoe")).unwrap()
-    await _open(client, "league", 3, format="double_round_robin", check_in=None, clock=None)
-    await _open(client, "knockout", 5, format="knockout", bracket="halves")
-    await _open(client, "tables", 7, game="thebes", options={}, table_size=4, rounds=2)
-    bundles = {}
-    for cup in ("swiss", "league", "knockout", "tables"):
-        await finish_tournament(client, cup)
-        bundles[cup] = (await export(client, cup)).dump()
-    return bundles

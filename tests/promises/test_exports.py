@@ -1,11 +1,14 @@
 """Every release's exports open, replay, verify and import as they did then."""
 
+import json
+
 import msgspec
 import pytest
 
 from tests.promises.club import turnlog
 from tests.promises.making_exports import audited, shown
 from tests.promises.releases import CURRENT, GAMES, holding, lost, unpack, unpack_json
+from tests.support.shared import ROOT
 from turnlog import Dice, Log, Receipt, Replay, check_receipt, load_game, verify
 from turnlog_tournaments import Bundle
 
@@ -31,6 +34,23 @@ def test_each_game_has_goldens_under_each_version_of_its_rules():
     kept = {(first.game, first.event("match_created")["rules_version"]) for first in firsts}
     assert CURRENT in EXPECTED, "A new version needs `make goldens`."
     assert kept == {(game, version) for game in GAMES for version in load_game(game).rules}
+
+
+def test_each_command_and_event_is_in_this_releases_goldens():
+    def types(schemas, choices):
+        names = [choice["$ref"].rpartition("/")[2] for choice in choices["anyOf"]]
+        return {schemas[name]["properties"]["type"]["enum"][0] for name in names}
+
+    wanted = set()
+    for path in (ROOT / "events" / "schemas").glob("*.schema.json"):
+        schemas = json.loads(path.read_bytes())["$defs"]
+        record = schemas["Record"]["properties"]
+        wanted |= types(schemas, record["command"]) | types(schemas, record["events"]["items"])
+    for path in (CURRENT / "exports").iterdir():
+        for line in map(json.loads, unpack(path).splitlines()):
+            if "events" in line:
+                wanted -= {each["type"] for each in (line["command"], *line["events"])}
+    assert wanted == set()
 
 
 @each("matches")

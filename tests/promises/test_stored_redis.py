@@ -7,14 +7,16 @@ import msgspec
 import pytest
 
 from tests.promises import raw_keys
-from tests.promises.club import chatting, finish_tournament, plain, play, serving, turnlog
+from tests.promises.club import KEYS, chatting, finish_tournament, plain, play, serving, turnlog
 from tests.promises.making_redis import PLAYERS
 from tests.promises.releases import holding, lost, unpack, unpack_json
 from tests.support.stack import eventually
 from turnlog import load_game, verify
+from turnlog.members import Club
 from turnlog.tournament_messages import TOURNAMENTS
 from turnlog_chat import Incoming
 from turnlog_gateway.access.tokens import Tokens
+from turnlog_history.webhooks import Webhooks
 from turnlog_tournaments import audit
 from turnlog_tournaments.conductor.export import export
 
@@ -30,7 +32,11 @@ async def test_an_evening_cut_short_is_played_to_its_end(release, source, stack,
         (tmp_path / "backup").write_bytes(unpack(release / "backup.jsonl.gz"))
         await turnlog(stack, "restore", tmp_path / "backup")
 
-    async with stack.client() as client:
+    async with stack.client(keys=KEYS) as client:
+        if "members" in expected:
+            await check_members(client, expected["members"])
+            [hook] = await Webhooks(client).all()
+            assert (hook.id, hook.lag) == (expected["webhook"], 2)
         for game, then in expected["games"].items():
             await check_what_is_read_without_a_worker(client, game, then)
             # An open lobby lasts a week and a refusal a day, so these are sent as of that evening.
@@ -41,6 +47,8 @@ async def test_an_evening_cut_short_is_played_to_its_end(release, source, stack,
             games = expected["games"].items()
             await asyncio.gather(*(finish_game(client, game, then, keys) for game, then in games))
             await finish_cup(client, expected["cup"], keys)
+            if "members" in expected:
+                await finish_signed_cup(client, keys)
             await finish_chat(client, expected["chat"], keys)
             taken = await client.send("thebes", "archived", {"type": "create"})
             assert taken.error.code == "archived"
@@ -70,6 +78,17 @@ async def check_what_is_read_without_a_worker(client, game, then):
     for match_id, (view, _) in then["views"].items():
         public = {name: value for name, value in view.items() if name not in ("seat", "hand")}
         assert lost(public, plain(await client.public_view(game, match_id))) == []
+
+
+async def check_members(client, then):
+    club = Club(client.bus)
+    assert await club.directory.find("eve early") == "web:eve"
+    assert await club.directory.name("web:eve") == "Ève Early"
+    assert await club.hosts.everyone() == {"web:eve"}
+    assert await club.banned.everyone() == {"irc:mallory"}
+    invitation = await club.invitations.look(then["invitation"])
+    assert (invitation.uses, invitation.terms.friends) == (3, True)
+    assert (await Tokens(client.bus).grant_of(then["token"])).expires_at
 
 
 async def finish_game(client, game, then, keys):
@@ -103,6 +122,15 @@ async def finish_cup(client, then, keys):
     found = audit(await export(client, "cup"), keys)
     assert (found.problems, found.ok) == ([], True)
     assert (found.matches, found.fair_deals) == (5, 5)
+
+
+async def finish_signed_cup(client, keys):
+    await finish_tournament(client, "signed-cup")
+    bundle = await export(client, "signed-cup")
+    found = audit(bundle, keys)
+    assert (found.problems, found.ok) == ([], True)
+    assert len(bundle.matches) >= 2
+    assert all(log.record(len(log.records)).signed for log in bundle.matches)
 
 
 async def finish_chat(client, then, keys):
