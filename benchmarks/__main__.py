@@ -8,7 +8,6 @@ import sys
 NAMES = (
     *("peers", "throughput", "latency", "signing", "rules", "position", "offline"),
     *("scale", "takeover", "pairing", "gateway", "fairness", "pictures", "history"),
-    "bot_strength",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

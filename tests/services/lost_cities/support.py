@@ -62,3 +62,10 @@ class Match:
 def dealt(ann="", bob="", draws="", **options):
     colours = SIX_COLOURS if options.get("sixth_colour") else FIVE_COLOURS
     return Match([deck(ann, bob, draws, colours)] * options.get("rounds", 3), **options)
+
+
+def margins(bot, against, seat, deals):
+    """By how much a bot in that seat leads another after one round of each deal."""
+    bots = {PLAYERS[seat]: bot, PLAYERS[1 - seat]: against}
+    ends = (Match(seed=deal, rounds=1).referee.play_out("m", bots) for deal in range(deals))
+    return [end.scores[seat] - end.scores[1 - seat] for end in ends]

@@ -1,11 +1,11 @@
-from benchmarks.bot_strength import measure
-from tests.services.lost_cities.support import Match, dealt
-from turnlog_lost_cities import GAME
+import pytest
+
+from tests.services.lost_cities.support import Match, dealt, margins
 
 
-def test_the_sensible_bot_beats_the_random_one_from_either_seat():
-    result = measure(GAME, matches=20, options={"rounds": 1})
-    assert [seat["wins"] >= 9 for seat in result["by_seat"]] == [True, True]
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_sensible_bot_beats_the_random_one_from_either_seat(seat):
+    assert sum(margin > 0 for margin in margins("sensible", "random", seat, deals=10)) >= 9
 
 
 def test_the_sensible_bot_finishes_against_itself_and_makes_a_profit():
@@ -15,13 +15,14 @@ def test_the_sensible_bot_finishes_against_itself_and_makes_a_profit():
     assert min(view.scores) > 0
 
 
-def test_the_sensible_bot_ends_the_round_against_one_who_avoids_the_deck():
+@pytest.mark.parametrize("bot", ["sensible", "expert"])
+def test_a_bot_ends_the_round_against_one_who_avoids_the_deck(bot):
     def staller(view, legal, dice):
         discards = [turn for turn in legal if turn.action == "discard"]
         return dice.choice([turn for turn in discards if turn.draw != "deck"] or discards)
 
     match = Match(rounds=1, turn_limit=300)
-    assert match.referee.play_out("m", {"ann": "sensible", "bob": staller}).table["draw_pile"] == 0
+    assert match.referee.play_out("m", {"ann": bot, "bob": staller}).table["draw_pile"] == 0
 
 
 def test_the_sensible_bot_takes_a_card_that_its_expedition_needs():

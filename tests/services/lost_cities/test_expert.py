@@ -4,10 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks.bot_strength import measure
 from benchmarks.tuning.lost_cities import __main__ as tuning
 from benchmarks.tuning.lost_cities import self_play
-from tests.services.lost_cities.support import PLAYERS, Match, dealt
+from tests.services.lost_cities.support import PLAYERS, Match, dealt, margins
 from turnlog import Chance, asks_for
 from turnlog_lost_cities import GAME
 from turnlog_lost_cities.cards import ORDER
@@ -51,9 +50,9 @@ def choice(match, **extras):
 
 @pytest.mark.slow
 def test_it_beats_the_sensible_bot():
-    result = measure(GAME, 100, "expert", "sensible", {"rounds": 1})
-    assert result["wins"] >= 60
-    assert result["mean_score"] > result["mean_score_against"] + 10
+    leads = [lead for seat in (0, 1) for lead in margins("expert", "sensible", seat, deals=50)]
+    assert sum(lead > 0 for lead in leads) >= 60
+    assert np.mean(leads) > 10
 
 
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
@@ -61,15 +60,6 @@ def test_it_beats_the_sensible_bot():
 def test_it_finishes_a_match_with_any_options(options, opponent):
     view = Match(**options).referee.play_out("m", {"ann": opponent, "bob": "expert"})
     assert len(view.table["past_rounds"]) == options["rounds"]
-
-
-def test_it_ends_the_round_against_one_who_avoids_the_deck():
-    def staller(view, legal, dice):
-        discards = [turn for turn in legal if turn.action == "discard"]
-        return dice.choice([turn for turn in discards if turn.draw != "deck"] or discards)
-
-    match = Match(rounds=1, turn_limit=300)
-    assert match.referee.play_out("m", {"ann": "expert", "bob": staller}).table["draw_pile"] == 0
 
 
 def test_it_takes_a_card_that_its_expedition_needs():
