@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections import Counter
+from copy import copy
 from reprlib import repr as brief
 
 from turnlog import Chance, Dice, Malformed
@@ -26,8 +27,8 @@ class Hidden:
         self.taken: set[Card] = set()
 
     def __deepcopy__(self, memo: object) -> "Hidden":
-        new = Hidden(self._options, 0, self._chance, None)
-        new._deal, new.taken = self._deal, self.taken.copy()
+        new = copy(self)
+        new.taken = self.taken.copy()
         new.hands, new.draw_pile = [hand.copy() for hand in self.hands], self.draw_pile.copy()
         return new
 
@@ -83,9 +84,7 @@ def twin(
     table: Table, hidden: Hidden, seat: int | None, dice: Dice
 ) -> tuple[messages.Deal, messages.Deal] | None:
     """This deal, and one that `seat` cannot yet tell from it."""
-    seen = set(hidden.taken)
-    for piles in (table.discards, *table.expeditions):
-        seen.update(*piles.values())
+    seen = hidden.taken.union(table.face_up())
     if seat is not None:
         seen.update(hidden.hands[seat])
 

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from turnlog_lost_cities.cards import COLOUR, Card
+from turnlog_lost_cities.cards import COLOUR, SIX_COLOURS, Card, Colour
 from turnlog_lost_cities.hidden import Hidden
 from turnlog_lost_cities.messages import Source, Turn
-from turnlog_lost_cities.table import PILE, Table
+from turnlog_lost_cities.table import Table
 
 _TurnsByCard = dict[Card, tuple[Turn, ...]]
 
@@ -14,12 +14,9 @@ _turn = cache(Turn)
 
 
 @cache
-def _turns_by_card(open_piles: int) -> tuple[_TurnsByCard, _TurnsByCard]:
+def _turns_by_card(open_piles: frozenset[Colour]) -> tuple[_TurnsByCard, _TurnsByCard]:
     """Each card's turns if it can only be discarded, and if it can be played as well."""
-    sources: tuple[Source, ...] = (
-        "deck",
-        *(pile for pile, bit in PILE.items() if open_piles & bit),
-    )
+    sources: tuple[Source, ...] = ("deck", *(pile for pile in SIX_COLOURS if pile in open_piles))
     discard = {
         card: tuple(_turn("discard", card, source) for source in sources if source != colour)
         for card, colour in COLOUR.items()

@@ -3,13 +3,11 @@
 from copy import copy
 
 from turnlog_lost_cities import messages
-from turnlog_lost_cities.cards import BELOW, COLOUR, SIX_COLOURS, Card, Colour
+from turnlog_lost_cities.cards import BELOW, COLOUR, Card, Colour
 from turnlog_lost_cities.scoring import expedition_score
 from turnlog_lost_cities.view import LastTurn, PastRound, TableView
 
 SEATS = (0, 1)
-PILE = {colour: 1 << place for place, colour in enumerate(SIX_COLOURS)}
-"""A bit for each discard pile. Looking at the piles in each turn makes play a tenth slower."""
 
 
 class Table:
@@ -34,9 +32,9 @@ class Table:
         self.round_scores = [0 for _ in SEATS]
         self.turns_played = 0
         self.last_turn: LastTurn | None = None
-        # Kept up to date for `legal`: the `PILE` bits of the piles with cards, and what each
-        # seat can only discard.
-        self.open_piles = 0
+        # The piles with cards, and what each seat can only discard. If `legal` looked for these in
+        # each turn, play would be a tenth slower.
+        self.open_piles: frozenset[Colour] = frozenset()
         self.too_low: list[set[Card]] = [set() for _ in SEATS]
         self._put_down: tuple[messages.PutDown, Card] = ("play", "")
 
@@ -56,8 +54,10 @@ class Table:
         # Not `match`: its class patterns cost several times as much, and this runs on every move.
         if type(event) is messages.CardDiscarded:
             colour = COLOUR[event.card]
-            self.discards[colour].append(event.card)
-            self.open_piles |= PILE[colour]
+            pile = self.discards[colour]
+            if not pile:
+                self.open_piles |= {colour}
+            pile.append(event.card)
             self._put_down = ("discard", event.card)
         elif type(event) is messages.CardPlayed:
             self._extend_expedition(event.seat, event.card)
@@ -70,7 +70,7 @@ class Table:
             pile = self.discards[colour]
             self._end_turn(event.seat, colour, pile.pop())
             if not pile:
-                self.open_piles ^= PILE[colour]
+                self.open_piles -= {colour}
         elif type(event) is messages.RoundStarted:
             self._clear()
             self.round, self.to_move, self.draw_pile = event.round, event.first, event.draw_pile
@@ -99,6 +99,10 @@ class Table:
         self.last_turn = LastTurn(seat, action, card, draw, taken)
         self.turns_played += 1
         self.to_move = 1 - seat
+
+    def face_up(self) -> list[Card]:
+        places = (self.discards, *self.expeditions)
+        return [card for piles in places for pile in piles.values() for card in pile]
 
     def view(self) -> TableView:
         return TableView(

@@ -1,8 +1,7 @@
 """The strongest opponent: a small neural network, trained by self-play.
 
 `knowledge` turns a seat's view into `rounds`, `features` describes the cards on offer, `policy`
-rates them, and `choice` makes the move. benchmarks/tuning/lost_cities/ makes the
-weights.
+rates them, and `choice` makes the move. benchmarks/tuning/lost_cities/ makes the weights.
 """
 
 from collections.abc import Sequence

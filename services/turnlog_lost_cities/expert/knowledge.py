@@ -7,6 +7,7 @@ import numpy as np
 from turnlog_lost_cities import messages
 from turnlog_lost_cities.cards import HAND_SIZE, ORDER, Card
 from turnlog_lost_cities.expert.rounds import COPIES, NO_CARD, RANKS, Array, Rounds, grid_of
+from turnlog_lost_cities.memory import remember
 from turnlog_lost_cities.view import LostCitiesView
 
 
@@ -20,9 +21,9 @@ def known_round(view: LostCitiesView, history: Sequence[messages.LostCitiesEvent
 
     hands = np.array([_codes(view.hand), np.full((HAND_SIZE, 1), NO_CARD)])
     round = Rounds.dealt(hands, np.full((table.draw_pile, 1), NO_CARD), colours)
-    taken, discarded = _remembered(history)
+    kept, discarded = remember(history)
     round.played = np.array([grid(*table.expeditions[seat].values()) for seat in seats])
-    round.shown = np.array([grid(taken[seat]) for seat in seats])
+    round.shown = np.array([grid(kept[seat]) for seat in seats])
     round.spurned = np.array([grid(discarded[seat]) for seat in seats])
     round.piled = grid(*table.discards.values())
     for colour, pile in enumerate(table.discards.values()):
@@ -36,22 +37,3 @@ def known_round(view: LostCitiesView, history: Sequence[messages.LostCitiesEvent
 
 def _codes(cards: Iterable[Card]) -> Array:
     return np.array([ORDER[card] for card in cards], int)[:, None]
-
-
-def _remembered(
-    history: Sequence[messages.LostCitiesEvent],
-) -> tuple[list[list[Card]], list[list[Card]]]:
-    """By seat, in this round: the discards that it took and still holds, and all it discarded."""
-    taken: list[list[Card]] = [[], []]
-    discarded: list[list[Card]] = [[], []]
-    for event in history:
-        if isinstance(event, messages.RoundStarted):
-            taken, discarded = [[], []], [[], []]
-        elif isinstance(event, messages.CardTaken):
-            taken[event.seat].append(event.card)
-        elif isinstance(event, messages.CardPlayed | messages.CardDiscarded):
-            if event.card in taken[event.seat]:
-                taken[event.seat].remove(event.card)
-            if isinstance(event, messages.CardDiscarded):
-                discarded[event.seat].append(event.card)
-    return taken, discarded
