@@ -83,6 +83,8 @@ async def test_a_signed_tournament_sends_its_players_elsewhere(room):
     entrants = [Entry(user, room.player(user), Signer().public_key) for user in ("ann", "bob")]
     for action in (Enter(entrants), Start()):
         (await room.client.send(TOURNAMENTS, cup, action)).unwrap()
+    # Bob's first, or it could arrive as the answer to Ann's press.
+    await eventually(lambda: heard(room, "bob", "The time to check in"))
     notice = await eventually(lambda: heard(room, "ann", "The time to check in"))
     assert "Use the web page" in (await room.press("ann", notice, "Check in"))[0].text
     assert "Use the web page" in await room.hear("ann", f"!withdraw #{cup}")
