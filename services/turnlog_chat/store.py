@@ -158,10 +158,12 @@ class Store:
         """`channel` is where it is played. The other fields say who has been told how much."""
         return await self._fields(self._key("match", match.digest))
 
-    async def note(self, match: Match, name: str = "id", value: str | int | None = None) -> None:
-        """With no field, only makes the match known, so that a button can name it."""
-        fields = ("game", match.game, "id", match.id, *(() if value is None else (name, value)))
-        await self._write(self._key("match", match.digest), ("HSET", *fields))
+    async def note(self, match: Match, name: str, value: str | int) -> None:
+        await self._write(self._key("match", match.digest), (*_naming(match), name, value))
+
+    async def register(self, match: Match) -> None:
+        """Lets a button name the match by its digest."""
+        await self._write(self._key("match", match.digest), _naming(match))
 
     async def find(self, subject: str) -> Match | None:
         notes = await self._fields(self._key("match", subject))
@@ -171,7 +173,7 @@ class Store:
         """Gives a match its channel ("" for none), unless it has one."""
         await self._write(
             self._key("match", match.digest),
-            ("HSET", "game", match.game, "id", match.id),
+            _naming(match),
             ("HSETNX", "channel", channel or ""),
         )
         if channel and (await self.notes(match)).get("channel") == channel:
@@ -207,6 +209,10 @@ class Store:
 
     async def set_state(self, name: str, value: str | int) -> None:
         await self._write(self._state, ("HSET", name, value))
+
+
+def _naming(match: Match) -> tuple[str, ...]:
+    return "HSET", "game", match.game, "id", match.id
 
 
 def _matches(members: Sequence[bytes]) -> list[Match]:

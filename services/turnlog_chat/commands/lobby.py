@@ -7,8 +7,8 @@ from turnlog.protocol import Abort, Leave
 from turnlog.rules import bot_levels, invitation
 from turnlog_chat.commands import lookup
 from turnlog_chat.commands.lookup import Listed, match_of, one_or_ask, prefer
-from turnlog_chat.commands.request import Hint, Request
-from turnlog_chat.commands.seating import Sitter, confirm_seat, open_lobby
+from turnlog_chat.commands.request import OUT_OF_DATE, Hint, Request
+from turnlog_chat.commands.seating import ChatSender, confirm_seat, open_lobby
 from turnlog_chat.commands.setup import Setup, read_setup
 from turnlog_chat.domain.buttons import Press, digest
 from turnlog_chat.store import Match
@@ -21,21 +21,11 @@ _ANY_BOT, _FIRST_BOT = 1, 2
 async def new(request: Request) -> None:
     app, press = request.app, request.press
     if press:
-        game = next(
-            (each for each in app.games.values() if digest(each.name) == press.subject), None
-        )
-        if game is None:
-            raise Hint("That button is out of date.")
-        setup = Setup(game, [request.player])
-        bots = bot_levels(game)
-        if press.page == _ANY_BOT and len(bots) > 1:
+        game = _game_of(request, press)
+        if press.page == _ANY_BOT and len(bot_levels(game)) > 1:
             return await _offer_bots(request, press, game)
-        if press.page >= _FIRST_BOT + len(bots):
-            raise Hint("That button is out of date.")
-        for _ in range(game.seats[0] - 1 if press.page else 0):
-            setup.add_bot(bots[max(0, press.page - _FIRST_BOT)])
         # A button pressed twice by one person starts one match.
-        origin = digest(press, request.player, length=26)
+        setup, origin = _setup_of(request, press, game), digest(press, request.player, length=26)
     elif request.text or request.incoming.mentioned:
         setup, origin = await read_setup(request), request.key
     else:
@@ -47,6 +37,22 @@ async def new(request: Request) -> None:
     if reply.duplicate and press:
         raise Hint(f"That button has started its match. For another: {app.prefixed('new')}")
     return await _sit(request, match)
+
+
+def _game_of(request: Request, press: Press) -> Game:
+    for game in request.app.games.values():
+        if digest(game.name) == press.subject:
+            return game
+    raise Hint(OUT_OF_DATE)
+
+
+def _setup_of(request: Request, press: Press, game: Game) -> Setup:
+    setup, bots = Setup(game, [request.player]), bot_levels(game)
+    if press.page >= _FIRST_BOT + len(bots):
+        raise Hint(OUT_OF_DATE)
+    for _ in range(game.seats[0] - 1 if press.page else 0):
+        setup.add_bot(bots[max(0, press.page - _FIRST_BOT)])
+    return setup
 
 
 async def offer_games(request: Request, text: str) -> None:
@@ -67,8 +73,8 @@ async def _offer_bots(request: Request, press: Press, game: Game) -> None:
 
 
 async def join(request: Request) -> None:
-    if pinned := await request.app.store.pinned(request.key):
-        return await _sit(request, pinned[0])
+    if pinned := await request.pinned():
+        return await _sit(request, pinned)
     player = request.player
     game = lookup.game_called(request.app, request.text)
     if request.text and not game and request.named is None:
@@ -86,12 +92,12 @@ async def join(request: Request) -> None:
             )
         found = prefer(found, lambda each: player in each.awaiting)
     match = await one_or_ask(request, found)
-    await request.app.store.pin(request.key, match, 0)
+    await request.pin(match)
     return await _sit(request, match)
 
 
 async def _sit(request: Request, match: Match) -> None:
-    await request.check(match, await Sitter(request).join(*match))
+    await request.check(match, await ChatSender(request).join(*match))
     await confirm_seat(request, match)
 
 
@@ -102,8 +108,8 @@ async def leave(request: Request) -> None:
 
 async def cancel(request: Request) -> None:
     """Like `leave`, but of several lobbies it means the sender's own, and first a seek."""
-    if pinned := await request.app.store.pinned(request.key):
-        return await _leave(request, pinned[0])
+    if pinned := await request.pinned():
+        return await _leave(request, pinned)
     found = await lookup.my_matches(request)
     if request.press or request.named or not any(map(_is_seek, found)):
         found = await lookup.candidates(request)
@@ -113,24 +119,22 @@ async def cancel(request: Request) -> None:
 
 
 async def decline(request: Request) -> None:
-    app = request.app
-    if pinned := await app.store.pinned(request.key):
-        match = pinned[0]
-    elif request.press or request.named:
-        match = await one_or_ask(request, await lookup.candidates(request))
-    else:
-        found = [m for m in await lookup.my_matches(request) if request.player in m.awaiting]
-        if not found:
-            raise Hint("No invitation is waiting for you.")
-        match = await one_or_ask(request, found)
-    await app.store.pin(request.key, match, 0)
+    match = await lookup.stated(request) or await _invited_to(request)
+    await request.pin(match)
     await request.check(match, await request.send(match, Leave(decline=True)))
     await request.confirm(match, "You have declined, and the match is called off.")
 
 
+async def _invited_to(request: Request) -> Match:
+    found = [each for each in await lookup.my_matches(request) if request.player in each.awaiting]
+    if not found:
+        raise Hint("No invitation is waiting for you.")
+    return await one_or_ask(request, found)
+
+
 async def _leave(request: Request, match: Match) -> None:
     app = request.app
-    await app.store.pin(request.key, match, 0)
+    await request.pin(match)
     view, opened = await app.client.public_view(*match), await _opened(request, match)
     if view.status == "playing":
         raise Hint(f"The match has started. To give it up: {app.prefixed('resign')}")

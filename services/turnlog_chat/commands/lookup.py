@@ -9,7 +9,7 @@ from turnlog import Game, Refusal, Unavailable
 from turnlog.bus import Summary
 from turnlog.protocol import ENDED, AnyView, Status, is_slug
 from turnlog_chat.app import App
-from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.commands.request import OUT_OF_DATE, Hint, Request
 from turnlog_chat.domain.buttons import Press
 from turnlog_chat.domain.names import inert, one_line
 from turnlog_chat.presenters.terms import terms
@@ -91,7 +91,7 @@ async def pressed(request: Request) -> Match | None:
         return None
     match = await request.app.store.find(request.press.subject)
     if match is None or match.game not in request.app.games:
-        raise Hint("That button is out of date.")
+        raise Hint(OUT_OF_DATE)
     return match
 
 
@@ -132,23 +132,36 @@ async def one_or_ask(request: Request, found: Sequence[Listed], *, by_button: bo
     """The one match, or else a `Hint` that asks which."""
     app = request.app
     if not found:
-        raise Hint(f"You are in no match. Start one with {app.prefixed('new')}.")
+        raise in_no_match(app)
     if len(found) == 1:
         return match_of(found[0])
     found = found[:MOST_LISTED]
     lines = await described(app, found)
     choices = []
     for each, line in zip(found, lines, strict=True) if by_button else ():
-        await app.store.note(match_of(each))
+        await app.store.register(match_of(each))
         choices.append(Press(request.command, match_of(each).digest).button(line))
     example = f"{app.prefixed(request.command)} #{found[0].match_id}" + " …" * (not by_button)
     raise Hint("\n".join([f"Which match? Name it, as in: {example}", *lines]), tuple(choices))
 
 
+def in_no_match(app: App) -> Hint:
+    return Hint(f"You are in no match. Start one with {app.prefixed('new')}.")
+
+
+async def stated(request: Request) -> Match | None:
+    """The match that this message meant before, or that its button or `#id` names."""
+    if pinned := await request.pinned():
+        return pinned
+    if request.press or request.named:
+        return await one_or_ask(request, await candidates(request))
+    return None
+
+
 async def with_status(request: Request, status: Status) -> Match:
     """The match that this message meant before, or else the one with that status."""
-    if pinned := await request.app.store.pinned(request.key):
-        return pinned[0]
+    if pinned := await request.pinned():
+        return pinned
     found = await candidates(request)
     return await one_or_ask(request, prefer(found, lambda each: each.status == status))
 

@@ -34,8 +34,7 @@ async def move(request: Request) -> None:
         match, version = await one_or_ask(request, found, by_button=False), found[0].version
         if await _overtaken(request, match, version):
             raise Hint(_MOVED_ON)
-        # If this message comes again, it must not be read against another match or position.
-        await app.store.pin(request.key, match, version)
+        await request.pin(match, version)
     reply = await request.send(match, Say(request.text), expect_version=version)
     if reply.error and reply.error.code == "version_conflict":
         raise Hint(_MOVED_ON)
@@ -78,7 +77,7 @@ async def _on_turn(request: Request) -> MatchPresenter:
     if not presenter.legal:
         waiting = presenter.view.to_move not in (None, request.player)
         raise Hint("It is not your turn. " * waiting + presenter.status())
-    await request.app.store.note(presenter.match)
+    await request.app.store.register(presenter.match)
     return presenter
 
 
@@ -131,11 +130,11 @@ async def resign(request: Request) -> None:
         presenter = await MatchPresenter.public(app, match)
         if presenter.view.status != "playing" or request.player not in presenter.view.players:
             raise Hint(f"You have nothing to give up. {presenter.status()}")
-        await app.store.note(match)
+        await app.store.register(match)
         yes = Press("resign", match.digest, owner=owner_tag(request.player), detail="yes")
         text = f"Give up {presenter.title}? If so: {app.prefixed('resign')} #{match.id} yes"
         question = Outgoing(text=text, buttons=(yes.button("Yes, resign"),))
         return await request.answer(replace(question, private=bool(request.press)))
-    await app.store.pin(request.key, match, 0)
+    await request.pin(match)
     await request.check(match, await request.send(match, Resign()))
     return await request.confirm(match, "You have resigned.", replaces=True)

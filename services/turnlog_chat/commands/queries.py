@@ -16,7 +16,7 @@ _LONGEST_HISTORY = 100
 async def _public(request: Request) -> MatchPresenter:
     match = await lookup.best_guess(request, onlooker=True)
     presenter = await MatchPresenter.public(request.app, match)
-    await request.app.store.note(match)
+    await request.app.store.register(match)
     return presenter
 
 
@@ -66,7 +66,7 @@ async def history(request: Request) -> None:
 async def matches(request: Request) -> None:
     found = await lookup.my_matches(request)
     if not found:
-        raise Hint(f"You are in no match. Start one with {request.app.prefixed('new')}.")
+        raise lookup.in_no_match(request.app)
     await request.say("\n".join(await lookup.described(request.app, found[:50], in_full=True)))
 
 

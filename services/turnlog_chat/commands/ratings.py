@@ -8,7 +8,7 @@ from turnlog import Unavailable
 from turnlog.bus import NoHistory
 from turnlog_chat.commands.request import Hint, Request
 from turnlog_chat.commands.setup import leading_game
-from turnlog_chat.domain.names import inert, one_line
+from turnlog_chat.domain.names import quoted
 from turnlog_chat.presenters import ratings
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ async def _who(request: Request) -> str:
     if user and (request.text.startswith("@") or not member):
         return app.player(user)
     if member is None:
-        raise Hint(f'I know nobody called "{inert(one_line(typed))}".')
+        raise Hint(f"I know nobody called {quoted(typed)}.")
     return member
 
 

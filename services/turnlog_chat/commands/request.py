@@ -17,6 +17,7 @@ from turnlog_chat.domain.platform import Unreachable
 from turnlog_chat.store import Match
 
 _BRIEF = 200
+OUT_OF_DATE = "That button is out of date."
 CANNOT_SIGN = (
     "Each command needs your own signature, which I cannot give. "
     "Use the web page, or a terminal with your key."
@@ -60,6 +61,15 @@ class Request:
     @property
     def command_id(self) -> str:
         return f"chat-{self.key}"
+
+    async def pin(self, match: Match, version: int = 0) -> None:
+        """If this message comes again, it must not be read against another match or position."""
+        await self.app.store.pin(self.key, match, version)
+
+    async def pinned(self) -> Match | None:
+        """The match that this message was taken to mean, if it has come before."""
+        pinned = await self.app.store.pinned(self.key)
+        return pinned[0] if pinned else None
 
     async def answer(self, message: Outgoing) -> None:
         app = self.app

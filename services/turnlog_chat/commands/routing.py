@@ -12,10 +12,11 @@ from turnlog_chat.commands import (
     playing,
     queries,
     ratings,
-    together,
+    rematch,
+    seeks,
     tournaments,
 )
-from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.commands.request import OUT_OF_DATE, Hint, Request
 from turnlog_chat.domain.buttons import Press, owner_tag
 from turnlog_chat.domain.names import BREAK
 
@@ -63,7 +64,7 @@ COMMANDS = {
         about_one=False,
     ),
     "seek": Command(
-        together.seek,
+        seeks.seek,
         "play whoever wants the same game and clock",
         "GAME [clock=15m] [option=value] [for=1h]",
         about_one=False,
@@ -81,7 +82,7 @@ COMMANDS = {
     "history": Command(queries.history, "the last turns", "[COUNT]"),
     "matches": Command(queries.matches, "list your matches", about_one=False),
     "resign": Command(playing.resign, "give up", "[yes]"),
-    "rematch": Command(together.rematch, "play the same people again"),
+    "rematch": Command(rematch.rematch, "play the same people again"),
     "stats": Command(ratings.stats, "a player's record and ratings", "[@name]", about_one=False),
     "leaderboard": Command(ratings.leaderboard, "the best players", "[GAME]", about_one=False),
     "login": Command(login.login, "a private link to play on the web as you", about_one=False),
@@ -145,7 +146,7 @@ async def dispatch(request: Request) -> None:
 
 
 async def _is_move(request: Request) -> bool:
-    if await request.app.store.pinned(request.key):
+    if await request.pinned():
         return True
     return bool(await playing.parsed_by(request, await lookup.candidates(request)))
 
@@ -153,7 +154,7 @@ async def _is_move(request: Request) -> bool:
 async def _press(request: Request, data: str) -> None:
     press = Press.read(data)
     if press is None or not (press.command == "pick" or press.command in COMMANDS):
-        raise Hint("That button is out of date.")
+        raise Hint(OUT_OF_DATE)
     if press.owner not in ("", owner_tag(request.player)):
         raise Hint("Sorry, that button is another player's.")
     request.command, request.press = press.command, press

@@ -1,22 +1,27 @@
 """Opening a lobby and taking a seat, with a note of where each player is to be told."""
 
-from turnlog import Reply
+import asyncio
+from collections.abc import Awaitable
+
+from turnlog import NoReply, Refusal, Reply
 from turnlog.members import Sender, has_seat_for
-from turnlog.protocol import Create
+from turnlog.protocol import AnyView, Create
 from turnlog_chat.commands import lookup
-from turnlog_chat.commands.request import Hint, Request
+from turnlog_chat.commands.request import CANNOT_SIGN, Hint, Request
+from turnlog_chat.domain.names import inert
 from turnlog_chat.store import Match
 
 MOST_OPEN = 20
+_PATIENCE_SECONDS = 60
 
 
 async def open_lobby(request: Request, match: Match, create: Create, id: str) -> Reply:
     app = request.app
-    seated = [
+    joined = [
         each for each in await lookup.my_matches(request) if request.player not in each.awaiting
     ]
-    if len(seated) >= MOST_OPEN and match not in map(lookup.match_of, seated):
-        raise Hint(f"You are in {len(seated)} matches, and the limit is {MOST_OPEN}.")
+    if len(joined) >= MOST_OPEN and match not in map(lookup.match_of, joined):
+        raise Hint(f"You are in {len(joined)} matches, and the limit is {MOST_OPEN}.")
     if any([await app.club.banned.has(player) for player in create.players]):
         raise Hint("Someone whom you invite cannot play here.")
     known = bool(await app.store.notes(match))
@@ -28,7 +33,7 @@ async def open_lobby(request: Request, match: Match, create: Create, id: str) ->
     return reply
 
 
-class Sitter(Sender):
+class ChatSender(Sender):
     def __init__(self, request: Request) -> None:
         super().__init__(request.app.client, request.player, request.command_id)
         self._request = request
@@ -51,3 +56,17 @@ class Sitter(Sender):
 async def confirm_seat(request: Request, match: Match) -> None:
     title = request.app.games[match.game].title
     await request.confirm(match, f"You have a seat in {title} #{match.id}.")
+
+
+async def seated(seating: Awaitable[AnyView]) -> AnyView:
+    """Waits for a seek or a rematch to find its table."""
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            return await seating
+    except TimeoutError:
+        raise NoReply("No seat was found in time.") from None
+    except Refusal as refusal:
+        if refusal.code == "bad_signature":
+            raise Hint(f"That match is signed, and so is its rematch. {CANNOT_SIGN}") from None
+        # No card has been dealt, so it gives nothing away.
+        raise Hint(inert(refusal.message)) from None

@@ -1,6 +1,7 @@
 """Reads what follows `new`: a game, then bots, people and options in any order."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
@@ -22,7 +23,7 @@ from turnlog.rules import (
 from turnlog_chat.app import App
 from turnlog_chat.commands.lookup import game_called, normalised
 from turnlog_chat.commands.request import Hint, Request
-from turnlog_chat.domain.names import inert, one_line
+from turnlog_chat.domain.names import inert, quoted
 
 _FILLER = {"vs", "vs.", "against", "with", "and", "a"}
 
@@ -59,7 +60,7 @@ async def read_setup(request: Request) -> Setup:
         name = name.lower().replace("-", "_")
         if word.startswith("@"):
             if (user := await app.store.user_called(word[1:])) is None:
-                raise Hint(f"I have not met {_quoted(word)}. Leave a seat open for them to join.")
+                raise Hint(f"I have not met {quoted(word)}. Leave a seat open for them to join.")
             setup.add_person(app.player(user))
         elif name == "bot" or is_bot(name):
             setup.add_bot(value or word[len(BOT) :])
@@ -81,8 +82,7 @@ def leading_game(app: App, words: list[str]) -> tuple[Game, list[str]]:
         named = words[:count]
         if all(map(normalised, named)) and (game := game_called(app, " ".join(named))):
             return game, words[count:]
-    near = get_close_matches("".join(words[:1]).lower(), app.games, 1)
-    guess = f" Did you mean {near[0]}?" if near else ""
+    guess = _did_you_mean("".join(words[:1]).lower(), app.games)
     raise Hint(f"Name a game: {', '.join(app.games)}.{guess}")
 
 
@@ -93,15 +93,14 @@ def _option(game: Game, name: str, value: str | None) -> tuple[str, str]:
         return option, name
     if name not in kinds:
         known = [*kinds, "bot", "seats", "clock", "move"]
-        near = get_close_matches(name, known, 1)
-        guess = f" Did you mean {near[0]}?" if near else ""
-        raise Hint(f"{_quoted(name)} is not one of: {', '.join(known)}.{guess}")
+        guess = _did_you_mean(name, known)
+        raise Hint(f"{quoted(name)} is not one of: {', '.join(known)}.{guess}")
     value = "yes" if value is None else value
     try:
         read_options(game, [(name, value)])
     except Malformed:
         takes = option_values(kinds[name])
-        raise Hint(f"{name} cannot be {_quoted(value)}. It takes {takes}.") from None
+        raise Hint(f"{name} cannot be {quoted(value)}. It takes {takes}.") from None
     return name, value
 
 
@@ -121,5 +120,6 @@ def _clock(name: str, value: str) -> TimeControl | None:
         raise Hint(inert(str(error))) from None
 
 
-def _quoted(word: str) -> str:
-    return f'"{inert(one_line(word))}"'
+def _did_you_mean(word: str, known: Iterable[str]) -> str:
+    near = get_close_matches(word, known, 1)
+    return f" Did you mean {near[0]}?" if near else ""

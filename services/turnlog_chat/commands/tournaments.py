@@ -7,10 +7,10 @@ from turnlog.bus import Summary
 from turnlog.protocol import Status
 from turnlog.tournament_messages import TOURNAMENTS, SignUp, Withdraw
 from turnlog_chat.commands.lookup import MOST_LISTED, match_of, prefer
-from turnlog_chat.commands.request import CANNOT_SIGN, Hint, Request
+from turnlog_chat.commands.request import CANNOT_SIGN, OUT_OF_DATE, Hint, Request
 from turnlog_chat.domain.buttons import Press, owner_tag
 from turnlog_chat.domain.messages import Button, Outgoing
-from turnlog_chat.domain.names import inert, one_line
+from turnlog_chat.domain.names import inert, quoted
 from turnlog_chat.notices.tournaments import follow_in
 from turnlog_chat.presenters.tournament import TournamentPresenter
 from turnlog_chat.store import Match
@@ -22,7 +22,7 @@ _FORFEITS = "You forfeit at once every match that has no result, those under way
 
 async def _presenter(request: Request, match: Match) -> TournamentPresenter:
     view = await request.app.client.public_view(*match)
-    await request.app.store.note(match)
+    await request.app.store.register(match)
     return await TournamentPresenter.of(request.app, view)
 
 
@@ -34,18 +34,18 @@ async def _which(
     request: Request, named: str = "", *, entering: bool = False
 ) -> TournamentPresenter:
     app, named = request.app, request.named or named
-    if pinned := await app.store.pinned(request.key):
-        return await _presenter(request, pinned[0])
+    if pinned := await request.pinned():
+        return await _presenter(request, pinned)
     if request.press:
         match = await app.store.find(request.press.subject)
         if match is None or match.game != TOURNAMENTS:
-            raise Hint("That button is out of date.")
+            raise Hint(OUT_OF_DATE)
         return await _presenter(request, match)
     if named:
         try:
             return await _presenter(request, Match(TOURNAMENTS, named))
         except Refusal:
-            raise Hint(f'I know no tournament "{inert(one_line(named, 70))}".') from None
+            raise Hint(f"I know no tournament {quoted(named, 70)}.") from None
     found = await _listed(request)
     if not found and not entering:
         found = (await _listed(request, None))[:1]
@@ -89,7 +89,7 @@ async def signup(request: Request) -> None:
     if cup.tournament.settings.game not in app.games:
         raise Hint("This bot does not have that tournament's game.")
     _require_unsigned(cup)
-    await app.store.pin(request.key, match, 0)
+    await request.pin(match)
     # A namesake who came first must not keep anyone out.
     for attempt, name in enumerate((sender.name, f"{sender.name} ({owner_tag(request.player)})")):
         entry = SignUp(name, secrets.token_hex(16))
@@ -122,7 +122,7 @@ async def withdraw(request: Request) -> None:
             f"If so: {request.app.prefixed('withdraw')} #{cup.match.id} yes"
         )
         return await request.answer(Outgoing(text=text, buttons=(yes.button("Yes, withdraw"),)))
-    await request.app.store.pin(request.key, cup.match, 0)
+    await request.pin(cup.match)
     await request.check(cup.match, await request.send(cup.match, Withdraw()))
     return await request.say(f"{inert(request.incoming.sender.name)} has left {cup.title}.")
 

@@ -30,6 +30,10 @@ def inert(text: str) -> str:
     return _TRIGGER.sub(rf"\1{BREAK}", text)
 
 
+def quoted(typed: str, limit: int = MAX_NAME) -> str:
+    return f'"{inert(one_line(typed, limit))}"'
+
+
 class Names:
     """The players of one match. Call it for a name fit for a message."""
 

@@ -11,7 +11,7 @@ from turnlog.reminders import Reminder, next_reminder
 from turnlog.rules import is_bot
 from turnlog.runtime import cancel, pause, retry
 from turnlog_chat.app import App
-from turnlog_chat.notices.lanes import FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS, Job, Lanes
+from turnlog_chat.notices.audiences import FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS, Audiences, Job
 from turnlog_chat.notices.matches import notify_channel, notify_player
 from turnlog_chat.notices.reminders import remind
 from turnlog_chat.notices.tournaments import followers, notify_follower
@@ -33,7 +33,7 @@ Acknowledge = Callable[[list[bytes]], Awaitable[None]]
 class _News:
     def __init__(self, match: Match) -> None:
         self.woken = asyncio.Event()
-        self.lanes = Lanes(f"{match.game}/{match.id}: a notice", self.woken.set)
+        self.audiences = Audiences(f"{match.game}/{match.id}: a notice", self.woken.set)
         self.entries: list[bytes] = []
         self.acknowledge: Acknowledge | None = None
         self.task: asyncio.Task[None] | None = None
@@ -70,28 +70,28 @@ class Announcer:
 
     async def _attend(self, match: Match, news: _News) -> None:
         try:
-            while news.woken.is_set() or news.lanes.busy:
+            while news.woken.is_set() or news.audiences.busy:
                 await news.woken.wait()
                 await retry(
                     partial(self._announce, match, news),
                     Exception,
                     wait=FIRST_WAIT_SECONDS,
                     up_to=LONGEST_WAIT_SECONDS,
-                    report=news.lanes.report,
+                    report=news.audiences.report,
                 )
         finally:
             del self._news[match]
-            await news.lanes.close()
+            await news.audiences.close()
 
     async def _announce(self, match: Match, news: _News) -> None:
         app = self._app
         if alarm := self._alarms.pop(match, None):
             alarm.cancel()
         await app.store.watch(match)
-        await app.store.note(match)
+        await app.store.register(match)
         try:
             view, count = await self._settled(match, news)
-            if not await self._tell(view, news.lanes):
+            if not await self._tell(view, news.audiences):
                 return
             over = view.status in ENDED
         except Refusal as refusal:
@@ -105,12 +105,12 @@ class Announcer:
             self.watched.discard(match)
             await app.store.unwatch(match)
 
-    async def _tell(self, view: AnyView, lanes: Lanes) -> bool:
+    async def _tell(self, view: AnyView, audiences: Audiences) -> bool:
         """False if someone has yet to be told."""
         app = self._app
 
         async def tell(audience: str, job: Job) -> bool:
-            return await lanes.run(audience, partial(_unless_gone, job))
+            return await audiences.run(audience, partial(_unless_gone, job))
 
         if view.game == TOURNAMENTS:
             if not (channels := await followers(app, view)):
@@ -118,7 +118,7 @@ class Announcer:
             notify = partial(notify_follower, app, await TournamentPresenter.of(app, view))
             return all(await asyncio.gather(*(tell(c, partial(notify, c)) for c in channels)))
         told = [await tell(_CHANNEL, partial(notify_channel, app, view))]
-        stuck = lanes.is_failing(_CHANNEL)
+        stuck = audiences.is_failing(_CHANNEL)
         for player in filter(app.user, view.players):
             told.append(await tell(player, partial(notify_player, app, view, player, stuck)))
         if reminder := await self._reminder_due(view):

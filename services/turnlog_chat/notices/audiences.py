@@ -19,7 +19,7 @@ logger = logging.getLogger("turnlog.chat")
 Job = Callable[[], Awaitable[None]]
 
 
-class Lanes:
+class Audiences:
     """One job at a time for each audience. A job is never repeated: `wake` asks for a new one,
     which will have the latest news."""
 
@@ -37,7 +37,7 @@ class Lanes:
         return audience in self._failures
 
     async def run(self, audience: str, job: Job) -> bool:
-        """True if the job is done. If not, `wake` is called when the lane is free again."""
+        """True if the job is done. If not, `wake` is called when that audience is free again."""
         if audience in self._running:
             return False
         task = self._running[audience] = asyncio.create_task(self._attempt(audience, job))
