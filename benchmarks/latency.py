@@ -1,5 +1,6 @@
 """The round trip of a lone move through our client, a worker and a Redis that syncs each write,
-beside that of one bare write to the same Redis. A move needs two: its command and its commit."""
+beside that of one bare write to the same Redis. A move needs two: its command and its commit.
+The CPU that such a move costs is the worker's and Redis's together."""
 
 import asyncio
 import tempfile
@@ -9,6 +10,7 @@ from typing import Any
 
 import uvloop
 
+from benchmarks.load import Cost
 from benchmarks.report import report
 from tests.events.bus.support import GAME, TURNS, created, turn
 from tests.support.stack import Stack
@@ -52,10 +54,12 @@ def percentiles(times: list[float]) -> dict[str, float]:
 
 async def _measure(moves: int, paused: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder, Stack(Path(folder)) as stack:
-        stack.worker(GAME)
+        worker, cost = stack.worker(GAME), Cost(moves)
         async with stack.client() as client:
             await round_trips(client, 200)
-            figures = {}
+            with cost.counting(worker.pid, stack.server.process.pid):
+                await round_trips(client, moves)
+            figures: dict[str, Any] = {"lone moves": cost.figures()}
             for name, timed in (("a move", round_trips), ("one bare write", bare_writes)):
                 figures[f"{name}, back to back"] = percentiles(await timed(client, moves))
                 figures[f"{name}, after 50 ms"] = percentiles(
