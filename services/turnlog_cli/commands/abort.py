@@ -8,6 +8,7 @@ from turnlog.bus import Summary, open_matches
 from turnlog.match import TOURNAMENT_PREFIX
 from turnlog.protocol import TOURNAMENTS, Abort, check_name, check_text
 from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.members import member_called
 from turnlog_cli.adapters.terminal import say, say_json, say_lines, warn
 from turnlog_cli.naming import distinct_games
 
@@ -80,7 +81,10 @@ def _describe(report: _Report, args: Namespace) -> None:
     count, verb = len(report.aborted), "Would abort" if args.dry_run else "Aborted"
     say(f"{verb} {count} {'match' if count == 1 else 'matches'} of {args.player}.")
     if not (count or report.left or report.problems):
-        warn("Give the whole id, such as discord:123, as `turnlog list --json` shows it.")
+        if member := with_client(args, lambda client: member_called(client, args.player)):
+            warn(f"{args.player} is a name. That member's id is {member}.")
+        else:
+            warn("Give the whole id, such as discord:123, as `turnlog list --json` shows it.")
     if report.left:
         warn(
             f"Left to their tournaments: {', '.join(report.left)}. "

@@ -1,10 +1,11 @@
 from argparse import Namespace
 
-from turnlog import Client, Malformed, Unreadable, game_names, listed
+from turnlog import Client, Malformed, Unreadable, counted, game_names, listed
 from turnlog.bus import Page, Summary
 from turnlog.members import MatchNames
 from turnlog.protocol import TOURNAMENTS
 from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.members import member_called
 from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
 from turnlog_cli.naming import distinct_games
 
@@ -24,6 +25,13 @@ def run(args: Namespace) -> None:
             async with History(client) as history:
                 return await history.tournaments(limit=args.limit, after=args.after)
         page = await client.matches(games, **wanted)
+        if (
+            args.player
+            and not page.matches
+            and (member := await member_called(client, args.player))
+        ):
+            wanted["player"] = member
+            page = await client.matches(games, **wanted)
         await MatchNames(client).fill_in(page.matches)
         return page
 
@@ -49,7 +57,9 @@ def _row(match: Summary) -> tuple[str, ...]:
     players, note = list(names.values()), ""
     if match.status != "lobby" and len(match.scores) == len(players):
         players = [f"{name} {score}" for name, score in zip(players, match.scores, strict=True)]
-    if len(players) > 5:
+    if match.game == TOURNAMENTS:  # Its points mean little without its format.
+        players = [counted(len(players), "entrant")]
+    elif len(players) > 5:
         players = [f"{len(players)} players"]
     if match.to_move:
         note = f"{names[match.to_move]} to move"

@@ -9,6 +9,7 @@ from turnlog.members import Club
 from turnlog.protocol import check_name, plain
 from turnlog_chat.members import forget_in_chat
 from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.members import member_called
 from turnlog_cli.adapters.terminal import say, say_json, say_table, warn
 from turnlog_gateway.access.tokens import Tokens
 
@@ -52,7 +53,9 @@ async def _act(client: Client, args: Namespace) -> None:
         raise Malformed("`ID` is not valid UTF-8, or holds a control character.")
     known = await club.directory.names([player])
     if not (known or await club.banned.has(player) or await tokens.grants(player)):
-        await _refuse_a_name(club, player)
+        # A name given for an id would otherwise ban or forget nobody, and seem to have worked.
+        if holder := await member_called(client, player):
+            raise Refusal("not_found", f"{player} is a name. That member's id is {holder}.")
         if args.action == "ban":
             warn(f"Warning: {player} has no name and no token. Check the id in `member list`.")
     who = f"{known[player]} ({player})" if known else player
@@ -82,9 +85,3 @@ async def _act(client: Client, args: Namespace) -> None:
         say_json(facts)
     else:
         say(news)
-
-
-async def _refuse_a_name(club: Club, typed: str) -> None:
-    """A name given for an id would otherwise ban or forget nobody, and seem to have worked."""
-    if (holder := await club.directory.find(typed)) is not None:
-        raise Refusal("not_found", f"{typed} is a name. That member's id is {holder}.")

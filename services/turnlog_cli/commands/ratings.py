@@ -23,6 +23,9 @@ def run(args: Namespace) -> int:
         facts = {"matches": len(season.results), "notes": season.notes(), "problems": problems}
         say_json({"games": boards, **facts})
     else:
+        called = {} if args.csv else season.names()
+        for row in (row for board in boards.values() for row in board if row.player in called):
+            row.name = f"{called[row.player]} ({row.player})"
         sheets.show(sheets.leaderboards(boards, args.csv), args.csv, "No match here is rated.")
         for line in (*season.notes(), *(f"turnlog: {problem}" for problem in problems)):
             warn(line)

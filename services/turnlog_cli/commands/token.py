@@ -3,12 +3,13 @@ from typing import Any
 
 import msgspec
 
-from turnlog import Client, Refusal, Unreadable, counted
+from turnlog import Client, Malformed, Refusal, Unreadable, counted, listed
 from turnlog.members import Club, Directory
 from turnlog.rules import BOT
 from turnlog.tournament_messages import Entry
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.links import gateway_url, utc
+from turnlog_cli.adapters.members import member_called
 from turnlog_cli.adapters.terminal import say, say_json, say_lines, say_table, warn, write
 from turnlog_gateway.access.tokens import Grant, Issued, Tokens, in_seconds
 
@@ -23,7 +24,7 @@ def run(args: Namespace) -> None:
     elif args.action == "list":
         with_client(args, lambda client: _list(client, args))
     else:
-        grant = with_client(args, lambda client: Tokens(client.bus).revoke(args.id))
+        grant = with_client(args, lambda client: _revoke(client, args.id))
         if args.json:
             say_json(grant)
         else:
@@ -47,7 +48,7 @@ async def _for_one(client: Client, args: Namespace) -> None:
             f"without `{BOT}`, and run `turnlog token revoke {issued.id}`."
         )
     elif issued.player:
-        await _warn_of_namesake(Directory(client.bus), issued.player)
+        await _warn_of_namesake(client, issued.player)
     facts = _facts(issued, gateway_url(args))
     if args.json:
         say_json(facts)
@@ -94,7 +95,7 @@ async def _admit(client: Client, entry: Entry, args: Namespace) -> Issued | None
         return None
     issued = await _issue(client, player, args)
     if player == entry.name:
-        await _warn_of_namesake(directory, player)
+        await _warn_of_namesake(client, player)
     elif not await directory.names([player]):
         try:
             await directory.rename(player, entry.name)
@@ -103,8 +104,8 @@ async def _admit(client: Client, entry: Entry, args: Namespace) -> Issued | None
     return issued
 
 
-async def _warn_of_namesake(directory: Directory, player: str) -> None:
-    if (holder := await directory.find(player)) not in (None, player):
+async def _warn_of_namesake(client: Client, player: str) -> None:
+    if holder := await member_called(client, player):
         warn(f"Warning: {holder} is called {player}. To sign in as that member, give their id.")
 
 
@@ -112,6 +113,16 @@ def _facts(issued: Issued, url: str) -> dict[str, Any]:
     # In the fragment, which a browser sends to no server and so to no log.
     link = None if issued.operator else f"{url}/#token={issued.token}"
     return {**msgspec.to_builtins(issued), "link": link}
+
+
+async def _revoke(client: Client, typed: str) -> Grant:
+    tokens = Tokens(client.bus)
+    try:
+        return await tokens.revoke(typed)
+    except Malformed as error:
+        theirs = await tokens.grants(await member_called(client, typed) or typed)
+        whose = f"{typed} has {listed(each.id for each in theirs)}. " if theirs else ""
+        raise Malformed(f"{error} {whose}See `turnlog token list`.") from None
 
 
 async def _list(client: Client, args: Namespace) -> None:

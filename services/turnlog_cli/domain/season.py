@@ -48,6 +48,17 @@ class Season:
     def leaderboards(self) -> dict[str, list[RatedPlayer]]:
         return recompute(self.results.values(), map(rulings_in, self._tournaments.values()))
 
+    def names(self) -> dict[str, str]:
+        """What tournaments call the players who have an id besides their name."""
+        logs = sorted(self._tournaments.values(), key=lambda log: log.record(1).at)
+        return {
+            str(event.get("player")): str(event.get("name"))
+            for log in logs
+            for version in range(1, len(log.records) + 1)
+            for event in log.record(version).events
+            if event["type"] == "entered" and event.get("name") != event.get("player")
+        }
+
     def notes(self) -> list[str]:
         """Why these ratings might not be the server's."""
         named = {result.tournament for result in self.results.values() if result.tournament}

@@ -82,6 +82,7 @@ def add_roster_flags(parser: ArgumentParser, group: Any = None) -> None:
 def add_entry_flags(parser: ArgumentParser) -> None:
     add_roster_flags(parser)
     add = parser.add_argument
+    add("--members", action="store_true", help="enter the member who has each name without an id")
     add("--bots", type=_bots, action="append", default=[], metavar="N[:KIND]", help="add bots")
 
 

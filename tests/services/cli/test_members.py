@@ -11,7 +11,7 @@ import time
 import httpx
 import pytest
 
-from tests.services.cli.support import environment
+from tests.services.cli.support import environment, until
 from tests.services.cli.test_up import only
 from tests.support.stack import TURNLOG
 
@@ -63,6 +63,43 @@ def test_a_member_is_renamed_and_forgotten_and_the_log_still_verifies(cli, http,
     assert http.post("/v1/logins", json={"code": code}).status_code == 403
     assert "Frida" not in cli("show", name).out + cli("member", "list").out
     assert cli("export", name, "-o", "log").code == cli("verify", "log").code == 0
+
+
+def test_an_organiser_who_knows_members_by_name_is_led_to_their_ids(cli, http, tmp_path):
+    code = cli("invite", "new", "--uses", 2).out.strip()
+    ida, uma = (sign_up(http, name, code).json() for name in ("Ida Berg", "Uma Roy"))
+    (tmp_path / "roster.csv").write_text("name\nIda Berg\n")
+    create = ["tournament", "create", "--game", "thebes", "--format", "knockout"]
+
+    # Without --members, a namesake does not get a roster's seat.
+    made = cli(*create, "namesakes", "--roster", "roster.csv", "--open")
+    assert f"{ida['player']} is called Ida Berg" in made.err
+    assert "/tournaments/namesakes" in made.out
+    (entrant,) = cli("tournament", "show", "namesakes", "entrants", "--json").json
+    assert entrant["player"] == "Ida Berg"
+    assert cli("tournament", "abort", "namesakes", "--reason", "a mistake").code == 0
+
+    assert cli(*create, "by-name", "--roster", "roster.csv", "--members").code == 0
+    typo = cli("tournament", "enter", "by-name", "Uma Roy", "Uma Ray", "--members")
+    assert typo.code == 2 and "No member is called Uma Ray" in typo.err
+    assert cli("tournament", "enter", "by-name", "Uma Roy", "--members").code == 0
+    assert cli("tournament", "start", "by-name").code == 0
+
+    match = "thebes/t.by-name.1.1.1"
+    until(lambda: match in cli("list", "--player", "Uma Roy").out, 90)
+    assert f"{ida['player']} for Ida Berg" in cli("play", match, "--as", "Ida Berg").err
+    assert ida["player"] in cli("abort", "--player", "Ida Berg", "--dry-run").err
+    for typed in ("Uma Roy", uma["player"]):
+        assert f"has {uma['token'].split('_')[1]}." in cli("token", "revoke", typed).err
+    assert http.get("/v1/me", headers=as_(uma["token"])).is_success
+
+    for member in (ida, uma):
+        assert cli("send", match, "--as", member["player"], "join").code == 0
+    assert cli("send", match, "--as", uma["player"], "resign").code == 0
+    until(lambda: cli("tournament", "close", "by-name").code == 0, 90)
+    assert re.search("by-name .* 2 entrants +won by Ida Berg", cli("list", "tournaments").out)
+    assert cli("tournament", "export", "by-name", "-o", "cup.jsonl").code == 0
+    assert f"Uma Roy ({uma['player']})" in cli("ratings", "cup.jsonl").out
 
 
 def test_a_ban_revokes_all_tokens_and_allows_no_new_one(cli, http):

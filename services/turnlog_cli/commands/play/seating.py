@@ -95,14 +95,17 @@ async def _sit(session: Session, create: Create, args: Namespace) -> None:
     view = (await session.look()).view
     assert view is not None
     seated = session.player in view.players and session.player not in view.awaiting
-    if view.status == "lobby" and not seated:
+    has_room = session.player in view.players or len(view.players) < view.seats
+    if view.status == "lobby" and has_room and not seated:
         (await session.join()).unwrap()
     elif session.player not in view.players:
         how = "replay" if view.status in ENDED else "watch"
+        known = await session.names(view.players)
+        ids = (f"{id} for {known[id]}" if known.get(id, id) != id else id for id in view.players)
         raise Refusal(
             "not_a_player",
-            f"{session.name} has no seat for {session.player}. Give your name with --as "
-            f"({', '.join(view.players)}), or try `turnlog {how} {session.name}`.",
+            f"{session.name} has no seat for {session.player}. Give your id with --as "
+            f"({', '.join(ids)}), or try `turnlog {how} {session.name}`.",
         )
     names = await session.names([session.player])
     say(f"You are {names.get(session.player, session.player)} in {session.name}.")

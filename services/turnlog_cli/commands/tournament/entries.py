@@ -8,7 +8,9 @@ from turnlog import Client, Unreadable, load_game
 from turnlog import tournament_messages as messages
 from turnlog.rules import usual_bot
 from turnlog_cli.adapters.connection import with_client
+from turnlog_cli.adapters.members import member_called
 from turnlog_cli.adapters.roster import roster_given
+from turnlog_cli.adapters.terminal import warn
 from turnlog_cli.commands.tournament.organiser import act, look, player_called, send
 from turnlog_tournaments.domain.keys import usable
 from turnlog_tournaments.domain.state import name_key
@@ -31,6 +33,27 @@ def entries_given(
             entries.append(messages.Entry(f"{kind.title()} bot {number}", f"bot:{kind}:{number}"))
             taken.add(f"bot:{kind}:{number}")
     return entries
+
+
+async def as_members(
+    client: Client, entries: list[messages.Entry], *, asked: bool
+) -> list[messages.Entry]:
+    """Only if asked, since anyone may have signed up under a name that is on a roster."""
+
+    async def entered(entry: messages.Entry) -> messages.Entry:
+        member = None if entry.player else await member_called(client, entry.name)
+        if member and asked:
+            return msgspec.structs.replace(entry, player=member)
+        if member:
+            warn(
+                f"Warning: {member} is called {entry.name}, and cannot play for this entrant. "
+                "To enter that member, give --members or their id."
+            )
+        elif asked and not entry.player:
+            raise Unreadable(f"No member is called {entry.name}. See `turnlog member list`.")
+        return entry
+
+    return [await entered(entry) for entry in entries]
 
 
 def batches_of(entries: list[messages.Entry]) -> list[list[messages.Entry]]:
@@ -62,7 +85,7 @@ def enter(args: Namespace) -> None:
             messages.Entry(name, args.player or ids.get(name_key(name)), key) for name in args.names
         ]
         entries += entries_given(args, tournament.settings, set(tournament.names))
-        for batch in batches_of(entries):
+        for batch in batches_of(await as_members(client, entries, asked=args.members)):
             await send(client, args, messages.Enter(batch))
 
     with_client(args, work)

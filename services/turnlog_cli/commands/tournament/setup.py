@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from msgspec import UNSET
 
-from turnlog import Client, LocalReferee, Unreadable
+from turnlog import Action, Client, LocalReferee, Unreadable
 from turnlog import tournament_messages as messages
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, warn
-from turnlog_cli.commands.tournament.entries import batches_of, entries_given
+from turnlog_cli.commands.tournament.entries import as_members, batches_of, entries_given
 from turnlog_cli.commands.tournament.organiser import act, look, send
 from turnlog_cli.commands.tournament.settings import settings_given
 from turnlog_tournaments import HANDLER
@@ -18,20 +18,31 @@ from turnlog_tournaments.text.sheets import status_line
 
 def create(args: Namespace) -> None:
     settings = settings_given(args)
-    first, *rest = batches_of(entries_given(args, settings, set()))
+    entries = entries_given(args, settings, set())
+    _commands(args, settings, entries)  # A mistake shows even with no Redis.
+
+    async def work(client: Client) -> None:
+        entrants = await as_members(client, entries, asked=args.members)
+        for command in _commands(args, settings, entrants):
+            await send(client, args, command)
+
+    with_client(args, work)
+    if settings.open and not (args.start or args.json):
+        say(f"Players sign up on the web page, at /tournaments/{args.id}.")
+
+
+def _commands(
+    args: Namespace, settings: messages.Settings, entries: list[messages.Entry]
+) -> list[Action]:
+    """Tried here first, so that a mistake in a later one leaves no half-made tournament."""
+    first, *rest = batches_of(entries)
     commands = [messages.Create(settings, first, dict(args.label)), *map(messages.Enter, rest)]
     commands += [messages.Start()] * args.start
-    # Tried here first, so that a mistake in a later command leaves no half-made tournament.
     trial = LocalReferee(HANDLER)
     for command in commands:
         if error := trial.send(args.id, command).error:
             raise Unreadable(error.message)
-
-    async def work(client: Client) -> None:
-        for command in commands:
-            await send(client, args, command)
-
-    with_client(args, work)
+    return commands
 
 
 def start(args: Namespace) -> None:
