@@ -4,7 +4,7 @@ import asyncio
 from typing import NamedTuple
 
 from turnlog import Client, Record
-from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.match import tournament_of
 from turnlog.protocol import AnyView
 from turnlog.rules import is_bot
 
@@ -62,6 +62,6 @@ def _account_of(first: Record) -> Account:
     with_person = bool(people) or len(players) < created.get("seats", 0)
     if first.player or people:
         return Account(f"player {first.player or people[0]}", with_person)
-    if first.match_id.startswith(TOURNAMENT_PREFIX):
-        return Account(first.match_id.rsplit(".", 3)[0], with_person)
+    if tournament := tournament_of(first.match_id):
+        return Account(f"tournament {tournament}", with_person)
     return Account("operator", with_person)

@@ -4,14 +4,13 @@ import asyncio
 import logging
 import os
 import secrets
-import time
 from typing import Any, NamedTuple
 
 from turnlog import Chance
 from turnlog.match import history_in, match_handler
 from turnlog.protocol import AnyView, Bug
 from turnlog.rules import ask, seconds_for
-from turnlog.runtime import ProcessPool, cancel
+from turnlog.runtime import ProcessPool, cancel, now_ms
 from turnlog_bots.accounts import Account
 from turnlog_bots.fair_queue import FairQueue
 
@@ -86,7 +85,7 @@ def run_bot(question: Question) -> Move | None:
     game, history = handler.game, history_in(handler, records)
     legal = game.typed_moves(listed)
     # Worked out here, since the wait for a process has run down the clock too.
-    seconds = seconds_for(view, lambda: time.time_ns() // 1_000_000)
+    seconds = seconds_for(view, now_ms)
     # Luck that an opponent could work out would give away the bot's hand.
     dice = Chance(secrets.token_bytes(32)).dice("bot")
     move = ask(game.bots[bot], game.typed(view), legal, dice, history, seconds)

@@ -11,7 +11,7 @@ from turnlog.match.durations import (
     parse_seconds,
 )
 from turnlog.match.history import history_in
-from turnlog.match.lobby import TOURNAMENT_PREFIX
+from turnlog.match.lobby import TOURNAMENT_PREFIX, tournament_of
 from turnlog.match.play import ranks_of
 from turnlog.match.recorded import meaning, recorded_form
 from turnlog.match.registry import game_names, load_game, registered_names

@@ -26,8 +26,16 @@ from turnlog.protocol import (
     check_text,
     convert,
 )
+from turnlog.rules import is_bot, seats_in_words
 
 TOURNAMENT_PREFIX = "t."
+
+
+def tournament_of(match_id: str) -> str | None:
+    """From the id of a tournament's match: `t.<tournament>.<round>.<table>.<attempt>`."""
+    if not match_id.startswith(TOURNAMENT_PREFIX):
+        return None
+    return match_id.removeprefix(TOURNAMENT_PREFIX).rsplit(".", 3)[0]
 
 
 def create(match: MatchState, player: str | None, action: Create) -> Iterator[Event]:
@@ -92,10 +100,9 @@ def _count_seats(match: MatchState, action: Create) -> int:
     allowed, players = match.game.seats, action.players
     seats = (len(players) or allowed[0]) if action.seats is None else action.seats
     if seats not in allowed:
-        span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
         hint = " Give `seats` to leave some open." if action.seats is None else ""
         raise Malformed(
-            f"{match.game.title} is for {span} players, not {seats}."
+            f"{match.game.title} is for {seats_in_words(match.game)} players, not {seats}."
             + (hint if seats < allowed[0] else "")
         )
     if len(players) > seats:
@@ -103,7 +110,7 @@ def _count_seats(match: MatchState, action: Create) -> int:
     for index, name in enumerate(players):
         check_name("players", name)
         if name in players[:index]:
-            hint = f" Call the second one {name}:2." if name.startswith("bot:") else ""
+            hint = f" Call the second one {name}:2." if is_bot(name) else ""
             raise Malformed(f"{name} cannot take two seats.{hint}")
     return seats
 

@@ -4,7 +4,6 @@ import hashlib
 import hmac
 import re
 import secrets
-import time
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -14,6 +13,7 @@ from msgspec import Struct
 from turnlog.bus import Bus, Script
 from turnlog.members.permissions import unless_denied
 from turnlog.protocol import JSON_ERRORS
+from turnlog.runtime import now_ms
 
 T = TypeVar("T")
 
@@ -95,7 +95,7 @@ class Codes(Generic[T]):
         self, terms: T, uses: int, seconds: float, most: int | None = None
     ) -> NewCode[T] | None:
         """None if the first of its lists has `most` already."""
-        secret, now = secrets.token_hex(20), time.time_ns() // 1_000_000
+        secret, now = secrets.token_hex(20), now_ms()
         digest = _hash(secret)
         new = NewCode(digest[:_ID_DIGITS], uses, now + int(seconds * 1000), terms, secret)
         fields = ("sha256", digest, "uses", uses, "expires_at", new.expires_at)

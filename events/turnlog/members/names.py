@@ -7,7 +7,7 @@ import msgspec
 from msgspec import UNSET, Struct
 
 from turnlog.bus import Reader, Summary
-from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.match import tournament_of
 from turnlog.members.directory import Directory
 from turnlog.protocol import TOURNAMENTS, Refusal
 
@@ -59,11 +59,9 @@ class MatchNames:
         }
 
     async def _roster(self, game: str, match_id: str, players: list[str]) -> dict[str, str]:
-        if game != TOURNAMENTS and not match_id.startswith(TOURNAMENT_PREFIX):
+        id = match_id if game == TOURNAMENTS else tournament_of(match_id)
+        if id is None:
             return {}
-        id = match_id
-        if game != TOURNAMENTS:
-            id = match_id.removeprefix(TOURNAMENT_PREFIX).rsplit(".", 3)[0]
         # An entrant's name never changes, so only a newcomer is a reason to read it again.
         roster = self._rosters.pop(id, {})
         if not all(player in roster for player in players):

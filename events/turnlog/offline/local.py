@@ -1,6 +1,5 @@
 """Play in process, with the bus's own messages and no Redis."""
 
-import time
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import Any
@@ -25,12 +24,9 @@ from turnlog.protocol import (
     plain,
 )
 from turnlog.rules import USUAL_SECONDS, Bot, Chance, Game, ask, asked_by, bot_called, seconds_for
+from turnlog.runtime import now_ms
 
 _read_reply = msgspec.json.Decoder(Reply).decode
-
-
-def _now() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def seeded_secret(seed: int | str, match_id: str) -> str:
@@ -52,7 +48,7 @@ class LocalReferee:
         seed: int | str | None = None,
         keys: Mapping[str, log.Signer] | None = None,
         signer: log.Signer | None = None,
-        now: Callable[[], int] = _now,
+        now: Callable[[], int] = now_ms,
     ) -> None:
         if isinstance(game, str):
             game = match_handler(game)

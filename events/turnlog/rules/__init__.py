@@ -11,6 +11,7 @@ from turnlog.rules.seats import (
     free_name,
     invitation,
     is_bot,
+    seats_in_words,
     usual_bot,
 )
 from turnlog.rules.thinking import USUAL_SECONDS, Budget, ask, asked_by, asks_for, seconds_for

@@ -47,6 +47,11 @@ def free_name(player: str, taken: Container[str]) -> str:
     return free
 
 
+def seats_in_words(game: Game) -> str:
+    fewest, most = game.seats[0], game.seats[-1]
+    return f"{fewest} to {most}" if fewest < most else str(fewest)
+
+
 def invitation(
     game: Game,
     players: list[str],

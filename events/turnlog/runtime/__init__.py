@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from turnlog.runtime.wall_clock import now_ms
+
 if TYPE_CHECKING:
     from turnlog.runtime.disk import sync_folder, whole_file, write_fault, write_file
     from turnlog.runtime.processes import ProcessPool

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from turnlog.bus import DATA, Bus, Partition, damaged, is_wrong_type, partition_of
 from turnlog.log import Handler, Line, Log, digest, listing_of, read_file, read_line
-from turnlog.match import TOURNAMENT_PREFIX
+from turnlog.match import tournament_of
 from turnlog.offline import verify
 from turnlog.protocol import ENDED, STATUSES, TOURNAMENTS, Unreadable, is_slug
 from turnlog.runtime import sync_folder, whole_file
@@ -198,9 +198,9 @@ class _Archive:
             raise Unreadable(f"it fails `verify` at {verdict.fault}")
 
     async def _in_open_tournament(self, match_id: str) -> bool:
-        if not (match_id.startswith(TOURNAMENT_PREFIX) and (homes := self._tournaments)):
+        name, homes = tournament_of(match_id), self._tournaments
+        if name is None or not homes:
             return False
-        name = match_id.removeprefix(TOURNAMENT_PREFIX).rsplit(".", 3)[0]
         key = homes[partition_of(name, len(homes))].log(name)
         (line,) = await self._last_lines([key])
         return line.status not in ENDED if line else bool(await self._bus.redis.exists(key))

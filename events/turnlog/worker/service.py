@@ -5,13 +5,12 @@ import logging
 import os
 import secrets
 import socket
-import time
 from itertools import product
 
 from turnlog.bus import BUS_ERRORS, CURRENT_KEYS, RELEASE, Bus
 from turnlog.log import Handler, Signer
 from turnlog.protocol import Unreadable
-from turnlog.runtime import Warnings, pause
+from turnlog.runtime import Warnings, now_ms, pause
 from turnlog.worker.consumer import Consumer
 from turnlog.worker.roll import Roll
 from turnlog.worker.stats import Stats
@@ -25,7 +24,7 @@ class Worker:
     """Partition n goes to the nth oldest living worker, round and round; the rest stand by."""
 
     def __init__(self, handler: Handler, bus: Bus, signer: Signer) -> None:
-        started = time.time_ns() // 1_000_000
+        started = now_ms()
         self.id = f"{started}:{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
         self.handler = handler
         self.stats = Stats()

@@ -18,6 +18,7 @@ from turnlog.rules import (
     option_types,
     option_values,
     read_options,
+    seats_in_words,
     usual_bot,
 )
 from turnlog_chat.app import App
@@ -105,10 +106,8 @@ def _option(game: Game, name: str, value: str | None) -> tuple[str, str]:
 
 
 def _seats(game: Game, value: str) -> int:
-    allowed = game.seats
-    if value not in map(str, allowed):
-        span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
-        raise Hint(f"{game.title} is for {span} players.")
+    if value not in map(str, game.seats):
+        raise Hint(f"{game.title} is for {seats_in_words(game)} players.")
     return int(value)
 
 

@@ -5,13 +5,12 @@ be trusted (at a start, or after a gap) it is enough to wake every match that ma
 """
 
 import logging
-import time
 
 from redis.exceptions import ResponseError
 
 from turnlog.bus import BLOCK_MS, BUS_ERRORS, DATA, Entry, Partition, read_record, sequence
 from turnlog.protocol import JSON_ERRORS, Status
-from turnlog.runtime import Warnings, retry
+from turnlog.runtime import Warnings, now_ms, retry
 from turnlog_chat.app import App
 from turnlog_chat.notices.announcer import Announcer
 from turnlog_chat.store import Match
@@ -42,7 +41,7 @@ class FeedReader:
             if group["name"] == self._group.encode():
                 self._last = sequence(group["last-delivered-id"])
                 return
-        await self._mark_time(int(time.time() * 1000))
+        await self._mark_time(now_ms())
         try:
             await redis.xgroup_create(feed, self._group, "$", mkstream=True)
         except ResponseError as error:

@@ -1,6 +1,5 @@
 """Warns a player, once, that their clock or their time to check in is running out."""
 
-import time
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 from turnlog.match import duration
 from turnlog.protocol import AnyView
 from turnlog.reminders import Reminder
+from turnlog.runtime import now_ms
 from turnlog_chat.app import App
 from turnlog_chat.domain.messages import Outgoing
 from turnlog_chat.domain.platform import Unreachable
@@ -19,7 +19,7 @@ async def remind(app: App, view: AnyView, reminder: Reminder, player: str) -> No
     match, user = Match(view.game, view.match_id), app.user(player)
     assert user is not None
     notes, mark = await app.store.notes(match), f"reminded:{user}"
-    left = reminder.deadline - int(time.time() * 1000)
+    left = reminder.deadline - now_ms()
     if notes.get(mark) == str(reminder.version) or left <= 0 or await app.club.banned.has(player):
         return
     presenter = await MatchPresenter.of(app, view)

@@ -1,6 +1,5 @@
 """What a match is played with and when it is next due, in the words that `new` reads."""
 
-import time
 from typing import Any
 
 import msgspec
@@ -9,6 +8,7 @@ from turnlog import Game
 from turnlog.bus import Summary
 from turnlog.match import duration, format_clock
 from turnlog.protocol import AnyView
+from turnlog.runtime import now_ms
 from turnlog_chat.domain.names import inert, one_line
 
 _LONGEST_OPTIONS = 200
@@ -26,7 +26,7 @@ def terms(game: Game, match: Summary | AnyView) -> str:
     if match.time_control:
         parts.append(f"clock={format_clock(match.time_control)}")
     if match.deadline:
-        left = duration(max(0, match.deadline - int(1000 * time.time())))
+        left = duration(max(0, match.deadline - now_ms()))
         parts.append(f"{left} left to {'join' if match.status == 'lobby' else 'move'}")
     elif isinstance(match, Summary) and match.paused:
         parts.append("paused")

@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import os
-import time
 from contextlib import suppress
 
 from turnlog.bus import BUS_ERRORS, Bus
 from turnlog.protocol import Unreadable
+from turnlog.runtime import now_ms
 from turnlog.upkeep import check_signer
 
 WARNED = "TURNLOG_KEY_WARNED"
@@ -25,7 +25,7 @@ def framed(warning: str) -> str:
 async def watch_key(bus: Bus) -> None:
     """For a worker's background. It goes on looking: a rotation changes the key under a running
     worker, and a restore the store."""
-    since, warned = time.time_ns() // 1_000_000, bool(os.environ.get(WARNED))
+    since, warned = now_ms(), bool(os.environ.get(WARNED))
     while True:
         # The worker itself reports both a Redis that is down and a key file that has gone bad.
         with suppress(*BUS_ERRORS, Unreadable):

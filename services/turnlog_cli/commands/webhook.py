@@ -4,6 +4,7 @@ from functools import partial
 
 from turnlog import Client
 from turnlog.match import duration
+from turnlog.runtime import now_ms
 from turnlog_cli.adapters.connection import with_client
 from turnlog_cli.adapters.terminal import say, say_json, say_lines, say_table, warn
 from turnlog_history.webhooks import Listed, Webhooks
@@ -61,7 +62,7 @@ def _row(hook: Listed) -> tuple[str, ...]:
     lag = f"{hook.lag}, for {duration(hook.lag_ms)}" if hook.lag else "0"
     state = "waiting" if hook.lag else "up to date"
     if hook.lag and hook.retry_at:
-        left = hook.retry_at - int(time.time() * 1000)
+        left = hook.retry_at - now_ms()
         state = f"retry in {duration(left)}" if left >= 1000 else "retry due"
     error = ""
     if hook.last_error_at:

@@ -14,7 +14,7 @@ from turnlog.bus import Bus, EmbeddedRedis, workers_key
 from turnlog.log import Signer
 from turnlog.match import game_names, registered_names
 from turnlog.protocol import TOURNAMENTS, Unavailable, Unreadable
-from turnlog.runtime import Settings, whole_file, write_fault, write_file
+from turnlog.runtime import Settings, now_ms, whole_file, write_fault, write_file
 from turnlog.upkeep import check_signer
 from turnlog_cli.adapters import key_check, redis_check
 from turnlog_cli.adapters.terminal import make_folder
@@ -132,7 +132,7 @@ class Supervisor:
         bus = Bus(self.settings)
         try:
             with bus.errors():
-                now = time.time_ns() // 1_000_000
+                now = now_ms()
                 return await check_signer(bus, self.settings.key_path, since=now)
         finally:
             await bus.close()

@@ -15,6 +15,7 @@ from msgspec import UNSET, Struct, UnsetType
 from turnlog.bus import Bus
 from turnlog.members import Club, unless_denied
 from turnlog.protocol import JSON_ERRORS, Malformed, Refusal, check_name, check_text
+from turnlog.runtime import now_ms
 
 KEY = "turnlog:gateway:tokens"
 """Hash: a token's id -> its grant and the token's SHA-256. Kept until it is revoked or expires."""
@@ -181,7 +182,7 @@ class Tokens:
 
 def in_seconds(seconds: int) -> int:
     """That time, in milliseconds since 1970."""
-    return time.time_ns() // 1_000_000 + 1000 * seconds
+    return now_ms() + 1000 * seconds
 
 
 def _hash(token: str) -> str:

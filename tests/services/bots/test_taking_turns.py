@@ -64,7 +64,7 @@ async def test_a_match_counts_for_its_creator_or_for_whom_the_operator_made_it(c
         "own": ("mal", pair, ("player mal", False)),
         "for-another": ("mal", ("ann", "bot:random"), ("player mal", True)),
         "arranged": (None, ("bot:random", "ann"), ("player ann", True)),
-        "t.a.cup.1.2.1": (None, pair, ("t.a.cup", False)),
+        "t.a.cup.1.2.1": (None, pair, ("tournament a.cup", False)),
         "shown": (None, pair, ("operator", False)),
     }
     for match_id, (creator, players, account) in cases.items():

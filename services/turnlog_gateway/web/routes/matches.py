@@ -1,6 +1,5 @@
 """Reading games and matches."""
 
-import time
 from typing import Annotated, Any
 
 import msgspec
@@ -15,6 +14,7 @@ from turnlog.drawing import svg_of
 from turnlog.match import named
 from turnlog.protocol import ENDED, MAX_TEXT, AnyView, TimeControl
 from turnlog.rules import bot_levels
+from turnlog.runtime import now_ms
 from turnlog_gateway.access.costs import Cost
 from turnlog_gateway.views import jobs
 from turnlog_gateway.views.story import Scene, Story, notation_of, scene_of
@@ -201,7 +201,7 @@ async def scene(
     found = msgspec.json.decode(kept, type=Scene)
     if version is None and view.seat is not None and view.status not in ENDED:
         found.head = await match.head(view)
-    found.now = time.time_ns() // 1_000_000
+    found.now = now_ms()
     return found
 
 
