@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog.conformance.trees import Path, changed, differences, first_difference, plain
+from turnlog.conformance.trees import Path, as_json, changed, differences, first_difference
 from turnlog.conformance.trial import Fault, Trial, doing, require
 from turnlog.protocol import Action, Refusal
 from turnlog.rules import Dice
@@ -53,7 +53,7 @@ def twin_deals(trial: Trial, seat: int | None, dice: Dice) -> tuple[Any, list[An
     match, twin = trial.match, trial.match.rules.twin
     with doing("`twin`"):
         pairs = [twin(match.table, match.hidden, seat, dice) for _ in range(_TWINS)] if twin else []
-    deals = [plain(pair) for pair in pairs if pair is not None]
+    deals = [as_json(pair) for pair in pairs if pair is not None]
     require(all(deal != other for deal, other in deals), "`twin` gave the same deal twice")
     return deals[0][0] if deals else None, [other for _, other in deals]
 
@@ -76,9 +76,9 @@ def _shown(trial: Trial, seat: int | None, probes: Sequence[Action]) -> dict[str
     log = [msgspec.json.decode(record) | {"prev": None} for record in trial.records]
     log[0]["events"][0]["commitment"] = None
     view, legal = trial.typed_view(player), match.legal(player)
-    shown = {"log": log, "view": plain(view), "legal": plain(legal)}
+    shown = {"log": log, "view": as_json(view), "legal": as_json(legal)}
     with doing("making the text"):
-        shown["text"] = plain(match.text(view, trial.ledger.events, legal))
+        shown["text"] = as_json(match.text(view, trial.ledger.events, legal))
     if player is not None and player == match.to_move:
         shown["refusals"] = [_answer(trial.refusal(player, probe)) for probe in probes]
     return shown

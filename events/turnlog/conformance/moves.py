@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog.conformance.trees import differences, first_difference, plain
+from turnlog.conformance.trees import as_json, differences, first_difference
 from turnlog.conformance.trial import Fault, Trial, doing, require, written
 from turnlog.protocol import Action, Refusal
 from turnlog.rules import Dice
@@ -67,11 +67,11 @@ class MoveChecks:
                 )
 
     def _snapshot(self) -> dict[str, Any]:
-        return self._trial.views() | {"legal": plain(self._trial.legal())}
+        return self._trial.views() | {"legal": as_json(self._trial.legal())}
 
     def _most_like(self, move: Action) -> list[Action]:
-        fields = plain(move)
-        return sorted(self._legal, key=lambda other: len([*differences(fields, plain(other))]))
+        fields = as_json(move)
+        return sorted(self._legal, key=lambda other: len([*differences(fields, as_json(other))]))
 
     def _outcome(self, move: Action) -> Any:
         key = written(move)

@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from turnlog.conformance.trees import dotted, first_difference, leaves, plain
-from turnlog.conformance.trial import Trial, doing, require, written
+from turnlog.conformance.trees import as_json, dotted, first_difference, leaves
+from turnlog.conformance.trial import Fault, Trial, doing, require, written
 from turnlog.log import Log, Signer, canonical, type_of
 from turnlog.match import history_in
 from turnlog.offline import Replay, verify
@@ -70,7 +70,7 @@ def _check_events(trial: Trial) -> None:
     record = msgspec.json.decode(trial.records[-1])
     for path, value in leaves(record):
         if fault := _unhashable(path, value):
-            require(False, f"a record cannot be in RFC 8785 form: `{dotted(path)}` {fault}")
+            raise Fault(f"a record cannot be in RFC 8785 form: `{dotted(path)}` {fault}")
     require(canonical(record) == trial.records[-1], "a record is not in RFC 8785 form")
 
 
@@ -91,8 +91,8 @@ def _check_replay(trial: Trial, seen: list[tuple[str | None, AnyView]]) -> None:
         with doing(f"replaying version {live.version}"):
             replayed = replay.view(live.version, player)
         if replayed != live:
-            difference = first_difference(plain(live), plain(replayed))
-            require(False, f"live play and replay differ at version {live.version}: {difference}")
+            difference = first_difference(as_json(live), as_json(replayed))
+            raise Fault(f"live play and replay differ at version {live.version}: {difference}")
         require(
             msgspec.json.encode(replayed) == msgspec.json.encode(live),
             f"live play and replay order a mapping differently at version {live.version}: "

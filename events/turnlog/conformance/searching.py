@@ -7,7 +7,7 @@ from typing import Any
 
 from turnlog.conformance.leaks import twin_deals
 from turnlog.conformance.playing import MOST_MOVES
-from turnlog.conformance.trees import dotted, first_difference, leaves, plain
+from turnlog.conformance.trees import as_json, dotted, first_difference, leaves
 from turnlog.conformance.trial import Fault, Trial, doing, require
 from turnlog.match import history_in
 from turnlog.offline import Position, position_of
@@ -51,7 +51,7 @@ def _position(trial: Trial) -> Position:
 
 
 def _views(position: Position) -> list[Any]:
-    return [plain(position.view(seat)) for seat in (None, *range(len(position.scores)))]
+    return [as_json(position.view(seat)) for seat in (None, *range(len(position.scores)))]
 
 
 def _future(position: Position) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def _future(position: Position) -> dict[str, Any]:
         if position.to_move is None:
             break
         position.play(dice.choice(position.legal()))
-    return {"views": now, "events": plain(position.history), "end": _views(position)}
+    return {"views": now, "events": as_json(position.history), "end": _views(position)}
 
 
 def _check_copy(played: Trial, version: int) -> None:
@@ -80,7 +80,7 @@ def _check_copy(played: Trial, version: int) -> None:
 def _check_sample(trial: Trial, seat: int | None, dice: Dice) -> None:
     position, seed = _position(trial), dice.below(2**32)
     sample, view = position.sample(seat, seed), position.view(seat)
-    difference = first_difference(plain(view), plain(sample.view(seat)))
+    difference = first_difference(as_json(view), as_json(sample.view(seat)))
     require(not difference, f"a sample does not show its seat the same view: {difference}")
     if seat == position.to_move:
         require(list(sample.legal()) == trial.legal(), "a sample gives its seat other moves")
@@ -106,8 +106,8 @@ def _check_deal(trial: Trial, dice: Dice) -> None:
     hidden = rules.sample(table, history_in(trial.handler, trial.records), None, None, chance)
     if rules.twin and (deals := rules.twin(table, hidden, None, dice)):
         with doing("playing again with a sample's deal"):
-            again = trial.again(deal=plain(deals[0]))
-        difference = first_difference(*(plain(_position(t).history) for t in (trial, again)))
+            again = trial.again(deal=as_json(deals[0]))
+        difference = first_difference(*(as_json(_position(t).history) for t in (trial, again)))
         require(not difference, f"the match would not have gone so in a sample: {difference}")
 
 
@@ -150,7 +150,7 @@ def _carried(
 
 
 def _shares(samples: Iterable[Position], seat: int) -> defaultdict[_Fact, float]:
-    hands = [_facts(plain(sample.view(seat).hand)) for sample in samples]
+    hands = [_facts(as_json(sample.view(seat).hand)) for sample in samples]
     counts = Counter(fact for hand in hands for fact in hand)
     return defaultdict(float, {fact: count / len(hands) for fact, count in counts.items()})
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from turnlog.conformance.trees import Path, changed, leaves, plain
+from turnlog.conformance.trees import Path, as_json, changed, leaves
 from turnlog.match import MatchHandler
 from turnlog.protocol import Action, Malformed
 from turnlog.rules import Dice
@@ -20,7 +20,7 @@ class Strays:
 
     def __init__(self, handler: MatchHandler, moves: Iterable[Action]) -> None:
         self._handler = handler
-        self._moves = [plain(move) for move in moves]
+        self._moves = [as_json(move) for move in moves]
         self._seen: defaultdict[Path, list[Any]] = defaultdict(list)
         for move in self._moves:
             for path, value in _parts(move):
@@ -37,7 +37,7 @@ class Strays:
             if self._moves and dice.below(5) == 0:
                 stray = dice.choice(self._moves)
             else:
-                stray = self._altered(plain(dice.choice(legal)), dice)
+                stray = self._altered(as_json(dice.choice(legal)), dice)
             with suppress(Malformed):
                 move = self._handler.read_action(msgspec.json.encode(stray))
                 found[msgspec.json.encode(move)] = move

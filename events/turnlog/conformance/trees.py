@@ -11,7 +11,7 @@ Path = tuple[str | int, ...]
 _ABSENT = "(absent)"
 
 
-def plain(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     """A value as it comes off the wire, sharing nothing with the original."""
     return msgspec.json.decode(msgspec.json.encode(value))
 
@@ -45,7 +45,7 @@ def first_difference(one: Any, other: Any) -> str | None:
 
 
 def changed(value: Any, changes: Mapping[Path, Any]) -> Any:
-    copy = plain(value)
+    copy = as_json(value)
     for (*parents, last), new in changes.items():
         parent = copy
         for key in parents:

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import msgspec
 
-from turnlog.conformance.trees import plain
+from turnlog.conformance.trees import as_json
 from turnlog.log import Ledger, Secret
 from turnlog.match import Match, MatchHandler
 from turnlog.protocol import Action, AnyView, Create, Refusal
@@ -130,4 +130,4 @@ class Trial:
     def views(self) -> dict[str, Any]:
         """All that anyone is shown."""
         everyone = (None, *self.match.players)
-        return {player or "public": plain(self.view(player)) for player in everyone}
+        return {player or "public": as_json(self.view(player)) for player in everyone}
