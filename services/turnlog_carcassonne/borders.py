@@ -8,7 +8,7 @@ second half. Fields own halves; roads and cities own middles. A set of ports is 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from turnlog_carcassonne.tiles import FACES, GARDEN_FACES, STEPS, Face, Segment, Spot
+from turnlog_carcassonne.tiles import FACES, GARDEN_FACES, STEPS, Face, Segment, Spot, opposite
 
 NO_NEIGHBOURS = "...."
 """What an empty square needs on each edge: a terrain's letter, or a dot for anything."""
@@ -25,7 +25,7 @@ def _mask(ports: Iterable[int]) -> int:
 
 def _facing(port: int) -> int:
     edge, place = divmod(port, 3)
-    return 3 * (edge ^ 2) + 2 - place
+    return 3 * opposite(edge) + 2 - place
 
 
 class Border(NamedTuple):
@@ -45,7 +45,7 @@ def _border(face: Face, edge: int) -> Border:
         for segment in face.segments
     )
     contacts = tuple((index, mask) for index, mask in enumerate(masks) if mask)
-    return Border(*STEPS[edge], edge ^ 2, face.edges[edge], contacts)
+    return Border(*STEPS[edge], opposite(edge), face.edges[edge], contacts)
 
 
 _ALL_FACES = [face for faces in (*FACES.values(), *GARDEN_FACES.values()) for face in faces]

@@ -45,20 +45,20 @@ def greedy_bot(view: CarcassonneView, legal: Sequence[Turn], dice: Dice) -> Turn
     table: TableView = view.table
     assert table.in_hand is not None
     assert view.to_move is not None
-    judge = Judge(table, view.players.index(view.to_move))
-    faces = judge.landscape.faces(table.in_hand)
+    rater = Rater(table, view.players.index(view.to_move))
+    faces = rater.landscape.faces(table.in_hand)
     rated: list[tuple[float, Turn]] = []
     for (x, y, rotation), turns in groupby(legal, lambda turn: (turn.x, turn.y, turn.rotation)):
-        gain, prospects = judge.placement((x, y), faces[rotation])
+        gain, prospects = rater.placement((x, y), faces[rotation])
         for turn in turns:
-            claim = judge.claim(prospects[turn.meeple], turn.figure) if turn.meeple else 0.0
+            claim = rater.claim(prospects[turn.meeple], turn.figure) if turn.meeple else 0.0
             if turn.recall:
-                claim = judge.recall((x, y))
+                claim = rater.recall((x, y))
             rated.append((round(gain + claim, 3), turn))
     return best_of(rated, dice)
 
 
-class Judge:
+class Rater:
     """Rates moves in points of lead for one seat, without changing the map."""
 
     def __init__(self, table: TableView, seat: int) -> None:
@@ -84,9 +84,8 @@ class Judge:
                 prospects |= dict.fromkeys(spots, after)
         for monastery in self.landscape.monasteries:
             if monastery.meeples and square in monastery.gaps:
-                gain += self._lead(_surrounded(monastery, square)) - self._lead(
-                    _standing(monastery)
-                )
+                before, after = _standing(monastery), _surrounded(monastery, square)
+                gain += self._lead(after) - self._lead(before)
         return gain, prospects
 
     def claim(self, prospect: Prospect, figure: Figure | None) -> float:
@@ -118,16 +117,16 @@ class Judge:
         self, square: Square, face: Face, spots: list[Spot], joined: list[Feature]
     ) -> Prospect:
         (x, y), feature, laid = square, spots[0][0], self.landscape.tiles
-        seats = [(meeple.seat, meeple.figure) for each in joined for meeple in each.meeples]
+        holders = [(meeple.seat, meeple.figure) for each in joined for meeple in each.meeples]
         if feature in MONASTIC:
             neighbours = sum((x + dx, y + dy) in laid for dx, dy in AROUND)
-            return Prospect(feature, 1 + neighbours, 0, len(AROUND) - neighbours, set(), seats)
+            return Prospect(feature, 1 + neighbours, 0, len(AROUND) - neighbours, set(), holders)
         segments = [face.segment(spot) for spot in spots]
         if feature == "field":
             cities = {city for each in joined for city in each.touched_cities()}
             for index in {index for segment in segments for index in segment.cities}:
                 cities.update(self.landscape.joined(square, face, ("city", index))[:1])
-            return Prospect(feature, 0, 0, 1, cities, seats)
+            return Prospect(feature, 0, 0, 1, cities, holders)
         borders = (BORDERS[face][edge] for segment in segments for edge in segment.edges)
         beyond = {(x + border.dx, y + border.dy) for border in borders}
         gaps = {at for at in beyond if at not in laid}.union(*(each.gaps for each in joined))
@@ -135,7 +134,9 @@ class Judge:
         pennants = sum(s.pennants for s in segments) + sum(each.pennants for each in joined)
         buildings = [s.building for s in segments] + [each.building for each in joined]
         building = next(filter(None, buildings), None)
-        return Prospect(feature, len(tiles), pennants, len(gaps - {square}), set(), seats, building)
+        return Prospect(
+            feature, len(tiles), pennants, len(gaps - {square}), set(), holders, building
+        )
 
     def _lead(self, prospect: Prospect) -> float:
         """What a feature is expected to add to our lead, in points and in meeples come home."""

@@ -26,7 +26,7 @@ class Gap:
         for feature, ports in self.contacts.items():
             if feature.meeples:
                 held |= ports
-            elif ports & (ports - 1):
+            elif ports.bit_count() > 1:
                 bridges.append(ports)
         return held, tuple(bridges) if held else ()
 
@@ -87,9 +87,8 @@ class Landscape:
 
     def faces(self, tile: Tile | LaidTile) -> tuple[Face, ...]:
         """By rotation."""
-        return (GARDEN_FACES if self.gardens and tile.illustration == "garden" else FACES)[
-            tile.tile
-        ]
+        has_garden = self.gardens and tile.illustration == "garden"
+        return (GARDEN_FACES if has_garden else FACES)[tile.tile]
 
     def open_squares(self, letter: str) -> list[OpenSquare]:
         """Where a kind of tile fits, oldest gap first."""

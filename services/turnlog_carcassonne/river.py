@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from turnlog import Chance
-from turnlog_carcassonne.tiles import RIVER_KINDS, STEPS, Face, Square, copies_of
+from turnlog_carcassonne.tiles import RIVER_KINDS, STEPS, Face, Square, copies_of, opposite
 
 SPRING, LAKE = ("RA", 0), ("RL", 0)
 MIDDLE = tuple(tile for tile in copies_of(RIVER_KINDS) if tile not in (SPRING, LAKE))
@@ -30,7 +30,7 @@ def shuffled(chance: Chance) -> list[tuple[str, int]]:
 def extended(end: End | None, square: Square, face: Face) -> End | None:
     """The end once a river tile is laid. There is none before the spring or after the lake."""
     for edge, (dx, dy) in enumerate(STEPS):
-        if face.edges[edge] == "W" and (end is None or edge != end.heading ^ 2):
+        if face.edges[edge] == "W" and (end is None or edge != opposite(end.heading)):
             bend = _BENDS.get((edge - end.heading) % 4) if end else None
             return End((square[0] + dx, square[1] + dy), edge, bend)
     return None

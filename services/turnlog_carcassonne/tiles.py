@@ -31,6 +31,10 @@ SHEDS = frozenset({"cowshed", "pigsty", "donkey_stable"})
 START_TILE = ("D", 0)
 
 
+def opposite(edge: int) -> int:
+    return (edge + 2) % 4
+
+
 class City(Struct, frozen=True):
     edges: tuple[int, ...]
     pennants: int

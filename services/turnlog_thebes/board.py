@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from textwrap import wrap
 
 from turnlog import counted, listed
+from turnlog_thebes.bags import DEBRIS
 from turnlog_thebes.messages import EXHIBITION_SLOTS
 from turnlog_thebes.places import SITES, WARSAW, Place
-from turnlog_thebes.reading import mover, spent_on
+from turnlog_thebes.reading import mover, seats_in_order, spent_on
 from turnlog_thebes.view_types import PlayerView, TableView, ThebesView
 from turnlog_thebes.wording import sources
 
 
 def board(view: ThebesView) -> str:
     table = view.table
-    seats = [*table.order, *(seat for seat in range(len(table.players)) if seat not in table.order)]
+    seats = seats_in_order(table)
     playing = view.status == "playing"
     blocks = [
         *(
@@ -61,7 +62,7 @@ def _player(name: str, player: PlayerView, to_move: bool) -> Iterator[str]:
 
 
 def _bags(table: TableView) -> Iterator[str]:
-    yield "In the bags, with 16 debris each"
+    yield f"In the bags, with {DEBRIS} debris each"
     for site, bag in table.bags.items():
         things = [" ".join(map(str, bag.artifacts)) or "no artifacts"]
         things += [f"{bag.book.title()} book"] if bag.book else []

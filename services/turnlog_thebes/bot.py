@@ -6,7 +6,15 @@ from turnlog import Dice, best_of
 from turnlog_thebes.cards import Card
 from turnlog_thebes.messages import Dig, Exchange, Exhibit, Move, Stop, Take
 from turnlog_thebes.places import SITES, Site
-from turnlog_thebes.reading import card_of, errand, exhibition_of, mover, odds_of, spent_on
+from turnlog_thebes.reading import (
+    card_of,
+    errand,
+    exhibition_of,
+    journey_weeks,
+    mover,
+    odds_of,
+    spent_on,
+)
 from turnlog_thebes.scoring import congress_points, majority_points
 from turnlog_thebes.track import LAST_YEAR, WEEKS_A_YEAR
 from turnlog_thebes.view_types import TableView, ThebesView
@@ -28,9 +36,8 @@ def sensible_bot(view: ThebesView, legal: Sequence[Move], dice: Dice) -> Move:
 def _rate(move: Move, table: TableView) -> float:
     if isinstance(move, Stop):
         return -1.0
-    player = mover(table)
-    place, weeks = errand(move, table)
-    journey = 0 if move.zeppelin else player.travel[place]
+    _, weeks = errand(move, table)
+    journey = journey_weeks(move, table)
     match move:
         case Take():
             worth = _card_worth(card_of(move, table), table)

@@ -10,6 +10,11 @@ def mover(table: TableView) -> PlayerView:
     return table.players[table.order[0]]
 
 
+def seats_in_order(table: TableView) -> list[int]:
+    """As they would move, and then those who have no weeks left."""
+    return [*table.order, *(seat for seat in range(len(table.players)) if seat not in table.order)]
+
+
 def card_of(move: Take, table: TableView) -> Card:
     card = table.display[move.slot - 1]
     assert card is not None, "a legal move names a card"
@@ -37,6 +42,11 @@ def errand(move: Take | Exchange | Dig | Exhibit, table: TableView) -> tuple[Pla
         return move.site, move.weeks
     card = card_of(move, table) if isinstance(move, Take) else exhibition_of(move, table)
     return card.city, card.weeks
+
+
+def journey_weeks(move: Take | Exchange | Dig | Exhibit, table: TableView) -> int:
+    place, _ = errand(move, table)
+    return 0 if move.zeppelin else mover(table).travel[place]
 
 
 def spent_on(dig: Dig | DigView) -> list[str]:

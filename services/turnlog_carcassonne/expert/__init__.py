@@ -1,7 +1,8 @@
 """The expert: it looks one move ahead, and picks the best final lead.
 
 `sketch` tries a tile on the map, `odds` counts the tiles that would complete or join each area,
-`terms` measures the result, and `weights.json` says what each measure is worth in points.
+`terms` measures an area, `lookahead` gathers the measures of a move, and `weights.json` says what
+each is worth in points.
 `benchmarks/tuning/self_play.py` fits the weights.
 """
 
@@ -11,7 +12,7 @@ from importlib.resources import files
 from itertools import groupby
 
 from turnlog import Dice, best_of
-from turnlog_carcassonne.expert.judge import Judge, coming_home
+from turnlog_carcassonne.expert.lookahead import Lookahead, coming_home
 from turnlog_carcassonne.expert.terms import Terms
 from turnlog_carcassonne.messages import Turn
 from turnlog_carcassonne.view import CarcassonneView
@@ -28,8 +29,8 @@ def rate(
     view: CarcassonneView, legal: Sequence[Turn], weights: Weights
 ) -> Iterator[tuple[float, Turn]]:
     """Each move with what it adds to the lead. Only the areas near its tile are measured."""
-    judge = Judge(view)
-    outline, prospects = judge.outline, judge.prospects
+    ahead = Lookahead(view)
+    outline, prospects = ahead.outline, ahead.prospects
 
     def weigh(terms: Terms) -> float:
         total = 0.0
@@ -45,12 +46,12 @@ def rate(
         far = [area for area in outline.areas if area not in near]
         before = weigh(prospects(near, far, outline.sketch))
         for rotation, turns in groupby(there, lambda turn: turn.rotation):
-            sketch = outline.with_tile(square, judge.faces[rotation])
+            sketch = outline.with_tile(square, ahead.faces[rotation])
             changed = sketch.all_of([*near, *sketch.spots.values()])
             laying = weigh(prospects(changed, far, sketch)) - before
             for turn in turns:
                 gain, home = laying, coming_home(changed)
-                if moved := judge.figure_moved(turn, sketch):
+                if moved := ahead.figure_moved(turn, sketch):
                     old, new = moved
                     rest = [area for area in changed + far if area is not old]
                     gain += weigh(prospects([new], rest, sketch))
@@ -59,21 +60,21 @@ def rate(
                     home += coming_home([new])
                 figures = home, turn.meeple is None, turn.figure, turn.recall
                 if figures not in supplies:
-                    supplies[figures] = weigh(judge.supplies(home, turn))
+                    supplies[figures] = weigh(ahead.supplies(home, turn))
                 yield round(gain + supplies[figures], 6), turn
 
 
 def measure(view: CarcassonneView, turn: Turn) -> Terms:
     """The whole table after a move. Weighed, it differs from the move's rating by a constant."""
-    judge = Judge(view)
-    sketch = judge.outline.with_tile((turn.x, turn.y), judge.faces[turn.rotation])
-    areas = sketch.all_of([*judge.outline.areas, *sketch.spots.values()])
-    lead = sum(stake * score for stake, score in zip(judge.gauge.stakes, view.scores, strict=True))
-    if moved := judge.figure_moved(turn, sketch):
+    ahead = Lookahead(view)
+    sketch = ahead.outline.with_tile((turn.x, turn.y), ahead.faces[turn.rotation])
+    areas = sketch.all_of([*ahead.outline.areas, *sketch.spots.values()])
+    lead = sum(stake * score for stake, score in zip(ahead.gauge.stakes, view.scores, strict=True))
+    if moved := ahead.figure_moved(turn, sketch):
         old, new = moved
         areas[areas.index(old)] = new
         lead += len(old.squares) * turn.recall
     yield "score", 1.0, {"points": lead}
-    yield "tempo", 1.0, judge.gauge.tempo()
-    yield from judge.prospects(areas, [], sketch)
-    yield from judge.supplies(coming_home(areas), turn)
+    yield "tempo", 1.0, ahead.gauge.tempo()
+    yield from ahead.prospects(areas, [], sketch)
+    yield from ahead.supplies(coming_home(areas), turn)

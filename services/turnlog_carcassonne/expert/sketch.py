@@ -6,7 +6,16 @@ from dataclasses import dataclass, field
 from turnlog_carcassonne.borders import BORDERS, NO_NEIGHBOURS, PORTS
 from turnlog_carcassonne.features import Feature
 from turnlog_carcassonne.landscape import AROUND, Landscape
-from turnlog_carcassonne.tiles import MONASTIC, Building, Face, FeatureType, Figure, Spot, Square
+from turnlog_carcassonne.tiles import (
+    MONASTIC,
+    STEPS,
+    Building,
+    Face,
+    FeatureType,
+    Figure,
+    Spot,
+    Square,
+)
 
 Holders = tuple[tuple[int, Figure | None], ...]
 """The seat and kind of each figure on an area."""
@@ -86,8 +95,8 @@ class Outline:
         """The areas whose prospects a tile on the square can change."""
         x, y = square
         near = list(self._ending[square])
-        for beside in ((x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)):
-            near += self._ending.get(beside, ())
+        for dx, dy in STEPS:
+            near += self._ending.get((x + dx, y + dy), ())
         near += [each for city in near for each in self._fields[city]]
         return list(dict.fromkeys(near))
 

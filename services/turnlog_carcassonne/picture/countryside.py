@@ -28,9 +28,8 @@ class _Frame(NamedTuple):
         """The middle of a square."""
         east = x - (self.columns[0] + self.columns[-1]) / 2
         south = y - (self.rows[0] + self.rows[-1]) / 2
-        return (_WIDTH + _EDGE) / 2 + east * self.size, (
-            self.height + _EDGE
-        ) / 2 + south * self.size
+        across, down = (_WIDTH + _EDGE) / 2, (self.height + _EDGE) / 2
+        return across + east * self.size, down + south * self.size
 
 
 def _frame(squares: list[Square]) -> _Frame:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turnlog_thebes.expert.forecast import Bag
 from turnlog_thebes.places import DISTANCES, SITES, Place, Site
-from turnlog_thebes.wheel import MAX_KNOWLEDGE, WHEEL
+from turnlog_thebes.wheel import MAX_KNOWLEDGE, MAX_WEEKS, WHEEL
 
 WEEK = 0.6
 """The points that a week earns, roughly."""
@@ -18,7 +18,7 @@ class Plan(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def best_dig(bag: Bag, knowledge: int, shovels: int, longest: int = 12) -> Plan:
+def best_dig(bag: Bag, knowledge: int, shovels: int, longest: int = MAX_WEEKS) -> Plan:
     if not knowledge:
         return Plan()
     a_token = bag.points / bag.tokens

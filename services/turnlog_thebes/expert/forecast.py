@@ -6,7 +6,7 @@ from turnlog_thebes.bags import DEBRIS, Tokens
 from turnlog_thebes.cards import Card, Kind
 from turnlog_thebes.messages import Dig, Exchange, Exhibit, Move, Stop, Take
 from turnlog_thebes.places import SITES, Place, Site
-from turnlog_thebes.reading import card_of, errand, exhibition_of, mover, odds_of
+from turnlog_thebes.reading import card_of, errand, exhibition_of, journey_weeks, odds_of
 from turnlog_thebes.scoring import congress_points
 from turnlog_thebes.track import WEEKS_A_YEAR
 from turnlog_thebes.view_types import PlayerView, TableView
@@ -164,8 +164,7 @@ class Forecast(NamedTuple):
                 player, bags = player.after_dig(move, found), _with(bags, site, left)
         if not isinstance(move, Stop):
             place, weeks = errand(move, table)
-            journey = 0 if move.zeppelin else mover(table).travel[place]
-            player = player.later(place, journey + weeks, move.zeppelin)
+            player = player.later(place, journey_weeks(move, table) + weeks, move.zeppelin)
         return Forecast(_with(players, seat, player), bags, display, exhibitions)
 
 

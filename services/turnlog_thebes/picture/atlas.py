@@ -18,6 +18,7 @@ from turnlog.drawing import (
 )
 from turnlog_thebes.picture.icons import PAINT, icon
 from turnlog_thebes.places import DISTANCES, SEGMENTS, SITES, WARSAW, Place
+from turnlog_thebes.reading import seats_in_order
 from turnlog_thebes.track import LAST_YEAR, TRACKS, WEEKS_A_YEAR
 from turnlog_thebes.view_types import TableView
 
@@ -124,7 +125,7 @@ def _dig_mark(place: Place, table: TableView, left: float) -> str:
 def time_track(table: TableView) -> str:
     """A lane for each player, in the order in which they move."""
     track, last = TRACKS[len(table.players)], table.last_turn
-    seats = [*table.order, *(s for s in range(len(table.players)) if s not in table.order)]
+    seats = seats_in_order(table)
     height = LANE * (len(seats) + 1) + 3
 
     def at(time: float) -> float:

@@ -12,7 +12,9 @@ from turnlog_carcassonne.tiles import Face, Square
 from turnlog_carcassonne.view import CarcassonneView
 
 
-class Judge:
+class Lookahead:
+    """For the seat to move, with its tile in hand."""
+
     def __init__(self, view: CarcassonneView) -> None:
         assert view.table.in_hand is not None
         self._table, self._tile = view.table, view.table.in_hand
