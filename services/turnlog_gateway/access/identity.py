@@ -3,7 +3,7 @@
 from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network
 
-from turnlog.protocol import Refusal, check_name
+from turnlog.protocol import Refusal, Via, check_name
 from turnlog_gateway.access.tokens import Grant
 
 
@@ -54,6 +54,10 @@ class Caller:
         if self.player is None or named not in (None, self.player):
             raise Refusal("forbidden", f"This token speaks for {self.player} alone.")
         return self.player
+
+    def via(self, player: str | None) -> Via | None:
+        """What the record of a command that this caller sends as `player` must say."""
+        return "operator" if self.is_operator and player is not None else None
 
 
 def _subscriber(address: str) -> str:

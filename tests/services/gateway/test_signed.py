@@ -36,13 +36,44 @@ async def test_a_seat_with_a_key_is_played_by_its_signature_alone(http, client):
     ]
 
 
-async def test_no_caller_can_set_via(http, client):
-    _, path = await start(client, "ann", "bob")
-    for token in (await issue(client, "ann"), await issue(client)):
-        for via in ("operator", None):
-            body = {"command": {"type": "resign"}, "player": "ann", "via": via}
-            answer = await http.post(f"{path}/commands", headers=bearer(token), json=body)
-            assert refusal(answer) == (400, "malformed")
+async def test_each_route_that_speaks_for_a_player_records_via_and_no_caller_sets_it(http, client):
+    player = unique("ann")
+    own, operator = bearer(await issue(client, player)), bearer(await issue(client))
+    resign = {"type": "resign"}
+
+    async def started(**fields):
+        return (await start(client, player, "bob", game=GAME, **fields))[0]
+
+    ended, lobby, cup, moving = await started(), unique("m"), unique("cup"), await started()
+    (await client.send(GAME, ended, resign, player="bob")).unwrap()
+    (await client.send(GAME, lobby, {"type": "create"}, player=player)).unwrap()
+    create = {"type": "create", "settings": {"game": GAME, "open": True}}
+    (await client.send("tournaments", cup, create)).unwrap()
+    look = await client.send(GAME, moving, {"type": "view"}, player=player, include=["legal"])
+    cases = {
+        "/v1/{game}/matches": (None, {}),
+        "/v1/{game}/seeks": (None, {"clock": {"seconds": 1234}}),
+        "/v1/{game}/matches/{match_id}/join": (await started(check_in=600), {}),
+        "/v1/{game}/matches/{match_id}/decline": (await started(check_in=600), {}),
+        "/v1/{game}/matches/{match_id}/abort": (lobby, {}),
+        "/v1/{game}/matches/{match_id}/moves": (moving, {"move": look.legal[0]}),
+        "/v1/{game}/matches/{match_id}/commands": (await started(), {"command": resign}),
+        "/v1/{game}/matches/{match_id}/rematch": (ended, {}),
+        "/v1/tournaments/{match_id}/commands": (cup, {"command": {"type": "sign_up"}}),
+    }
+    routes = (await http.get("/openapi.json")).json()["paths"]
+    posts = {path for path in routes if "post" in routes[path]}
+    posts.remove("/v1/{game}/matches/{match_id}/invitations")  # It sends no command.
+    assert {path for path in posts if "{game}" in path or "{match_id}" in path} == set(cases)
+
+    for route, (match_id, fields) in cases.items():
+        path, body = route.format(game=GAME, match_id=match_id), fields | {"player": player}
+        for headers, via in ((own, "operator"), (operator, None)):
+            answer = await http.post(path, headers=headers, json=body | {"via": via})
+            assert refusal(answer) == (400, "malformed"), route
+        made = (await http.post(path, headers=operator, json=body)).raise_for_status().json()
+        last = (await client.records(made["game"], made["match_id"]))[-1]
+        assert (last.player, last.via) == (player, "operator"), route
 
 
 async def test_the_server_lists_its_keys(site, http):

@@ -204,7 +204,7 @@ async def relay(
             expect_version=body.expect_version,
             include=body.include,
             signed=body.signed,
-            via="operator" if player and request.caller.is_operator else None,
+            via=request.caller.via(player),
             encoded=True,
         )
     except (NoReply, asyncio.CancelledError):  # The gateway cancels it when it stops.

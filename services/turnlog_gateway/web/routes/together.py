@@ -154,7 +154,7 @@ async def _seat(
     if player is None:
         raise Refusal("not_a_player", "An operator has no seat. Name a `player`.")
     sender = _Sender(gateway.client, player, command_id(body.id, key), body.create, body.join)
-    sender.via = "operator" if request.caller.is_operator else None
+    sender.via = request.caller.via(player)
     try:
         async with asyncio.timeout(gateway.limits.reply_seconds):
             return Json(await seat(sender))
