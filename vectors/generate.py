@@ -127,6 +127,8 @@ def vector(name, log, fails=None, record=None, **trust):
 def good():
     yield vector("unsigned", text_of(UNSIGNED))
     yield vector("signed", text_of(SIGNED), players=PLAYERS, receipts=[receipt_of(SIGNED, 5)])
+    rotated = {"keys": [], "receipts": [receipt_of(SIGNED, 5, OTHER)]}
+    yield vector("receipt-by-an-earlier-key-no-keys-given", text_of(SIGNED), **rotated)
     yield vector("seats-with-keys", text_of(SEATED), players=PLAYERS)
     yield vector("relayed-resignation", text_of(changed(UNSIGNED, 8, via="operator")))
     names = ["Zoe\u0308 \U0001f0a1", 'שלום "\\/']

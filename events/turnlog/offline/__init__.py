@@ -6,5 +6,5 @@ from turnlog.offline.local import LocalReferee
 from turnlog.offline.position import Position, position_of
 from turnlog.offline.replay import Replay
 from turnlog.offline.signatures import PlayerKeys, check_signatures, keys_by_player
-from turnlog.offline.verdict import Tally, Verdict
+from turnlog.offline.verdict import Tally, Verdict, describe_unchecked
 from turnlog.offline.verification import check_receipt, verify

@@ -1,15 +1,16 @@
 """Who signed a log's commands. It needs no rules, so it serves any log, ended or not."""
 
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 
-from turnlog.log import Line, canonical, command_is_genuine, public_key
+import msgspec
+
+from turnlog.log import Line, command_is_genuine, public_key
 from turnlog.offline.verdict import Fault, Tally
-from turnlog.protocol import Resign, plain
+from turnlog.protocol import JSON_ERRORS, plain
 
 PlayerKeys = Mapping[str, str | Iterable[str]]
 """For each player, the public key or keys that are known to be theirs."""
-
-_RESIGN = canonical(Resign())
 
 
 def keys_by_player(given: PlayerKeys | None) -> dict[str, set[str]]:
@@ -55,13 +56,24 @@ def tally(lines: Iterable[Line]) -> dict[str, Tally]:
     return tallies
 
 
-def relayed_resignations(lines: Iterable[Line]) -> list[str]:
+def relayed_exits(lines: Iterable[Line]) -> list[str]:
+    """Each time that the operator gave up a match, or a tournament, in a player's name."""
     return [
-        f"The operator sent {line.player}'s resignation (record {line.version}), "
+        f"The operator sent {line.player}'s {deed} (record {line.version}), "
         + (f"signed by the key {line.signed.key}." if line.signed else "and they did not sign it.")
         for line in lines
-        if line.via is not None and bytes(line.command) == _RESIGN
+        if line.via is not None and line.player is not None and (deed := _exit_in(line))
     ]
+
+
+def _exit_in(line: Line) -> str | None:
+    with suppress(*JSON_ERRORS):  # A forged record's command can be anything.
+        match msgspec.json.decode(line.command):
+            case {"type": "resign"}:
+                return "resignation"
+            case {"type": "withdraw"}:
+                return "withdrawal"
+    return None
 
 
 def _flaw(line: Line) -> str | None:

@@ -31,20 +31,30 @@ class Tally(Struct):
     checked: bool = False
     """Whether they were held to keys that the reader gave."""
 
-    def describe(self, player: str) -> str:
+    def describe(self, player: str, places: Sequence[str] = ()) -> str:
+        """`places` stand for `relayed`, where the commands are from several logs."""
         text = f"{player} signed {self.signed} of {counted(self.commands, 'command')}"
         if self.keys:
-            text += f", with {listed(_some(list(self.keys)))}"
-            text += ", as you gave" if self.checked else "; you gave no key to hold that against"
-        if self.relayed:
-            records = "record" if len(self.relayed) == 1 else "records"
-            text += f". The operator relayed {records} {listed(_some(self.relayed))}"
+            several = len(self.keys) > 1
+            keys = [f"{key} ({count})" if several else key for key, count in self.keys.items()]
+            text += f", with {_some(keys)}" + ", as you gave" * self.checked
+        if places := places or [f"record {version}" for version in self.relayed]:
+            text += f". The operator relayed {len(places)}: {_some(places)}"
         return f"{text}."
 
 
-def _some(items: Sequence[object], most: int = 8) -> list[str]:
+def _some(items: Sequence[str], most: int = 8) -> str:
     more = [f"{len(items) - most} more"] if len(items) > most else []
-    return [*map(str, items[:most]), *more]
+    return listed([*items[:most], *more])
+
+
+def describe_unchecked(players: int) -> list[str]:
+    """Of those who signed, and were held to no key."""
+    text = (
+        f"You gave no key for {counted(players, 'player')} who signed: "
+        "only the server says that those keys are theirs."
+    )
+    return [text] if players else []
 
 
 class Verdict(Struct, kw_only=True):
@@ -95,7 +105,10 @@ class Verdict(Struct, kw_only=True):
 
     def _authors(self) -> list[str]:
         if any(tally.signed or tally.relayed for tally in self.players.values()):
-            return [tally.describe(player) for player, tally in self.players.items()]
+            lines = [tally.describe(player) for player, tally in self.players.items()]
+            return lines + describe_unchecked(
+                sum(bool(each.keys) and not each.checked for each in self.players.values())
+            )
         if self.players and not self.imported_from:
             return ["No player signed a command, so who sent each is the server's word."]
         return []

@@ -28,7 +28,7 @@ from turnlog.offline.signatures import (
     PlayerKeys,
     check_signatures,
     keys_by_player,
-    relayed_resignations,
+    relayed_exits,
     stranger,
     tally,
 )
@@ -88,7 +88,7 @@ def verify(
     verdict.head = digest(log.records[-1])
     verdict.signer = log.seal.key if log.seal else None
     verdict.signer_checked = verdict.ok and bool(trusted)
-    verdict.players, verdict.incidents = tally(lines), relayed_resignations(lines)
+    verdict.players, verdict.incidents = tally(lines), relayed_exits(lines)
     for player in known.keys() & verdict.players.keys():
         verdict.players[player].checked = verdict.ok
     return verdict
@@ -100,13 +100,16 @@ def check_receipt(log: Log, receipt: Receipt, keys: Iterable[str] = ()) -> str |
         return f"the receipt is for {receipt.game}/{receipt.match_id}, another match"
     if not receipt_is_genuine(receipt):
         return "the receipt's signature is not valid, so it proves nothing"
-    known = {public_key(key) for key in keys} | ({log.seal.key} if log.seal else set())
+    version, trusted = receipt.version, {public_key(key) for key in keys}
+    agrees = 1 <= version <= len(log.records) and digest(log.records[version - 1]) == receipt.head
+    if agrees and not trusted:
+        return None  # Whoever signed it: the server may have rotated its key before it sealed.
+    known = trusted | ({log.seal.key} if log.seal else set())
     if known and receipt.key not in known:
-        return f"the receipt is signed by {receipt.key}, which is not the server's key"
-    version = receipt.version
+        return f"the receipt is signed by {receipt.key}, which is not known as the server's key"
     if version > len(log.records) and log.seal is None:
         return f"the log is unfinished or cut off before version {version}"
-    if not 1 <= version <= len(log.records) or digest(log.records[version - 1]) != receipt.head:
+    if not agrees:
         return f"history was rewritten: the server signed another version {version} of this match"
     return None
 

@@ -5,15 +5,13 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from turnlog import Verdict, counted, listed
+from turnlog.offline import Tally, Verdict
 from turnlog.tournament_messages import Tournament
 from turnlog_tournaments.domain.orders import orders
 from turnlog_tournaments.domain.state import name_key
 
 Known = Mapping[str, set[str]]
 """The keys that the reader gave, by player."""
-
-_MOST_NAMED = 8
 
 
 class Author(Struct):
@@ -30,21 +28,10 @@ class Author(Struct):
     """Whether they were held to keys that the reader gave."""
 
     def describe(self, player: str) -> str:
-        text = self.name if self.name == player else f"{self.name} ({player})"
-        text += f" signed {self.signed} of {counted(self.commands, 'command')}"
-        if self.keys:
-            several = len(self.keys) > 1
-            keys = [f"{key} ({count})" if several else key for key, count in self.keys.items()]
-            text += f", with {_some(keys)}" + ", as you gave" * self.checked
-        if self.relayed:
-            records = [f"{id} record {n}" for id, numbers in self.relayed.items() for n in numbers]
-            text += f". The operator relayed {len(records)}: {_some(records)}"
-        return f"{text}."
-
-
-def _some(items: list[str]) -> str:
-    more = len(items) - _MOST_NAMED
-    return listed(items[:_MOST_NAMED] + [f"{more} more"] * (more > 0))
+        name = self.name if self.name == player else f"{self.name} ({player})"
+        places = [f"{id} record {n}" for id, numbers in self.relayed.items() for n in numbers]
+        tally = Tally(self.commands, self.signed, self.keys, checked=self.checked)
+        return tally.describe(name, places)
 
 
 def count(authors: dict[str, Author], verdict: Verdict) -> None:

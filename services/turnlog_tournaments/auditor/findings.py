@@ -6,6 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from turnlog import counted, listed, plain
 from turnlog.match import duration
+from turnlog.offline import describe_unchecked
 from turnlog.tournament_messages import Ruling, Standing
 from turnlog_tournaments.auditor.authorship import Author
 from turnlog_tournaments.auditor.incidents import Incident
@@ -110,8 +111,4 @@ class Audit(Struct, kw_only=True):
             yield from (author.describe(player) for player, author in self.players.items())
         elif any(each.commands for each in authors):
             yield "No player signed a command, so who sent each is the server's word."
-        if unchecked := sum(bool(each.keys) and not each.checked for each in authors):
-            yield (
-                f"You gave no key for {counted(unchecked, 'player')} who signed: "
-                "only the server says that those keys are theirs."
-            )
+        yield from describe_unchecked(sum(bool(each.keys) and not each.checked for each in authors))

@@ -10,8 +10,6 @@ from turnlog.tournament_messages import Enter, Entry, SignUp, Withdraw
 from turnlog_tournaments.domain.orders import Order
 from turnlog_tournaments.domain.state import TournamentState
 
-_GIVING_UP = {"resign": "resignation", "withdraw": "withdrawal"}
-
 
 class Incident(Struct, frozen=True):
     match_id: str
@@ -55,23 +53,13 @@ def incidents_in(log: Log, verdict: Verdict, order: Order) -> Iterator[Incident]
         deed = "called it off" if attempt.called_off else "took its place"
         detail = f"it ended {scores} with {listed(end.winners)} first, but a ruling {deed}"
         yield Incident(id, "not_counted", detail)
-    yield from relayed(log, verdict)
-    yield from unchecked(verdict)
+    yield from noted_in(verdict)
 
 
-def relayed(log: Log, verdict: Verdict) -> Iterator[Incident]:
-    """Each time that the operator gave up in a player's name."""
-    for player, tally in verdict.players.items():
-        for record in map(log.record, tally.relayed):
-            if deed := _GIVING_UP.get(record.command["type"]):
-                how = f"signed by {record.signed.key}" if record.signed else "unsigned"
-                detail = (
-                    f"the operator sent the {deed} of {player}, {how}, in record {record.version}"
-                )
-                yield Incident(log.match_id, "relayed", detail)
-
-
-def unchecked(verdict: Verdict) -> Iterator[Incident]:
+def noted_in(verdict: Verdict) -> Iterator[Incident]:
+    """What `verify` points out in any log, a tournament's own too."""
+    for detail in verdict.incidents:
+        yield Incident(verdict.match_id, "relayed", detail.removesuffix("."))
     if verdict.ignored:
         detail = f"unknown fields or events were not checked, first in record {verdict.ignored[0]}"
         yield Incident(verdict.match_id, "unchecked", detail)

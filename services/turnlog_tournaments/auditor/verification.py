@@ -36,8 +36,7 @@ from turnlog_tournaments.auditor.incidents import (
     Incident,
     changes_to_field,
     incidents_in,
-    relayed,
-    unchecked,
+    noted_in,
 )
 from turnlog_tournaments.auditor.timeline import Timeline, overtime
 from turnlog_tournaments.domain import orders, pairing, rounds
@@ -58,7 +57,7 @@ def audit(
     found = Audit(tournament=log.match_id, records=len(log.records))
     _note_signer(found, verdict)
     if verdict.ok:
-        found.incidents += [*unchecked(verdict), *relayed(log, verdict)]
+        found.incidents += noted_in(verdict)
         timeline = Timeline(log.record(1).at)
         view = _follow(log, found, timeline)
         known = _check_entrants(log, verdict, tournament_in(view), given, found)
@@ -68,7 +67,7 @@ def audit(
     else:
         found.problems.append(Problem(_name(log), _cause(log, verdict)))
     for receipt in receipts:
-        if reason := _against(bundle, receipt, trusted or found.signers):
+        if reason := _against(bundle, receipt, trusted, trusted or found.signers):
             found.problems.append(Problem(f"{receipt.game}/{receipt.match_id}", reason))
         else:
             found.receipts += 1
@@ -245,11 +244,14 @@ def _note(found: Audit, log: Log, verdict: Verdict, order: orders.Order) -> None
     found.incidents += incidents_in(log, verdict, order)
 
 
-def _against(bundle: Bundle, receipt: Receipt, signers: Sequence[str]) -> str | None:
+def _against(
+    bundle: Bundle, receipt: Receipt, trusted: Sequence[str], signers: Sequence[str]
+) -> str | None:
     for log in (bundle.tournament, *bundle.matches):
         if (log.game, log.match_id) == (receipt.game, receipt.match_id):
             try:
-                return check_receipt(log, receipt, signers)
+                # Where it disagrees, any key that sealed a part of the bundle binds the server.
+                return check_receipt(log, receipt, trusted) and check_receipt(log, receipt, signers)
             except (Refusal, Unreadable) as error:
                 return str(error)
     if not receipt_is_genuine(receipt):

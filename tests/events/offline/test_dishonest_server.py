@@ -114,7 +114,7 @@ def test_a_forgery_is_named_given_the_players_keys_or_the_seats_or_a_receipt(nam
 def test_keys_that_the_server_put_on_the_seats_fool_only_a_reader_who_knows_none():
     keys = {"keys": [SERVER.public_key] * 2}
     forged = rewritten(KEYED, lambda s: with_own_key([Step(None, s[0].command | keys), *s[1:]]))
-    assert "you gave no key" in verify(forged).describe()[-1]
+    assert "You gave no key" in verify(forged).describe()[-1]
     assert verify(forged, players=KNOWN).fault.record == 2
     assert verify(forged, players={"ann": [KNOWN["ann"], SERVER.public_key]}).ok
 
@@ -126,9 +126,11 @@ def test_only_a_receipt_shows_that_the_last_moves_were_cut_off():
 
 
 def test_a_relayed_resignation_is_an_incident():
-    verdict = verify(rewritten(LOG, changed(7, signed=None, via="operator")))
+    verdict = verify(log := rewritten(LOG, changed(7, signed=None, via="operator")))
     assert verdict.ok and verdict.players["ann"].relayed == [8]
     assert verdict.describe()[-1].startswith("Incident: The operator sent ann's resignation")
+    unreadable = log.dump().replace(b'{"type":"resign"}', b'{"type":"resign","x":1e999}')
+    assert verify(Log.parse(unreadable)).fault.record == 8
 
 
 def test_signatures_that_only_a_lax_library_would_take_are_bad():

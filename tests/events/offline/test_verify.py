@@ -227,7 +227,7 @@ def test_a_receipt_proves_that_history_was_rewritten():
     assert "history was rewritten" in check_receipt(rewritten, receipt, KEYS)
     assert "not valid" in check_receipt(honest, msgspec.structs.replace(receipt, version=3))
     stranger = Signer().receipt("lost_cities", "m", 2, "0" * 64)
-    assert "not the server's key" in check_receipt(honest, stranger)
+    assert "not known as the server's key" in check_receipt(honest, stranger)
 
 
 def test_an_unfinished_log_replays_without_hands():

@@ -160,6 +160,6 @@ def test_giving_up_in_a_players_name_is_an_incident_in_any_tournament():
     assert found.ok and found.players["ann"].relayed == {FIRST: [4]}
     assert {
         f"ann signed 0 of 2 commands. The operator relayed 1: {FIRST} record 4.",
-        f"{FIRST}: the operator sent the resignation of ann, unsigned, in record 4.",
-        "cup: the operator sent the withdrawal of bo, unsigned, in record 4.",
+        f"{FIRST}: The operator sent ann's resignation (record 4), and they did not sign it.",
+        "cup: The operator sent bo's withdrawal (record 4), and they did not sign it.",
     } <= set(found.describe())
