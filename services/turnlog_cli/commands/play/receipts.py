@@ -33,9 +33,14 @@ class Receipts:
             return
         if kept and not await self._leads_to(kept, new):
             if kept.key == new.key or kept.key in await self._client.server_keys():
-                await self._alarm(f"version {kept.version} is not the one that it signed", new)
+                why = (
+                    f"it signed version {kept.version}, but its log now ends at {new.version}"
+                    if new.version < kept.version
+                    else f"version {kept.version} is not the one that it signed"
+                )
+                await self._alarm(why, new)
             aside = self._path.with_suffix(f".{kept.head[:12]}.json")
-            write(str(aside), _line(kept))
+            write(str(aside), _lines(kept))
             warn(
                 f"turnlog: You hold a receipt for a different {self._name}, signed by another key. "
                 f"If this is the same server, it has rewritten the match. It is now in {aside}."
@@ -70,7 +75,7 @@ class Receipts:
             return
         try:
             make_folder(self._path.parent)
-            write(str(self._path), _line(receipt))
+            write(str(self._path), _lines(receipt))
         except Unreadable as error:
             self._saving = False
             warn(f"turnlog: {error} Your receipts last only until you leave.")
@@ -78,17 +83,18 @@ class Receipts:
     async def _alarm(self, why: str, new: Receipt | None) -> NoReturn:
         assert self._kept is not None
         folder = self._path.parent if self._saving else Path()
-        stem = folder / f"{self._name.match_id}.proof-{int(time.time())}"
-        log, receipts = f"{stem}.jsonl", f"{stem}.receipts"
-        warn(f"ALARM: the server has rewritten the history of {self._name}: {why}.")
-        write(receipts, b"".join(_line(each) for each in (self._kept, new) if each))
-        write(log, (await self._client.export(*self._name)).dump())
+        proof = str(folder / f"{self._name.match_id}.proof-{int(time.time())}.jsonl")
+        warn(
+            f"ALARM: the server has lost or rewritten the history of {self._name}: {why}. "
+            "It may have been restored from an older backup, or someone may have changed the log."
+        )
+        write(proof, (await self._client.export(*self._name)).dump() + _lines(self._kept, new))
         raise TurnlogError(
-            f"Keep the proof. Anyone can check it:\n"
-            f"{shlex.join(['turnlog', 'verify', log, '--receipt', receipts])}\n"
+            "Keep the proof, and show it to the organiser. Anyone can check it:\n"
+            f"{shlex.join(['turnlog', 'verify', proof])}\n"
             f"To go on regardless, delete {self._path}."
         )
 
 
-def _line(receipt: Receipt) -> bytes:
-    return msgspec.json.encode(receipt) + b"\n"
+def _lines(*receipts: Receipt | None) -> bytes:
+    return b"".join(msgspec.json.encode({"receipt": each}) + b"\n" for each in receipts if each)
