@@ -11,10 +11,12 @@ from tests.services.gateway.vectors import CASES, EXPECTED, FIRST_FAULTS, FOLDER
 from tests.services.tournaments.support import paired
 from tests.services.tournaments.test_signed_audit import closed, play
 from tests.support.shared import ROOT, need
-from turnlog import Chance, Log, Unreadable, verify
+from turnlog import Chance, LocalReferee, Log, Replay, Signer, Unreadable, load_game, verify
 from turnlog.log import Secret
 from turnlog.offline import check_receipt
 from turnlog.protocol import Receipt
+from turnlog.tournament_messages import tournament_in
+from turnlog_tournaments import HANDLER, Bundle
 
 VERIFIER = ROOT / "services" / "turnlog_gateway" / "static" / "verifier"
 SIGNED = CASES["signed"]
@@ -163,6 +165,41 @@ def test_what_cannot_be_read_is_refused_with_its_cause():
     assert reports(*refusals) == list(refusals.values())
 
 
+@pytest.mark.slow
+def test_too_much_is_refused_before_it_is_parsed(tmp_path):
+    path = tmp_path / "large.jsonl"
+    path.write_bytes(b'\n{"a":"' + b"x" * 33 * 2**20 + b'"}')
+    assert command(path) == (2, f"Cannot read {path}. Line 2 is over 32 MiB.\n")
+    assert command("/dev/zero") == (2, "Cannot read /dev/zero. It is over 512 MiB.\n")
+    # As the page gives a file. The parts share their memory.
+    dropped = """async ([module, mebibytes]) => {
+      const file = new Blob(Array(mebibytes).fill(new Blob(["x".repeat(2 ** 20)])));
+      const { verify } = await import(module);
+      return JSON.stringify(await verify(file).catch((error) => error.message));
+    }"""
+    assert in_node(dropped, 512) == "Line 1 is not a JSON object."
+    assert in_node(dropped, 513) == "It is over 512 MiB."
+
+
+def test_a_key_for_a_player_who_sent_nothing_is_no_check():
+    referee = LocalReferee(load_game("lost_cities"))
+    seated = {"type": "create", "players": ["ann", "bob"], "keys": [Signer().public_key, None]}
+    referee.send("m", seated).unwrap()
+    referee.send("m", {"type": "forfeit", "who": "ann"}).unwrap()
+    [report] = reports(referee.export("m").dump(), players=SIGNED["players"])
+    assert "ann, who has no command" in report["problems"][0]["message"]
+
+
+def test_an_entrants_key_may_be_given_by_name():
+    path = ROOT / "seeds" / "tournament.jsonl"
+    names = tournament_in(Replay(Bundle.parse(path.read_bytes()).tournament, HANDLER).view()).names
+    player, name = next(each for each in names.items() if each[0] != each[1])
+    [report] = reports(path.read_bytes(), players={name: SIGNED["players"]["ann"]})
+    assert {each["message"] for each in report["problems"]} == {
+        f"{player}'s command is not signed."
+    }
+
+
 def test_the_command_tells_by_its_exit_code(tmp_path):
     log, key, ann = FOLDER / SIGNED["file"], tmp_path / "server.pub", SIGNED["players"]["ann"][0]
     key.write_text(f"# the server\n{SIGNED['keys'][0].upper()}\n", encoding="utf-16")
@@ -182,6 +219,6 @@ def test_the_command_tells_by_its_exit_code(tmp_path):
     code, said = command(log, "--player", f"\x1b[2Janne={ann}")
     assert (code, said.splitlines()[1]) == (
         1,
-        "A key was given for \\u001b[2Janne, who is not in this file.",
+        "A key was given for \\u001b[2Janne, who has no command in this file.",
     )
     assert command(key) == (2, f"Cannot read {key}. Line 1 is not a JSON object.\n")

@@ -1,11 +1,10 @@
 // The verifier as a command, for Node 20 or later.
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
 import process from "node:process";
-import { buffer } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { isKey } from "./crypto.js";
 import { keysIn, playersIn } from "./keys.js";
-import { textOf, Unreadable } from "./reading.js";
+import { checkSize, textOf, Unreadable } from "./reading.js";
 import { receiptsIn, verify } from "./verify.js";
 import { harmless, inWords } from "./words.js";
 
@@ -61,11 +60,19 @@ async function keysAt(given) {
  * Names the file in any error.
  * @template T
  * @param {string} path
- * @param {(bytes: Uint8Array<ArrayBuffer>) => Promise<T>} use
+ * @param {(bytes: Blob) => Promise<T>} use
  */
 async function reading(path, use) {
   try {
-    return await use(new Uint8Array(await (path === "-" ? buffer(process.stdin) : readFile(path))));
+    const chunks = [];
+    let size = 0;
+    // A pipe has no size to ask for, and may have no end.
+    for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+      size += chunk.length;
+      checkSize(size);
+      chunks.push(chunk);
+    }
+    return await use(new Blob(chunks));
   } catch (error) {
     throw new Unreadable(`Cannot read ${path}. ${error instanceof Error ? error.message : error}`);
   }

@@ -27,13 +27,18 @@ export async function* objectsIn(source) {
   splitter.end();
 }
 
+/** @param {number} bytes Of a file, or of as much as has come of it. */
+export function checkSize(bytes) {
+  if (bytes > FILE_LIMIT.bytes) throw new Unreadable(`It is over ${FILE_LIMIT.bytes / MIB} MiB.`);
+}
+
 /**
  * UTF-8, or UTF-16 in either order, with or without a byte order mark.
  * @param {Source} source
  */
 export async function* textOf(source) {
   const file = source instanceof Blob ? source : new Blob([source]);
-  if (file.size > FILE_LIMIT.bytes) throw new Unreadable(`It is over ${FILE_LIMIT.bytes / MIB} MiB.`);
+  checkSize(file.size);
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   if (first === 0x1f && second === 0x8b) throw new Unreadable("It is compressed. Unpack it first.");
   let encoding = "utf-8";

@@ -54,7 +54,8 @@ export class SignatureCheck {
     const version = log.hashes.length;
     if (version === 1) this.#seat(log, command);
     for (const event of record.events) {
-      if (["entered", "key_replaced"].includes(event.type)) this.#bind(event.player, event.key);
+      if (event.type === "entered") this.#enter(event.player, event.name);
+      if (["entered", "key_replaced"].includes(event.type)) this.#bound.set(event.player, event.key);
     }
     if (game === TOURNAMENTS && record.events.some(({ type }) => type === "match_ended")) this.#checkEntrants(log);
     if (player === null) {
@@ -105,19 +106,21 @@ export class SignatureCheck {
     const { players, keys } = log.created;
     this.#bound.clear();
     for (const [seat, player] of Array.isArray(players) ? players.entries() : []) {
-      this.#bind(player, keys?.[seat]);
+      this.#bound.set(player, keys?.[seat]);
       if ((keys?.[seat] ?? null) !== (create.keys?.[seat] ?? null))
         log.fail("signature", 1, `${player}'s seat has another key than the command gave it.`);
     }
   }
 
   /**
+   * Readers know an entrant by name, and a member's id is random letters.
    * @param {string} player
-   * @param {unknown} key
+   * @param {string} name
    */
-  #bind(player, key) {
-    this.#met.add(player);
-    this.#bound.set(player, key);
+  #enter(player, name) {
+    this.#met.add(player).add(name);
+    const keys = [player, name].flatMap((each) => this.#known.get(each) ?? []);
+    if (keys.length) this.#known.set(player, [...new Set(keys)]);
   }
 
   /**

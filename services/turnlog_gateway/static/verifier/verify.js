@@ -91,7 +91,7 @@ class FileCheck {
     const missing = this.#bundle?.finish(this.#logs.slice(1)) ?? [];
     const disputes = await this.#disputes();
     for (const player of this.#signatures.strangers)
-      this.#logs[0].fail("signature", null, `A key was given for ${player}, who is not in this file.`);
+      this.#logs[0].fail("signature", null, `A key was given for ${player}, who has no command in this file.`);
     const problems = [...this.#logs.flatMap((log) => log.problems), ...missing, ...disputes];
     const lacks = await this.#cryptography.lacks();
     const passed = lacks ? "incomplete" : "verified";
