@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import msgspec
 import pytest
 from playwright.async_api import expect
 
@@ -10,6 +11,7 @@ from tests.services.gateway.browser import PHONE, accessible, browsing, fits, sh
 from tests.services.gateway.support import Site, issue, join_club, play, refusal, start, unique
 from tests.services.gateway.test_page_together import button, id_of, signed_in
 from tests.support.stack import Stack, eventually
+from turnlog import Signer
 
 GAME = "lost_cities"
 INSECURE = """Object.defineProperty(window, "isSecureContext", {value: false});
@@ -174,7 +176,9 @@ class Dishonest:
     def go_back(self, remembered):
         self.workers.stop()
         for key, value in remembered.items():
-            self.redis.restore(key, 0, value, replace=True)
+            self.redis.delete(key)
+            if value:
+                self.redis.restore(key, 0, value)
         self.workers = self.stack.serve(GAME)
 
 
@@ -203,6 +207,8 @@ async def test_a_swapped_move_raises_the_alarm_with_its_proof(server, tmp_path, 
             await page.goto("/" if noticed == "at home" else address)
         await expect(page.locator(".alarm")).to_contain_text("History was rewritten")
         await expect(page.locator("#trouble")).to_be_in_viewport()
+        if noticed == "at the end":
+            await expect(page.locator(".verdict")).to_have_text("✗ Not verified")
         if noticed == "while playing":
             # A later receipt must not take the place of the one that is contradicted.
             await discard(page, client, match_id, "ann")
@@ -216,6 +222,49 @@ async def test_a_swapped_move_raises_the_alarm_with_its_proof(server, tmp_path, 
         assert done.returncode == 1 and "history was rewritten" in done.stdout, done
         await button(page, "Dismiss").click()
         await expect(page.locator(".alarm")).to_have_count(0)
+
+
+@pytest.mark.slow
+async def test_an_open_page_goes_back_with_the_server_and_says_what_was_lost(server):
+    async with server.stack.client() as client, browsing(server.site.url) as browser:
+        match_id, _ = await start(client, "ann", "bob")
+        before = server.remember(match_id)
+        page = await signed_in(browser, client, "ann", f"/matches/{GAME}/{match_id}")
+        await discard(page, client, match_id, "ann")
+        await expect(page.locator(".receipt")).to_contain_text("version 2")
+
+        server.go_back(before)
+        await page.evaluate("dispatchEvent(new Event('online'))")  # A restore breaks the stream.
+        await shows(page, 1)
+        await expect(page.locator(".alarm")).to_contain_text("its log now ends at version 1")
+
+        server.go_back(dict.fromkeys(before))
+        await page.goto("/")
+        await expect(page.locator(".alarm")).to_contain_text("it now knows of no such match")
+        browser.excuse("status of 404")
+
+
+@pytest.mark.slow
+async def test_another_servers_receipt_for_the_same_id_raises_no_alarm(site, client, tmp_path):
+    ann, other = unique("ann"), Signer()
+    match_id, path = await start(client, ann, "bob")
+    receipt = msgspec.to_builtins(other.receipt(GAME, match_id, 1, "0" * 64))
+    keep = "([key, receipt]) => localStorage[key] = JSON.stringify({at: 0, receipts: [receipt]})"
+    async with browsing(site.url) as browser:
+        page = await signed_in(browser, client, ann, "/docs")
+        await page.evaluate(keep, [f"turnlog.receipts:{path}", receipt])
+        await page.goto(f"/matches/{GAME}/{match_id}")
+        await expect(page.locator(".aside")).to_contain_text("from another server")
+        await button(page, "Resign").click()
+        await expect(page.locator(".record")).to_contain_text("It agrees with 1 receipt")
+        await expect(page.locator(".alarm")).to_have_count(0)
+
+        await page.goto("/")
+        kept = await saved(page, "Download that receipt", tmp_path)
+        assert json.loads(kept.read_text()) == {"receipt": receipt}
+        await accessible(page)
+        await page.get_by_role("link", name="Verify a log").click()
+        await expect(page.get_by_label("Drop or choose")).to_be_attached()
 
 
 @pytest.mark.slow

@@ -3,7 +3,8 @@
 // A browser allows six connections to a host, so its tabs share one stream. The tab that was last
 // looked at holds it, since a phone freezes the others, and passes on what it hears. Web Locks and
 // shared workers would be simpler, but the first needs HTTPS and many phones lack the second.
-import { AWAY } from "./http.js";
+import { pathOf } from "./commands.js";
+import { AWAY, get } from "./http.js";
 import { notify } from "./notices.js";
 import { openStream, SILENCE_MS } from "./stream.js";
 import { Watchdog } from "./timing.js";
@@ -13,7 +14,7 @@ const GATHER_MS = 50;
 
 /** @typedef {{claim?: number, wants?: string[], news?: import("./stream.js").News, leaving?: true}} Message */
 
-/** @type {Set<{topic: string, version: number, onChange: (version: number) => unknown}>} */
+/** @type {Set<{topic: string, path: string, version: number, onChange: (version: number) => unknown}>} */
 const watchers = new Set();
 const channel = new BroadcastChannel("turnlog.live");
 /** The highest claim heard. Its tab holds the stream. */
@@ -35,7 +36,7 @@ const holderSilent = new Watchdog(SILENCE_MS + 2000, claim);
  * @param {(version: number) => unknown} onChange
  */
 export function watch(game, matchId, version, onChange) {
-  const watcher = { topic: `${game}/${matchId}`, version, onChange };
+  const watcher = { topic: `${game}/${matchId}`, path: pathOf(game, matchId), version, onChange };
   watchers.add(watcher);
   claim();
   return () => {
@@ -89,10 +90,20 @@ function leave() {
 function hear({ away, topic, version = 0 }) {
   notify("stream", away && watchers.size ? AWAY : null);
   for (const watcher of watchers) {
-    if (watcher.topic !== topic || version <= watcher.version) continue;
+    if (watcher.topic !== topic) continue;
+    if (version < watcher.version) reloadIfAhead(watcher);
+    if (version <= watcher.version) continue;
     watcher.version = version;
     watcher.onChange(version);
   }
+}
+
+/**
+ * Restoring a backup shortens a log, and screens only ever add to theirs. But the news may just be late.
+ * @param {{path: string, version: number}} shown
+ */
+async function reloadIfAhead({ path, version }) {
+  if ((await get(path)).version < version) location.reload();
 }
 
 channel.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {

@@ -7,12 +7,13 @@ import { Unreadable } from "../verifier/reading.js";
 
 /**
  * @param {import("../core/views.js").View} view
+ * @param {import("../verifier/types.js").Receipt[]} [receipts]
  * @returns {Promise<import("../replay/findings.js").Checked>}
  */
-export async function checkHere({ game, match_id: matchId, version }) {
+export async function checkHere({ game, match_id: matchId, version }, receipts) {
   const path = pathOf(game, matchId);
   const [report, audit, { keys }] = await Promise.all([
-    get(`${path}/log`, { as: "blob" }).then(examine),
+    get(`${path}/log`, { as: "blob" }).then((log) => examine(log, { receipts })),
     get(`${path}/verdict`),
     get("/v1/keys"),
   ]);

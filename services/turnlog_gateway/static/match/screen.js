@@ -101,7 +101,6 @@ class MatchScreen {
     if (this.#finished) return;
     this.#finished = true;
     this.#stopWatching();
-    this.#signatures?.finish();
     this.#theatre.live = false;
     this.#toLive.hidden = true;
     if (this.#drawn) this.#theatre.refresh();
@@ -116,7 +115,7 @@ class MatchScreen {
       this.#setAside = setAside;
       this.#theatre.refresh();
     });
-    this.#offerLog(await checkHere(view));
+    this.#offerLog(await checkHere(view, await this.#signatures?.finish()));
   }
 
   /**

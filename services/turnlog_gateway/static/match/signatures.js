@@ -1,7 +1,7 @@
 // A player's key and receipts, on the page of a match that they sit in.
 import { card, h, update } from "../core/dom.js";
 import { saveReceipts } from "../signing/alarm.js";
-import { keptFor } from "../signing/receipts.js";
+import { keptFor, latestOf } from "../signing/receipts.js";
 import { Witness } from "../signing/witness.js";
 import { aboutKey, lockedOut } from "../signing/words.js";
 import { tournamentOf } from "./rulings.js";
@@ -38,8 +38,10 @@ export class Signatures {
     if (head) this.#witness.see({ version: view.version, head });
   }
 
-  finish() {
-    this.#witness.finish();
+  /** Checks the final log, and gives the receipts that it must fit. */
+  async finish() {
+    await this.#witness.finish();
+    return keptFor(this.#path)?.receipts;
   }
 
   #draw() {
@@ -56,7 +58,7 @@ export class Signatures {
 
 /** @param {import("../signing/receipts.js").Kept} kept */
 function inWords({ receipts, log }) {
-  const held = `It keeps the server’s receipt for version ${Math.max(...receipts.map(({ version }) => version))}`;
+  const held = `It keeps the server’s receipt for version ${latestOf(receipts)}`;
   if (!isSecureContext) return `${held}, but cannot check it.`;
   if (log === "disagrees") return `${held}, and any that the log contradicts.`;
   return log === "agrees" ? `${held}, and the final log fits it.` : `${held}.`;

@@ -2,49 +2,82 @@
 import { h, update } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { save } from "../screens/download.js";
-import { forget, keptFor } from "./receipts.js";
+import { forget, keptFor, latestOf } from "./receipts.js";
+import { fingerprint } from "./words.js";
 
 /** @import { Receipt } from "../verifier/types.js" */
 
 /** @type {Map<string, HTMLElement>} */
-const alarms = new Map();
+const cards = new Map();
 
 /**
  * @param {string} path
- * @param {string} log As the server now gives it.
+ * @param {string} log As the server now gives it. Empty if it knows no such match.
  * @param {Receipt[]} receipts
+ * @param {number} [last] The log's last version.
  */
-export function raiseAlarm(path, log, receipts) {
+export function raiseAlarm(path, log, receipts, last = Infinity) {
   const [{ game, match_id: matchId }] = receipts;
-  const alarm = alarms.get(path) ?? h("section.card.alarm", { role: "alert" });
-  if (!alarm.isConnected) document.querySelector("main")?.before(alarm);
-  alarms.set(path, alarm);
-  // On a phone the page scrolls itself to the next move, but the banner stays in sight.
-  notify(alarm, "A log does not fit your receipt. The proof is at the top of this page.");
+  const signed = latestOf(receipts);
   const file = `${game}-${matchId}.proof.jsonl`;
   const href = `${game === "tournaments" ? "" : "/matches"}/${encodeURIComponent(game)}/${encodeURIComponent(matchId)}`;
-  const dismiss = () => {
-    if (!confirm("Delete your receipts for it? Unless you have downloaded the proof, it is lost.")) return;
-    forget(path);
-    alarm.remove();
-    notify(alarm, null);
-  };
-  update(
-    alarm,
-    h("h2", "History was rewritten"),
-    h(
-      "p",
-      ["The server signed a receipt for your part in ", h("a", { href }, matchId), ", "],
-      "and its log no longer fits that. It has changed the record, or lost some of it. ",
-      "Download the proof now, and show it to the organiser or the other players.",
-    ),
-    h("p.faint", "Anyone can check it: ", h("code", `turnlog verify ${file}`)),
-    h(
-      "div.choices",
-      h("button.primary", { onclick: () => saveLines(file, log.trimEnd(), receipts) }, "Download the proof"),
-      h("button", { onclick: dismiss }, "Dismiss"),
-    ),
+  const now = last < signed ? `its log now ends at version ${last}` : "its log no longer fits that";
+  const card = show(
+    path,
+    "alarm",
+    log && last >= signed ? "History was rewritten" : "History was lost",
+    [
+      h(
+        "p",
+        [`The server signed a receipt for version ${signed} of `, h("a", { href }, matchId), ", but "],
+        log ? now : "it now knows of no such match",
+        ". It may have been restored from an older backup, or someone may have changed the record. ",
+        "Download the proof now, and show it to the organiser or the other players.",
+      ),
+      log !== "" && h("p.faint", "Anyone can check it: ", h("code", `turnlog verify ${file}`)),
+    ],
+    h("button.primary", { onclick: () => saveLines(file, log.trimEnd(), receipts) }, "Download the proof"),
   );
+  // On a phone the page scrolls itself to the next move, but the banner stays in sight.
+  notify(card, "A log does not fit your receipt. The proof is at the top of this page.");
+}
+
+/**
+ * No alarm, since one address may serve one server after another.
+ * @param {string} path Of receipts that were set aside.
+ */
+export function tellOfOtherServer(path) {
+  const [receipt] = keptFor(path)?.receipts ?? [];
+  if (!receipt) return;
+  const words = h(
+    "p",
+    [`This browser has a receipt for a different ${receipt.match_id}, signed by the key `, fingerprint(receipt.key)],
+    ", which this server does not list. If another server had this address before, that is harmless. ",
+    "If not, this one has changed its key and rewritten the match.",
+  );
+  const button = h("button", { onclick: () => saveReceipts(path) }, "Download that receipt");
+  show(path, "aside", "A receipt from another server", words, button);
+}
+
+/**
+ * @param {string} path
+ * @param {"alarm" | "aside"} kind
+ * @param {string} heading
+ * @param {import("../core/dom.js").Child} words
+ * @param {HTMLElement} download
+ */
+function show(path, kind, heading, words, download) {
+  const card = cards.get(path) ?? h(`section.card.${kind}`, { role: kind === "alarm" ? "alert" : "status" });
+  if (!card.isConnected) document.querySelector("main")?.before(card);
+  cards.set(path, card);
+  const dismiss = () => {
+    if (!confirm("Delete these receipts? Unless you have downloaded them, they are lost.")) return;
+    forget(path);
+    card.remove();
+    notify(card, null);
+  };
+  update(card, h("h2", heading), words, h("div.choices", download, h("button", { onclick: dismiss }, "Dismiss")));
+  return card;
 }
 
 /**

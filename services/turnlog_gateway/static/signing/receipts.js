@@ -11,7 +11,8 @@ import { receiptText } from "../verifier/receipts.js";
  * @typedef {object} Kept
  * @property {Receipt[]} receipts The oldest first. One goes only once a later one is known to cover it.
  * @property {number} at When this was last written.
- * @property {"agrees" | "disagrees"} [log] What the final log, or any that contradicts them, was found to do.
+ * @property {"agrees" | "disagrees" | "elsewhere"} [log] What the final log, or any that contradicts them, was
+ *   found to do. `elsewhere` if they are of another server's match.
  */
 
 const PREFIX = "turnlog.receipts:";
@@ -29,6 +30,11 @@ export const arrivals = new EventTarget();
  */
 export function keptFor(path) {
   return JSON.parse(browserStore.get(PREFIX + path) ?? "null");
+}
+
+/** @param {Receipt[]} receipts */
+export function latestOf(receipts) {
+  return Math.max(...receipts.map(({ version }) => version));
 }
 
 /** The longest untouched first. */
@@ -65,17 +71,33 @@ export async function keepReceipt(path, { game, match_id, version, head, receipt
   const others = receipts.filter(({ signature }) => signature !== receipt.signature).slice(0, MOST.receipts - 1);
   write(path, { receipts: [...others, receipt], log: log === "disagrees" ? log : undefined });
   if (!receipts.length) makeRoom();
-  checkKey(receipt.key);
+  // A key that the server does not own to would bind it to nothing.
+  isListed(receipt.key).then((listed) => listed || notify(PREFIX, WORTHLESS));
   if (log !== "disagrees") arrivals.dispatchEvent(new Event(path));
 }
 
 /**
- * A key that the server does not own to would bind it to nothing.
+ * Moves those that this server did not sign out of the way of those that it will.
+ * @param {string} path
+ * @param {string} key Their signer.
+ * @returns {string} The path under which they are now.
+ */
+export function setAside(path, key) {
+  const [aside, receipts] = [`${path}#${key}`, keptFor(path)?.receipts ?? []];
+  const [theirs, rest] = [receipts.filter((each) => each.key === key), receipts.filter((each) => each.key !== key)];
+  if (theirs.length) write(aside, { receipts: theirs, log: "elsewhere" });
+  if (rest.length) write(path, { receipts: rest });
+  else forget(path);
+  return aside;
+}
+
+/**
+ * Whether the server gives this key as one of its own.
  * @param {string} key
  */
-async function checkKey(key) {
+export async function isListed(key) {
   if (!serverKeys.includes(key)) ({ keys: serverKeys } = await get("/v1/keys"));
-  if (!serverKeys.includes(key)) notify(PREFIX, WORTHLESS);
+  return serverKeys.includes(key);
 }
 
 /**
@@ -88,7 +110,7 @@ function write(path, kept) {
 
 /** Those that have done their work go first, and evidence last. */
 function makeRoom() {
-  const worth = (/** @type {Partial<Kept>} */ { log }) => ["agrees", undefined, "disagrees"].indexOf(log);
+  const worth = (/** @type {Partial<Kept>} */ { log }) => ["agrees", "elsewhere", undefined, "disagrees"].indexOf(log);
   const all = allKept().sort((a, b) => worth(a) - worth(b));
   for (const { path } of all.slice(0, -MOST.matches)) forget(path);
 }

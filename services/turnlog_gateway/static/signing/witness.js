@@ -3,10 +3,10 @@ import { get, Refused, request } from "../core/http.js";
 import { identity } from "../core/session.js";
 import { coalesced } from "../core/timing.js";
 import { isOver } from "../core/views.js";
+import { examine } from "../replay/findings.js";
 import { Unreadable } from "../verifier/reading.js";
-import { verify } from "../verifier/verify.js";
-import { raiseAlarm } from "./alarm.js";
-import { allKept, arrivals, keepReceipt, keptFor, revise } from "./receipts.js";
+import { raiseAlarm, tellOfOtherServer } from "./alarm.js";
+import { allKept, arrivals, isListed, keepReceipt, keptFor, latestOf, revise, setAside } from "./receipts.js";
 import { inOneHistory } from "./records.js";
 
 /** @import { Receipt } from "../verifier/types.js" */
@@ -42,7 +42,7 @@ export class Witness {
 
   finish() {
     this.#ended = true;
-    this.#check();
+    return this.#check();
   }
 }
 
@@ -59,52 +59,69 @@ async function checkLatest(path, shown) {
   else revise(path, (now) => ({ receipts: uncovered(now.receipts, receipts) }));
 }
 
-/** @param {string} path */
+/**
+ * @param {string} path
+ * @returns {Promise<void>}
+ */
 async function checkLog(path) {
   // Read first, so that an honest log cannot be the older.
   const receipts = keptFor(path)?.receipts;
   if (!receipts || !isSecureContext) return;
   /** @type {string} */
-  const log = await get(`${path}/log`, { as: "text" });
-  const report = await verify(log, { receipts }).catch((error) => {
-    if (!(error instanceof Unreadable)) throw error;
-  });
+  const log = (await get(`${path}/log`, { as: "text" }).catch(unlessUnknown)) ?? "";
+  const found = await examine(log, { receipts });
+  const report = found instanceof Unreadable ? null : found;
   if (report && !report.problems.some(({ check }) => CONTRADICTIONS.includes(check))) {
     const final = !report.problems.some(({ check }) => check === "unfinished");
     revise(path, (now) => ({ receipts: uncovered(now.receipts, receipts), log: final ? "agrees" : undefined }));
     return;
   }
+  for (const { key } of receipts) {
+    if (await isListed(key)) continue;
+    if (!log) return; // Another server's match, and none here that it could be taken for.
+    tellOfOtherServer(setAside(path, key));
+    return checkLog(path);
+  }
   revise(path, () => ({ log: "disagrees" }));
-  raiseAlarm(path, log, receipts);
   const [summary] = report?.logs ?? [];
-  if (summary && !summary.signer) await pinDown(path, log, summary.records);
+  const alarm = () => raiseAlarm(path, log, keptFor(path)?.receipts ?? receipts, summary?.records);
+  alarm();
+  if (summary && !summary.signer && identity()) await pinDown(path, summary.records).then(alarm);
 }
 
-/** For matches that ended while their page was closed. Each visit takes the longest unchecked. */
+/** For matches whose page is closed: those that have ended, or are gone. Each visit takes the longest unchecked. */
 export async function checkEnded() {
   const unsettled = allKept().filter(({ log }) => log !== "agrees");
   for (const { path, log } of unsettled.slice(0, MOST_A_VISIT)) {
     revise(path, () => ({}));
     try {
-      if (log === "disagrees" || isOver(await get(path))) await checkLog(path);
+      if (log === "elsewhere") tellOfOtherServer(path);
+      else if (log === "disagrees" || !(await goesOn(path))) await checkLog(path);
     } catch (error) {
-      if (!(error instanceof Refused)) throw error; // Such as one that has been archived.
+      if (!(error instanceof Refused)) throw error; // Such as an archived one that history has no copy of.
     }
   }
+}
+
+/** @param {string} path */
+async function goesOn(path) {
+  const view = await get(path).catch(unlessUnknown);
+  return view && !isOver(view);
+}
+
+/** @param {unknown} error */
+function unlessUnknown(error) {
+  if (!(error instanceof Refused && error.code === "unknown_match")) throw error;
 }
 
 /**
  * Anyone could make up a log with no seal. A receipt for it shows that it is the server's.
  * @param {string} path
- * @param {string} log
  * @param {number} version Its last.
  */
-async function pinDown(path, log, version) {
-  if (!identity()) return;
+async function pinDown(path, version) {
   const body = { command: { type: "view", version }, include: ["receipt"] };
   await keepReceipt(path, await request(`${path}/commands`, { body }));
-  const kept = keptFor(path);
-  if (kept) raiseAlarm(path, log, kept.receipts);
 }
 
 /**
@@ -112,7 +129,7 @@ async function pinDown(path, log, version) {
  * @param {Receipt[]} agreeing Those found to lie in one history, of which the latest covers the rest.
  */
 function uncovered(receipts, agreeing) {
-  const latest = Math.max(...agreeing.map(({ version }) => version));
+  const latest = latestOf(agreeing);
   const covered = agreeing.filter(({ version }) => version < latest).map(({ signature }) => signature);
   return receipts.filter(({ signature }) => !covered.includes(signature));
 }

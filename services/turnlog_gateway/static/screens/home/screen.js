@@ -73,6 +73,7 @@ export async function open(main, me) {
         h("p", "Older tournaments are archived. ", h("a", { href: "/?past=1" }, "All past tournaments")),
       listing("after", [h("h2", "Matches", of), filters], matches, toRow),
       matches.archived && whereArchived(player, shown),
+      h("p.faint", "Anyone can check a finished match or tournament. ", h("a", { href: "/verify" }, "Verify a log")),
     );
   });
 
