@@ -27,7 +27,7 @@ async def show_season(stage: Stage, game: Game) -> list[RatedPlayer]:
     players = listed(f"{name} ({nearest_bot(game, level)})" for name, level in LEVELS.items())
     tell(
         f"Four programs sign their moves in a league of {game.title}: {players}. "
-        "The top two play a final, the best of three."
+        "The top two then play a final, the best of three, which decides first place."
     )
     await stage.players.play(game, _league(stage, game))
     bundle = await export(stage.operator, _ID)

@@ -13,7 +13,7 @@ from turnlog_cli.commands.demo.players import Players
 SECONDS = 600
 """For the whole demo, on however slow a machine."""
 _WIDTH = 100
-_KEY = re.compile(r"([0-9a-f]{8})[0-9a-f]{56}")
+_KEY = re.compile(r"([0-9a-f]{16})[0-9a-f]{48}")
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ def tell(text: str) -> None:
 
 
 def quote(lines: Iterable[str]) -> None:
-    """What turnlog answered, with each key cut short."""
-    say_lines("  " + _KEY.sub(r"\1...", line) if line else "" for line in lines)
+    """What turnlog answered, with each key cut to its fingerprint."""
+    say_lines("  " + _KEY.sub(r"\1", line) if line else "" for line in lines)
 
 
 def expect(holds: object, otherwise: str) -> None:
