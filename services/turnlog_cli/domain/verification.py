@@ -54,8 +54,9 @@ class Verifier:
         held, objections = self._hold_against_receipts(log)
         objections += [difference] if difference else []
         if objections:
-            head = f"FAILED {log.game}/{log.match_id}: {objections[0]}"
-            lines = [head, *objections[1:]] if verdict.ok else [*lines, *objections]
+            # These lead: a proof's log is often unfinished, which matters less.
+            lines = [f"FAILED {log.game}/{log.match_id}: {objections[0]}", *objections[1:]]
+            lines += [f"Also {verdict.fault}."] if verdict.fault else []
         elif held:
             lines.append(f"It agrees with {counted(held, 'receipt')}.")
         if not verdict.ok and _holds_secret(self._keys, [verdict.signer]):

@@ -214,12 +214,13 @@ async def test_a_swapped_move_raises_the_alarm_with_its_proof(server, tmp_path, 
             await discard(page, client, match_id, "ann")
             await expect(page.locator(".receipt")).to_contain_text("version 4, and any that")
             await page.reload()
+        await expect(page.locator(".alarm")).to_contain_text("a receipt for version 2 of")
         proof = await saved(page, "Download the proof", tmp_path)
         await accessible(page)
         assert await fits(page)
 
         done = server.stack.run("verify", proof, "--key", server.stack.public_key)
-        assert done.returncode == 1 and "history was rewritten" in done.stdout, done
+        assert done.returncode == 1 and "history was rewritten" in done.stdout.splitlines()[0]
         await button(page, "Dismiss").click()
         await expect(page.locator(".alarm")).to_have_count(0)
 

@@ -216,6 +216,10 @@ def test_the_command_tells_by_its_exit_code(tmp_path):
     assert "Record 5: History was rewritten" in said
     assert "Record 8: The operator sent ann's resignation, without their signature." in said
 
+    unfinished = "".join(CASES["relayed-resignation"]["log"].splitlines(keepends=True)[:6])
+    code, said = command("-", "--receipt", reply, stdin=unfinished)
+    assert said.splitlines()[1].startswith("Record 5: History was rewritten")
+
     code, said = command(log, "--player", f"\x1b[2Janne={ann}")
     assert (code, said.splitlines()[1]) == (
         1,

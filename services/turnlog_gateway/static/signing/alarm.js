@@ -14,11 +14,12 @@ const cards = new Map();
  * @param {string} path
  * @param {string} log As the server now gives it. Empty if it knows no such match.
  * @param {Receipt[]} receipts
- * @param {number} [last] The log's last version.
+ * @param {import("../verifier/types.js").Report | null} report Of that log, if it can be read.
  */
-export function raiseAlarm(path, log, receipts, last = Infinity) {
+export function raiseAlarm(path, log, receipts, report) {
   const [{ game, match_id: matchId }] = receipts;
-  const signed = latestOf(receipts);
+  const disputed = report?.problems.find(({ check }) => check === "rewritten" || check === "receipt");
+  const [signed, last] = [disputed?.version ?? latestOf(receipts), report?.logs[0].records ?? Infinity];
   const file = `${game}-${matchId}.proof.jsonl`;
   const href = `${game === "tournaments" ? "" : "/matches"}/${encodeURIComponent(game)}/${encodeURIComponent(matchId)}`;
   const now = last < signed ? `its log now ends at version ${last}` : "its log no longer fits that";

@@ -84,7 +84,7 @@ async function checkLog(path) {
   }
   revise(path, () => ({ log: "disagrees" }));
   const [summary] = report?.logs ?? [];
-  const alarm = () => raiseAlarm(path, log, keptFor(path)?.receipts ?? receipts, summary?.records);
+  const alarm = () => raiseAlarm(path, log, keptFor(path)?.receipts ?? receipts, report);
   alarm();
   if (summary && !summary.signer && identity()) await pinDown(path, summary.records).then(alarm);
 }

@@ -37,11 +37,17 @@ export function inWords(report) {
   };
   return {
     headline: HEADLINES[outcome],
-    problems: report.problems.map(located),
+    // A proof's log is often unfinished, which matters less.
+    problems: report.problems.toSorted((one, other) => isRewrite(other) - isRewrite(one)).map(located),
     facts: (lacks ? [LACKS[lacks]] : factsOf(report)).map(harmless),
     incidents: report.incidents.map(located),
     players: lacks ? [] : report.players.map(tallyInWords).map(harmless),
   };
+}
+
+/** @param {Problem} problem */
+function isRewrite({ check }) {
+  return Number(check === "rewritten");
 }
 
 /** @param {Report} report */
