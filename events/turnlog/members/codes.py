@@ -1,6 +1,5 @@
 """Secret codes that expire and are used up. Redis holds only their hashes."""
 
-import hashlib
 import hmac
 import re
 import secrets
@@ -11,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from turnlog.bus import Bus, Script
+from turnlog.log import digest
 from turnlog.members.permissions import unless_denied
 from turnlog.protocol import JSON_ERRORS
 from turnlog.runtime import now_ms
@@ -75,9 +75,9 @@ class Codes(Generic[T]):
         """Spends nothing. None for a code that is wrong, used up, revoked or expired."""
         if not _is_code(code):
             return None
-        digest = _hash(code)
-        (fields,) = await self._stored([digest[:_ID_DIGITS]])
-        right = hmac.compare_digest(fields.get(b"sha256", b""), digest.encode())
+        hashed = _hash(code)
+        (fields,) = await self._stored([hashed[:_ID_DIGITS]])
+        right = hmac.compare_digest(fields.get(b"sha256", b""), hashed.encode())
         return self._read(fields) if right else None
 
     async def spend(self, code: Code[T], uses: int = 1) -> bool:
@@ -96,9 +96,9 @@ class Codes(Generic[T]):
     ) -> NewCode[T] | None:
         """None if the first of its lists has `most` already."""
         secret, now = secrets.token_hex(20), now_ms()
-        digest = _hash(secret)
-        new = NewCode(digest[:_ID_DIGITS], uses, now + int(seconds * 1000), terms, secret)
-        fields = ("sha256", digest, "uses", uses, "expires_at", new.expires_at)
+        hashed = _hash(secret)
+        new = NewCode(hashed[:_ID_DIGITS], uses, now + int(seconds * 1000), terms, secret)
+        fields = ("sha256", hashed, "uses", uses, "expires_at", new.expires_at)
         arguments = (new.id, now, new.expires_at, -1 if most is None else most, *fields)
         with self._bus.errors():
             encoded = msgspec.json.encode(terms)
@@ -141,4 +141,4 @@ class Codes(Generic[T]):
 
 def _hash(text: str) -> str:
     # 160 random bits need no slow hash.
-    return hashlib.sha256(text.encode()).hexdigest()
+    return digest(text.encode())

@@ -1,7 +1,6 @@
 """Bearer tokens. Redis holds only their hashes, so neither it nor a backup can give one away."""
 
 import asyncio
-import hashlib
 import hmac
 import re
 import secrets
@@ -13,6 +12,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from turnlog.bus import Bus
+from turnlog.log import digest
 from turnlog.members import Club, unless_denied
 from turnlog.protocol import JSON_ERRORS, Malformed, Refusal, check_name, check_text
 from turnlog.runtime import now_ms
@@ -77,7 +77,7 @@ class Tokens:
         check_text("label", label, 256)
         id = secrets.token_hex(6)
         token = f"tl_{id}_{secrets.token_hex(24)}"
-        grant = Grant(id, player, operator, label, in_seconds(0), expires_at or UNSET)
+        grant = Grant(id, player, operator, label, now_ms(), expires_at or UNSET)
         try:
             stored = msgspec.json.encode(_Stored(grant, _hash(token), origin))
         except UnicodeError:
@@ -187,7 +187,7 @@ def in_seconds(seconds: int) -> int:
 
 def _hash(token: str) -> str:
     # 192 random bits need no slow hash.
-    return hashlib.sha256(token.encode()).hexdigest()
+    return digest(token.encode())
 
 
 def _valid(raw: bytes | None) -> _Stored | None:
