@@ -18,8 +18,7 @@ from tests.events.bus.support import GAME, created, play
 from tests.events.upkeep.support import KEYS, cli, resigned
 from tests.services.history.webhooks.support import Receiver, delivering, settled
 from tests.support.shared import ROOT
-from tests.support.stack import Stack, eventually
-from tests.support.topology import wait_until
+from tests.support.stack import Stack, eventually, until
 from tests.support.workers import serving
 from turnlog import Client, Unavailable, game_names, load_game
 from turnlog.bus.embedded import free_port, redis_program
@@ -44,7 +43,7 @@ class Deployed:
         self.process = subprocess.Popen(
             command, env=env | {"TMPDIR": str(self.folder)}, stdout=subprocess.DEVNULL
         )
-        wait_until(lambda: self.process.poll() is not None or self.redis("health").ping())
+        until(lambda: self.process.poll() is not None or self.redis("health").ping())
         assert self.process.poll() is None
 
     def stop(self):

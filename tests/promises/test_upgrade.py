@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from tests.promises.releases import GAMES, lost
-from tests.services.cli.support import turnlog_up, until
-from tests.support.stack import TURNLOG
+from tests.services.cli.support import turnlog_up
+from tests.support.stack import TURNLOG, until
 from turnlog import Chance, Log, verify
 from turnlog_tournaments import Bundle, audit
 

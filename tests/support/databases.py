@@ -12,7 +12,7 @@ import psycopg
 import pytest
 from sqlalchemy import select
 
-from tests.support.topology import wait_until
+from tests.support.stack import until
 from turnlog.bus.embedded import free_port
 from turnlog.history import Database, tables
 
@@ -39,7 +39,7 @@ class Postgres:
             [*command, "-k", ""], stderr=subprocess.DEVNULL, **self.options
         )
         ready = [self.programs / "pg_isready", "-q", "-d", self.url("postgres")]
-        wait_until(lambda: subprocess.run(ready).returncode == 0)
+        until(lambda: subprocess.run(ready).returncode == 0)
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)

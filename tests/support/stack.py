@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import psutil
 import redis
@@ -117,6 +117,17 @@ async def eventually(condition, timeout=90):
             return result
         assert time.monotonic() < deadline, f"still not so after {timeout} s: {condition}"
         await asyncio.sleep(0.02)
+
+
+def until(condition, timeout=120):
+    """`eventually` for a test that blocks. A Redis that does not answer counts as not yet."""
+    deadline = time.monotonic() + timeout
+    while True:
+        with suppress(redis.RedisError):
+            if result := condition():
+                return result
+        assert time.monotonic() < deadline, f"still not so after {timeout} s: {condition}"
+        time.sleep(0.02)
 
 
 def alive(pid):

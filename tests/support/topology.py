@@ -1,25 +1,14 @@
 """Replicated Redis on loopback: a three-shard Cluster, and a primary watched by Sentinels."""
 
 import subprocess
-import time
-from contextlib import suppress
 
 import redis
 
+from tests.support.stack import until
 from turnlog.bus import EmbeddedRedis
 from turnlog.bus.embedded import free_port, redis_program
 
 _QUICK_SYNC = ("--repl-diskless-sync-delay", "0")
-
-
-def wait_until(condition, timeout=90):
-    deadline = time.monotonic() + timeout
-    while True:
-        with suppress(redis.RedisError):
-            if result := condition():
-                return result
-        assert time.monotonic() < deadline, f"still not so after {timeout} s: {condition}"
-        time.sleep(0.05)
 
 
 def plain(server):
@@ -53,7 +42,7 @@ class Replicated:
         return [s for s in self.servers if s.process.poll() is None and is_primary(s)]
 
     def replica_of(self, primary):
-        port = wait_until(lambda: plain(primary).info("replication").get("slave0"))["port"]
+        port = until(lambda: plain(primary).info("replication").get("slave0"))["port"]
         return next(server for server in self.servers if server.port == port)
 
 
@@ -85,8 +74,8 @@ class Cluster(Replicated):
                 if other is not server:
                     self.cluster(server, "MEET", "127.0.0.1", other.port, bus_port)
         for spare, shard in zip(spares, shards, strict=False):
-            wait_until(lambda a=spare, b=shard: self.cluster(a, "REPLICATE", self.node_id(b)))
-        wait_until(self.settled)
+            until(lambda a=spare, b=shard: self.cluster(a, "REPLICATE", self.node_id(b)))
+        until(self.settled)
 
     def settled(self):
         wanted = (b"cluster_state:ok", b"cluster_slots_ok:16384")
@@ -124,9 +113,9 @@ class Cluster(Replicated):
         self.await_promotion(primary, replica)
 
     def await_promotion(self, primary, replica):
-        wait_until(lambda: is_primary(replica))
+        until(lambda: is_primary(replica))
         primary.start()
-        wait_until(lambda: not is_primary(primary) and self.settled())
+        until(lambda: not is_primary(primary) and self.settled())
 
 
 class Sentinels(Replicated):
@@ -143,7 +132,7 @@ class Sentinels(Replicated):
         for server in self.servers:
             server.start()
         plain(replica).replicaof("127.0.0.1", primary.port)
-        wait_until(lambda: has_replica(primary))
+        until(lambda: has_replica(primary))
         for port in self.ports:
             config = self.folder / f"sentinel-{port}.conf"
             config.write_text(
@@ -154,7 +143,7 @@ class Sentinels(Replicated):
             )
             command = [redis_program(), config, "--sentinel"]
             self.watchers.append(subprocess.Popen(command, stdout=subprocess.DEVNULL))
-        wait_until(self.settled)
+        until(self.settled)
 
     def __exit__(self, *_):
         super().__exit__()
@@ -181,7 +170,7 @@ class Sentinels(Replicated):
         self.await_promotion(primary, replica)
 
     def await_promotion(self, primary, replica):
-        wait_until(lambda: is_primary(replica))
+        until(lambda: is_primary(replica))
         primary.arguments = [*_QUICK_SYNC, "--replicaof", "127.0.0.1", str(replica.port)]
         primary.start()
-        wait_until(self.settled)
+        until(self.settled)

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from tests.events.bus.support import CREATE, GAME, Wire, created, outcome, play, turn
-from tests.support.stack import Stack, eventually
+from tests.support.stack import eventually
 from tests.support.workers import serving
 from turnlog import LocalReferee
 from turnlog.bus import Partition
@@ -14,12 +14,6 @@ from turnlog.worker import batch, loading
 from turnlog_tournaments import HANDLER
 
 EVERYTHING = ["view", "legal", "text", "receipt"]
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("errands")) as stack:
-        yield stack
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import pytest
 
 from tests.events.bus.support import CREATE, GAME, Wire, created, outcome, play, turn
 from tests.events.upkeep.support import cli
-from tests.support.stack import Stack
 from tests.support.workers import serving
 from turnlog import verify
 from turnlog.worker import quotas
@@ -15,12 +14,6 @@ from turnlog.worker import quotas
 LOBBY = {"type": "create"}
 FAT = LOBBY | {"labels": {f"l{n}": "\N{GAME DIE}" * 256 for n in range(16)}}
 JOIN, LEAVE, ABORT = {"type": "join"}, {"type": "leave"}, {"type": "abort"}
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("quotas")) as stack:
-        yield stack
 
 
 @pytest.fixture

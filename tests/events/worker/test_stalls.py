@@ -7,18 +7,12 @@ from contextlib import aclosing
 import pytest
 
 from tests.events.bus.support import CREATE, GAME, Wire, created, play, turn
-from tests.support.stack import Stack, eventually
+from tests.support.stack import eventually
 from tests.support.workers import serving
 from turnlog import load_game
 from turnlog.match import MatchHandler
 
 LAST = 2**64 - 1
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("stalls")) as stack:
-        yield stack
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ depend on chance or timing.
 import json
 import socket
 
-from tests.support.topology import wait_until
+from tests.support.stack import until
 from turnlog.log import Signer
 
 MATCH = "lost_cities/m"
@@ -85,7 +85,7 @@ def _rulings(terminal):
         return settled and [each["players"] for each in tables]
 
     def seated(moment="results"):
-        return wait_until(lambda: waiting_for(moment))
+        return until(lambda: waiting_for(moment))
 
     assert terminal.ask("send tournaments/cup help --timeout 90")
     pin("create", "--game lost_cities --rounds 2 --no-auto-rounds --check-in none --clock 3600")
@@ -112,8 +112,8 @@ def _rulings(terminal):
     assert terminal.ask("tournament create top --game lost_cities --rounds 1 --cut 2 --in-person")
     for words in ("enter top Ann Bo", "start top"):
         assert terminal.ask(f"tournament {words}")
-    wait_until(lambda: terminal.ask("tournament result top 1.1 9 1 --reason board"))
-    wait_until(lambda: terminal.ask("tournament show top")["table"]["bracket_seeds"])
+    until(lambda: terminal.ask("tournament result top 1.1 9 1 --reason board"))
+    until(lambda: terminal.ask("tournament show top")["table"]["bracket_seeds"])
     terminal.pin("tournament recut", words="top --reason appeal")
     assert terminal.ask("tournament create off --game lost_cities --signed")
     assert terminal.ask(f"tournament enter off Ann --key {Signer().public_key}")
@@ -175,7 +175,7 @@ def _upkeep(terminal, empty_url):
     pin = terminal.pin
     with terminal.stack.redis() as redis:
         redis.xadd("turnlog:{lost_cities:0}:commands", {"__data__": "junk"})
-        wait_until(lambda: redis.xlen("turnlog:{lost_cities:0}:dead"))
+        until(lambda: redis.xlen("turnlog:{lost_cities:0}:dead"))
     pin("status", "(served)", "lost_cities")
     pin("rebuild")
     pin("backup", words="backup")

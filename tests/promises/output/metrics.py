@@ -5,7 +5,7 @@ from contextlib import suppress
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.topology import wait_until
+from tests.support.stack import until
 from turnlog.bus.embedded import free_port
 
 
@@ -33,7 +33,7 @@ def scrape(pages):
 
         for service, port in pages.items():
             # This also gives the gateway a request to count.
-            wait_until(lambda port=port: is_ready(port))
+            until(lambda port=port: is_ready(port))
             found |= names(service, web.get(f"http://127.0.0.1:{port}/metrics").text)
     return found
 

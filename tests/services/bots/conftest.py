@@ -1,7 +1,6 @@
-from types import SimpleNamespace
-
 import pytest
 
+from tests.support.pools import lasting_pool
 from tests.support.stack import Stack
 from turnlog import game_names
 from turnlog.runtime import ProcessPool
@@ -18,14 +17,12 @@ def served(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def warm_pool():
-    pool = ProcessPool(8)
-    yield SimpleNamespace(run=pool.run, close=lambda: None)
-    pool.close()
+    with lasting_pool() as pool:
+        yield pool
 
 
 @pytest.fixture(autouse=True)
 def shared_pool(warm_pool, monkeypatch):
-    """Starting the bots' processes anew would take most of each test's time."""
     monkeypatch.setattr(runner, "ProcessPool", lambda size, **options: warm_pool)
     monkeypatch.setattr(runner, "AT_ONCE", 1)
 

@@ -3,9 +3,10 @@
 import random
 from collections import Counter
 
-from turnlog import Chance, LocalReferee
+from tests.support.bare_rules import BareRules
+from turnlog import LocalReferee
+from turnlog_carcassonne import GAME
 from turnlog_carcassonne.options import Options
-from turnlog_carcassonne.rules import RULES
 from turnlog_carcassonne.surveyors import SET_UPS, SURVEYED, candidates
 
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"]
@@ -85,29 +86,12 @@ def turn(x, y, rotation, meeple=None):
     return {"type": "turn", "x": x, "y": y, "rotation": rotation, "meeple": meeple}
 
 
-class BareRules:
-    """The rules with no referee around them, for tests that play many games."""
+class BareGame(BareRules):
+    rules = GAME.rules[1]
 
     def __init__(self, seats=2, seed=0, deal=None, **options):
-        options = Options(**options)
+        super().__init__(GAME.options(**options), seats, seed, deal)
         self.random = random.Random(seed)
-        self.table = RULES.set_up(options, seats)
-        self.piles = RULES.hide(options, seats, Chance(f"{seed}".encode()), deal)
-        self.events = []
-        self.apply(RULES.start(self.table, self.piles))
-
-    def apply(self, events):
-        first = len(self.events)
-        for event in events:
-            RULES.evolve(self.table, event)
-            self.events.append(event)
-        return self.events[first:]
-
-    def legal(self):
-        return RULES.legal(self.table, self.piles, self.table.to_move)
-
-    def play(self, move):
-        return self.apply(RULES.decide(self.table, self.piles, self.table.to_move, move))
 
     def compact_move(self):
         """Random, but drawn to crowded squares, where features get completed and joined."""

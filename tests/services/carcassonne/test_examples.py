@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.services.carcassonne.examples import EXAMPLES
-from tests.services.carcassonne.matches import BareRules, Match, stack
+from tests.services.carcassonne.matches import BareGame, Match, stack
 from tests.support.shared import shared_file
 from turnlog_carcassonne.messages import Deal, Turn
 from turnlog_carcassonne.scoring import final_scoring
@@ -63,7 +63,7 @@ def test_completing_an_empty_city_pays_nobody_and_turns_no_scoring_tile():
 @pytest.mark.parametrize("surveyors", ["off", "2"])
 def test_final_scoring_pays_unfinished_features_and_farmers_whatever_the_scoring_tiles(surveyors):
     match, _ = played("X6")
-    game = BareRules(deal=Deal(stack(EXAMPLES["X6"][0])), surveyors=surveyors)
+    game = BareGame(deal=Deal(stack(EXAMPLES["X6"][0])), surveyors=surveyors)
     for record in match.referee.export("m").records[1:]:
         move = json.loads(record)["command"]
         game.play(Turn(move["x"], move["y"], move["rotation"], tuple(move["meeple"])))

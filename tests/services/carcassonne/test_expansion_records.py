@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.services.carcassonne.matches import BareRules
+from tests.services.carcassonne.matches import BareGame
 from tests.services.carcassonne.records import recorded_games
 from turnlog_carcassonne.messages import Deal, TileDiscarded, TilesRanOut, Turn
 
@@ -30,7 +30,7 @@ def check_choices(game, move):
 
 def check_game(record):
     deal = Deal(record["tile_order"])
-    game = BareRules(record["players"], deal=deal, expansions=tuple(record["expansions"]))
+    game = BareGame(record["players"], deal=deal, expansions=tuple(record["expansions"]))
     for move in record["moves"]:
         events = game.play(check_choices(game, move))
         view = game.table.view()

@@ -7,7 +7,7 @@ import pickle
 import msgspec
 import pytest
 
-from tests.services.carcassonne.matches import ALL, BareRules, Match, create, turn
+from tests.services.carcassonne.matches import ALL, BareGame, Match, create, turn
 from turnlog import IllegalMove
 from turnlog_carcassonne import GAME, Turn
 from turnlog_carcassonne.rules import RULES
@@ -41,7 +41,7 @@ def test_a_mix_has_one_spelling_and_a_strange_name_is_refused_with_the_choices()
 
 
 def test_every_move_that_is_not_listed_is_refused():
-    game = BareRules(3, seed=4, expansions=tuple(ALL))
+    game = BareGame(3, seed=4, expansions=tuple(ALL))
     while game.table.to_move is not None:
         table, legal = game.table, set(game.legal())
         faces = table.landscape.faces(table.in_hand)
@@ -58,7 +58,7 @@ def test_every_move_that_is_not_listed_is_refused():
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda state: pickle.loads(pickle.dumps(state))])
 def test_a_copied_game_plays_on_alike_and_apart(clone):
-    game = BareRules(3, seed=1, surveyors="2", expansions=tuple(ALL))
+    game = BareGame(3, seed=1, surveyors="2", expansions=tuple(ALL))
     for _ in range(50):
         game.play(game.compact_move())
     twin, before = clone(game), msgspec.json.encode(RULES.view(game.table))

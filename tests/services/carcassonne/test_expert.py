@@ -2,7 +2,7 @@ from collections import defaultdict
 
 import pytest
 
-from tests.services.carcassonne.matches import ALL, NAMES, BareRules, Match
+from tests.services.carcassonne.matches import ALL, NAMES, BareGame, Match
 from turnlog import Chance, View
 from turnlog_carcassonne import GAME
 from turnlog_carcassonne.expert import WEIGHTS, measure, rate
@@ -47,7 +47,7 @@ def choice(match):
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_the_points_it_foresees_are_those_that_the_rules_give(seats, options, seed):
     only_points = defaultdict(lambda: defaultdict(float), score={"points": 1})
-    game = BareRules(seats, seed, **options)
+    game = BareGame(seats, seed, **options)
     while game.table.tiles_left > 1:
         seat, move = game.table.to_move, game.compact_move()
         foreseen = weighed(measure(view_of(game, options), move), only_points)
@@ -63,7 +63,7 @@ def test_the_points_it_foresees_are_those_that_the_rules_give(seats, options, se
 
 @pytest.mark.parametrize(("seats", "options"), TABLES)
 def test_measuring_only_near_the_tile_ranks_moves_as_measuring_everything_does(seats, options):
-    game = BareRules(seats, 7, **options)
+    game = BareGame(seats, 7, **options)
     while game.table.to_move is not None:
         if game.table.tiles_left % 20 == 10:
             view = view_of(game, options)

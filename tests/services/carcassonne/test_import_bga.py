@@ -11,7 +11,7 @@ from tests.services.carcassonne.foreign_files import (
     move,
     note,
 )
-from tests.services.carcassonne.matches import BareRules
+from tests.services.carcassonne.matches import BareGame
 from tests.services.carcassonne.records import recorded_games
 from tests.support.shared import shared_file
 from turnlog import Replay, Unreadable
@@ -48,7 +48,7 @@ def test_the_spots_that_the_site_offered_are_the_ones_that_we_offer(real_log):
         for kind, args in notifications(real_log)
         if kind == "gameStateChange" and args.get("id") == bga.PLACING_MEEPLE
     ]
-    game = BareRules(deal=foreign.deal)
+    game = BareGame(deal=foreign.deal)
     for turn, offered in zip(foreign.moves, offers, strict=True):
         letter = game.table.in_hand.tile
         ours = game.table.landscape.free_spots((turn.x, turn.y), FACES[letter][turn.rotation])

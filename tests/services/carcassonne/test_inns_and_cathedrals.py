@@ -1,6 +1,6 @@
 import pytest
 
-from tests.services.carcassonne.matches import BareRules, Match, create, stack
+from tests.services.carcassonne.matches import BareGame, Match, create, stack
 from turnlog_carcassonne.messages import Deal, Turn
 from turnlog_carcassonne.scoring import final_scoring
 
@@ -68,7 +68,7 @@ def test_scoring_tiles_act_on_a_city_after_its_cathedral(active, said):
 
 
 def test_unfinished_an_inn_or_a_cathedral_pays_nothing():
-    game = BareRules(deal=Deal(stack("IK IB", INNS)), expansions=tuple(INNS))
+    game = BareGame(deal=Deal(stack("IK IB", INNS)), expansions=tuple(INNS))
     game.play(Turn(0, -1, 0, ("city", 0)))
     game.play(Turn(1, 0, 0, ("road", 0)))
     scored = game.apply(final_scoring(game.table))

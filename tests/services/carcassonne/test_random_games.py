@@ -1,7 +1,7 @@
 import pytest
 
 from tests.services.carcassonne.flood_fill import FloodFill
-from tests.services.carcassonne.matches import BareRules
+from tests.services.carcassonne.matches import BareGame
 from turnlog import IllegalMove
 from turnlog_carcassonne.messages import TileDiscarded, TilesRanOut, Turn
 from turnlog_carcassonne.surveyors import SCORING_TILES
@@ -9,7 +9,7 @@ from turnlog_carcassonne.tiles import FACES
 
 
 def play_beside_flood_fill(seats, seed, surveyors):
-    game = BareRules(seats, seed, surveyors=surveyors)
+    game = BareGame(seats, seed, surveyors=surveyors)
     table, slow = game.table, FloodFill(seats, game.piles.rings)
     while (seat := table.to_move) is not None:
         tile = table.in_hand
@@ -49,7 +49,7 @@ def test_every_scoring_tile_agrees_with_a_flood_fill():
 
 
 def test_every_move_that_is_not_listed_is_refused():
-    game = BareRules(3, seed=5)
+    game = BareGame(3, seed=5)
     while game.table.to_move is not None:
         if len(game.table.laid) % 6 == 0:
             legal, faces = set(game.legal()), FACES[game.table.in_hand.tile]
@@ -63,7 +63,7 @@ def test_every_move_that_is_not_listed_is_refused():
 
 
 def test_points_by_source_add_up_to_the_scores():
-    game = BareRules(3, seed=2, surveyors="2")
+    game = BareGame(3, seed=2, surveyors="2")
     while game.table.to_move is not None:
         game.play(game.compact_move())
     view = game.table.view()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.services.carcassonne.matches import BareRules, Match, create, rings, stack
+from tests.services.carcassonne.matches import BareGame, Match, create, rings, stack
 from turnlog_carcassonne.messages import FeatureScored, ScoringTilesTurned
 from turnlog_carcassonne.surveyors import SCORING_TILES
 
@@ -44,7 +44,7 @@ def test_only_the_active_and_next_scoring_tiles_are_public():
 
 
 def test_the_rings_go_round_once_for_each_turn_that_scores():
-    game = BareRules(5, seed=1, surveyors="original")
+    game = BareGame(5, seed=1, surveyors="original")
     advances = 0
     while game.table.to_move is not None:
         events = game.play(game.compact_move())

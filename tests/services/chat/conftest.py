@@ -3,9 +3,9 @@ import os
 import pytest
 import redis
 
-from tests.services.bots.conftest import warm_pool  # noqa: F401
 from tests.services.chat import outside
 from tests.services.chat.room import GAMES, Room
+from tests.support.pools import lasting_pool
 from tests.support.shared import ROOT
 from tests.support.stack import Stack
 from turnlog_chat import app
@@ -27,9 +27,14 @@ def world(tmp_path_factory):
         yield stack
 
 
+@pytest.fixture(scope="package")
+def warm_pool():
+    with lasting_pool() as pool:
+        yield pool
+
+
 @pytest.fixture(autouse=True)
-def shared_pool(warm_pool, monkeypatch):  # noqa: F811
-    """A new process for pictures would cost more than drawing them."""
+def shared_pool(warm_pool, monkeypatch):
     monkeypatch.setattr(app, "ProcessPool", lambda size: warm_pool)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from tests.support.shared import ROOT
-from tests.support.stack import TURNLOG
+from tests.support.stack import TURNLOG, until
 
 SEEDS = ROOT / "seeds"
 SEED = SEEDS / "lost_cities-classic.jsonl"
@@ -27,14 +27,6 @@ def environment(**variables):
     """This process's, without any setting of turnlog's but those given."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("TURNLOG_")}
     return kept | {name: str(value) for name, value in variables.items()}
-
-
-def until(condition, timeout=120):
-    deadline = time.monotonic() + timeout
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"still not so after {timeout} s: {condition}"
-        time.sleep(0.02)
-    return result
 
 
 class Up:

@@ -5,8 +5,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.services.cli.support import Ran, environment, until
-from tests.support.stack import TURNLOG
+from tests.services.cli.support import Ran, environment
+from tests.support.stack import TURNLOG, until
 from turnlog import Log, Position, verify
 
 MINE = Path(__file__).with_name("arena_bots.py")

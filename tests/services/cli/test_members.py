@@ -11,9 +11,9 @@ import time
 import httpx
 import pytest
 
-from tests.services.cli.support import environment, until
+from tests.services.cli.support import environment
 from tests.services.cli.test_up import only
-from tests.support.stack import TURNLOG
+from tests.support.stack import TURNLOG, until
 
 
 @pytest.fixture

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.services.cli.support import until
-from tests.support.stack import TURNLOG
+from tests.support.stack import TURNLOG, until
 
 pytestmark = pytest.mark.usefixtures("beside_up")
 

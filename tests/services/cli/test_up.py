@@ -11,8 +11,8 @@ import psutil
 import pytest
 from redis import Redis
 
-from tests.services.cli.support import environment, turnlog_up, until
-from tests.support.stack import TURNLOG, Stack, alive
+from tests.services.cli.support import environment, turnlog_up
+from tests.support.stack import TURNLOG, Stack, alive, until
 from turnlog import Log, game_names
 from turnlog.bus import EmbeddedRedis
 from turnlog.bus.embedded import free_port

@@ -102,3 +102,7 @@ async def tab_to(target, key=None):
 
 async def fits(page):
     return await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)

@@ -4,13 +4,9 @@ import re
 
 from playwright.async_api import expect
 
-from tests.services.gateway.browser import PHONE, accessible, browsing, fits
+from tests.services.gateway.browser import PHONE, accessible, browsing, button, fits
 from tests.services.gateway.support import Site, join_club, unique
 from turnlog.members import Club
-
-
-def button(page, label):
-    return page.get_by_role("button", name=label, exact=True)
 
 
 async def sign_up(page, name):

@@ -5,13 +5,9 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from tests.services.gateway.browser import PHONE, accessible, browsing, fits
+from tests.services.gateway.browser import PHONE, accessible, browsing, button, fits
 from tests.services.gateway.support import issue, unique
 from turnlog import verify
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 async def signed_in(browser, client, player, address):

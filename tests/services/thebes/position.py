@@ -5,9 +5,9 @@ import random
 import msgspec
 import pytest
 
+from tests.support.bare_rules import BareRules
 from turnlog.protocol import Refusal, View
-from turnlog.rules import Chance
-from turnlog_thebes import GAME, Options, TableView
+from turnlog_thebes import GAME, TableView
 from turnlog_thebes.bags import Tokens
 from turnlog_thebes.cards import CARDS
 
@@ -15,25 +15,12 @@ RULES = GAME.rules[1]
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 
 
-class Position:
+class BareGame(BareRules):
+    rules = GAME.rules[1]
+
     def __init__(self, seats=2, seed=0, deal=None, **options):
-        options = Options(**options)
-        self.table = RULES.set_up(options, seats)
-        self.piles = RULES.hide(options, seats, Chance(str(seed).encode()), deal)
+        super().__init__(GAME.options(**options), seats, seed, deal)
         self.players = self.table.players
-        self.opening = self.apply(RULES.start(self.table, self.piles))
-
-    def apply(self, events):
-        applied = []
-        for event in events:
-            RULES.follow(self.piles, self.table, event)
-            RULES.evolve(self.table, event)
-            applied.append(event)
-        return applied
-
-    @property
-    def legal(self):
-        return RULES.legal(self.table, self.piles, self.table.to_move)
 
     @property
     def seen(self):
@@ -49,11 +36,11 @@ class Position:
     @property
     def moves(self):
         view = self.view
-        return [GAME.notate(move, view) for move in self.legal]
+        return [GAME.notate(move, view) for move in self.legal()]
 
     def play(self, move):
         move = GAME.parse(move, self.view) if isinstance(move, str) else move
-        return self.apply(RULES.decide(self.table, self.piles, self.table.to_move, move))
+        return super().play(move)
 
     def refusal(self, move):
         before = self.seen
@@ -109,7 +96,7 @@ class Position:
         """Plays to the end, giving each turn's seat, move and events."""
         pick = random.Random(seed).choice
         while (seat := self.table.to_move) is not None:
-            move = pick(self.legal)
+            move = pick(self.legal())
             yield seat, move, self.play(move)
 
 
@@ -121,7 +108,7 @@ def card_id(start):
 
 def alone(place="warsaw", cards="", time=1, **settings):
     """Seat 0 at a place, with its rival so far ahead that every turn is seat 0's."""
-    position = Position(**settings).times(time, 157).give(cards)
+    position = BareGame(**settings).times(time, 157).give(cards)
     position.players[0].place = place
     return position
 

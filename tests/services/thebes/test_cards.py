@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from tests.services.thebes.position import Position, alone, each, only
+from tests.services.thebes.position import BareGame, alone, each, only
 from turnlog_thebes import Exhibit, Take
 from turnlog_thebes import messages as m
 
@@ -36,7 +36,7 @@ def test_t16_an_exchange_replaces_the_display_and_leaves_the_exhibitions():
 
 
 def test_e8_t16_each_further_exchange_costs_a_week_more():
-    position = Position().times(10, 13)
+    position = BareGame().times(10, 13)
     assert [only(m.TimePassed, position.play("exchange")).week for _ in "123"] == [11, 13, 16]
 
 
@@ -50,7 +50,7 @@ def test_t16_a_players_own_other_actions_do_not_reset_the_price():
 
 def test_t16_another_players_turn_resets_the_price():
     for rival_move in ("take 1", "exchange"):
-        position = Position().times(10, 12)
+        position = BareGame().times(10, 12)
         position.play("exchange")
         position.play("exchange")
         assert (position.table.to_move, position.seen.exchange_weeks) == (1, 1)
@@ -60,7 +60,7 @@ def test_t16_another_players_turn_resets_the_price():
 
 
 def test_t16_a_rival_who_has_to_stop_has_had_a_turn():
-    position = Position().times(152, 154).stack("general_2 " * 8)
+    position = BareGame().times(152, 154).stack("general_2 " * 8)
     position.players[1].place = "egypt"
     position.play("exchange")
     assert position.seen.exchange_weeks == 2
@@ -144,7 +144,7 @@ def exhibiting():
 
 def test_e4_t28_an_exhibition_scores_and_the_artifacts_are_kept():
     position = exhibiting().found("greece", 5).found("egypt", 1, 3)
-    assert [move for move in position.legal if isinstance(move, Exhibit)] == [Exhibit("b")]
+    assert [move for move in position.legal() if isinstance(move, Exhibit)] == [Exhibit("b")]
     events = position.play("exhibit london")
     assert events[1] == m.ExhibitionHeld(0, "small_london", "b", weeks=3, points=4)
     player = position.seen.players[0]
@@ -172,4 +172,4 @@ def test_t28_the_bonus_artifact_counts_for_an_exhibition():
     position.table.bags["greece"] = replace(position.table.bags["greece"], artifacts=())
     position.play("dig greece 8")
     assert position.players[0].artifacts["greece"] == [1]
-    assert Exhibit("b") in position.legal
+    assert Exhibit("b") in position.legal()

@@ -5,7 +5,7 @@ from statistics import fmean, stdev
 
 import pytest
 
-from tests.services.thebes.position import RULES, Position, alone, each, only
+from tests.services.thebes.position import RULES, BareGame, alone, each, only
 from turnlog.rules import Chance
 from turnlog_thebes import Dig
 from turnlog_thebes import messages as m
@@ -31,7 +31,7 @@ def test_a_dig_draws_the_same_whoever_digs_whenever_and_however(seed):
     assert found(alone("crete", BOOKS, seed=seed), "dig crete 8") == expected
     flier = alone("london", "book_crete_3 zeppelin rumor_crete shovel", time=70, seed=seed)
     assert found(flier, "dig crete 6 with rumor and shovel by zeppelin") == expected
-    rival = Position(3, seed).give("book_egypt_3").give(BOOKS, seat=2)
+    rival = BareGame(3, seed).give("book_egypt_3").give(BOOKS, seat=2)
     rival.play("dig egypt 12")
     rival.play("take 1")
     assert found(rival, "dig crete 6") == expected

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.services.thebes.position import Position, alone, each, only
+from tests.services.thebes.position import BareGame, alone, each, only
 from turnlog_thebes import Dig
 from turnlog_thebes import messages as m
 from turnlog_thebes.bags import Tokens
@@ -16,7 +16,7 @@ def dig(cards, move, **settings):
 
 def test_t20_a_dig_needs_a_book_and_no_other_knowledge_will_do():
     position = alone("crete", "rumor_crete assistant assistant general_2 book_egypt_3")
-    assert {move.site for move in position.legal if isinstance(move, Dig)} == {"egypt"}
+    assert {move.site for move in position.legal() if isinstance(move, Dig)} == {"egypt"}
     assert "no book about Crete" in position.refusal("dig crete 12 with rumor").message
     assert position.seen.players[0].knowledge["crete"] == 0
 
@@ -130,7 +130,7 @@ def test_t27_knowledge_that_is_dug_up_is_kept_and_counts_from_the_next_dig():
 
 
 def test_t27_only_the_first_to_dig_at_a_site_takes_its_bonus_whatever_they_draw():
-    position = Position().give("book_crete_3").give("book_crete_3", seat=1)
+    position = BareGame().give("book_crete_3").give("book_crete_3", seat=1)
     position.table.bags["crete"] = Tokens((), None, False, 16, 1)
     position.play("dig crete 3")
     position.play("dig crete 3")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.services.thebes.position import Position, alone
+from tests.services.thebes.position import BareGame, alone
 from turnlog import Chance, LocalReferee
 from turnlog_thebes import GAME, Dig, Exhibit, Stop, Take
 from turnlog_thebes.expert import WEIGHTS, measure, rate
@@ -11,12 +11,12 @@ from turnlog_thebes.reading import odds_of
 
 
 def choice(position):
-    return GAME.bots["expert"](position.view, position.legal, Chance(b"").dice("bot"))
+    return GAME.bots["expert"](position.view, position.legal(), Chance(b"").dice("bot"))
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_a_forecast_agrees_with_the_rules_but_for_the_luck_of_a_dig(seats):
-    position = Position(seats, seed=seats, may_stop=True, early_exhibitions_for_two=True)
+    position = BareGame(seats, seed=seats, may_stop=True, early_exhibitions_for_two=True)
     table, digs = position.seen, 0
     for seat, move, _ in position.random_turns(seats):
         forecast = Forecast.of(table).after(move, table).players[seat]
@@ -35,11 +35,11 @@ def test_a_forecast_agrees_with_the_rules_but_for_the_luck_of_a_dig(seats):
 
 
 def test_the_tuner_measures_what_the_bot_weighs():
-    position = Position(3, seed=1)
+    position = BareGame(3, seed=1)
     for _ in zip(range(40), position.random_turns(1), strict=False):
         pass
     view = position.view
-    for rating, move in rate(view, position.legal, WEIGHTS):
+    for rating, move in rate(view, position.legal(), WEIGHTS):
         weighed = sum(
             share * amount * WEIGHTS[group][name]
             for group, share, amounts in measure(view, move)
@@ -56,7 +56,7 @@ def test_a_tour_leaves_out_a_dig_that_does_not_pay_for_its_journey():
 
 def test_it_spends_its_last_weeks_and_cards_on_a_dig():
     position = alone("egypt", "book_egypt_3 book_egypt_2 rumor_egypt shovel", 154, may_stop=True)
-    assert Stop() in position.legal
+    assert Stop() in position.legal()
     assert choice(position) == Dig("egypt", 3, rumor=True, shovel=True)
 
 
@@ -72,7 +72,7 @@ def test_it_holds_an_exhibition_at_hand():
 
 
 def test_it_plays_on_when_a_rival_has_retired():
-    position = Position(3).give(" ".join(f"book_{site}_1" for site in SITES), seat=2)
+    position = BareGame(3).give(" ".join(f"book_{site}_1" for site in SITES), seat=2)
     position.retire(2)
     while position.table.to_move is not None:
         position.play(choice(position))

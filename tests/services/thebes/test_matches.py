@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 from msgspec.structs import replace
 
-from tests.services.thebes.position import RULES, Position
+from tests.services.thebes.position import RULES, BareGame
 from turnlog import LocalReferee, verify
 from turnlog.conformance import check_game
 from turnlog.rules import Chance
@@ -24,10 +24,10 @@ def test_thebes_conforms(seats, options):
 def test_the_sensible_bot_beats_the_random_one_in_nine_games_out_of_ten():
     games, wins = 100, 0
     for seed in range(games):
-        position, dice, sensible = Position(seed=seed), Chance(b"bots").dice(str(seed)), seed % 2
+        position, dice, sensible = BareGame(seed=seed), Chance(b"bots").dice(str(seed)), seed % 2
         while (seat := position.table.to_move) is not None:
             bot = GAME.bots["sensible" if seat == sensible else "random"]
-            position.play(bot(position.view, position.legal, dice))
+            position.play(bot(position.view, position.legal(), dice))
         wins += position.table.scores[sensible] > position.table.scores[1 - sensible]
     assert wins >= 0.9 * games
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.services.thebes.position import Position
+from tests.services.thebes.position import BareGame
 from turnlog import Chance, Replay, verify
 from turnlog_thebes import GAME
 
@@ -47,7 +47,7 @@ async def test_a_whole_game_runs_through_the_bus_and_verifies(running, client, s
 
 
 async def test_a_refusal_reaches_the_player_and_a_fixed_deal_is_followed(client):
-    deal = Position(seed=3).piles.deal
+    deal = BareGame(seed=3).piles.deal
     create = {"type": "create", "players": ["thebes-a", "thebes-b"], "deal": deal}
     view = (await client.send("thebes", "dealt", create, include=["view"])).unwrap().view
     assert [card["id"] for card in view.table["display"]] == deal.draw_pile[:4]

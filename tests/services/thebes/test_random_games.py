@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from tests.services.thebes.position import RULES, Position, each
+from tests.services.thebes.position import RULES, BareGame, each
 from turnlog.protocol import IllegalMove
 from turnlog_thebes import Dig, Exchange, Exhibit, Stop, Take
 from turnlog_thebes import messages as m
@@ -28,7 +28,7 @@ EVERY_MOVE = [
 
 
 def start(seats, seed):
-    return Position(seats, seed, early_exhibitions_for_two=seed % 2 == 1, may_stop=seed % 4 == 3)
+    return BareGame(seats, seed, early_exhibitions_for_two=seed % 2 == 1, may_stop=seed % 4 == 3)
 
 
 def assert_cards_are_conserved(position):
@@ -142,7 +142,7 @@ def test_the_legal_moves_and_the_views_digs_are_exactly_those_that_the_rules_acc
                 position.give("zeppelin", seat)  # So that one is still there in the last weeks.
             if seat is not None and (turn % 6 == 0 or position.table.weeks_left(seat) < 9):
                 allowed = [move for move in EVERY_MOVE if accepted(position, move)]
-                assert Counter(position.legal) == Counter(allowed)
+                assert Counter(position.legal()) == Counter(allowed)
                 assert digs_in_view(position.seen) == {
                     replace(move, zeppelin=False) for move in allowed if isinstance(move, Dig)
                 }
@@ -175,9 +175,11 @@ def test_the_events_alone_rebuild_the_table():
 
 
 def test_a_game_of_exchanges_goes_through_the_reserve_later_reshuffles_and_pushes_out_of_c():
-    position, events = Position(), []
+    position, events = BareGame(), []
     while position.table.to_move is not None:
-        events += position.play(Exchange() if Exchange() in position.legal else position.legal[0])
+        events += position.play(
+            Exchange() if Exchange() in position.legal() else position.legal()[0]
+        )
         assert_cards_are_conserved(position)
     first, *later = each(m.PileReshuffled, events)
     assert first.with_reserve
@@ -189,10 +191,10 @@ def test_a_game_of_exchanges_goes_through_the_reserve_later_reshuffles_and_pushe
 
 
 def test_on_a_track_long_enough_to_take_every_card_the_display_runs_empty():
-    position, shortest = Position(4), 4
+    position, shortest = BareGame(4), 4
     position.times(*[-200] * 4)
     while position.table.to_move is not None:
-        position.play(position.legal[0])
+        position.play(position.legal()[0])
         assert_cards_are_conserved(position)
         shortest = min(shortest, sum(card is not None for card in position.table.display))
     assert shortest == 0

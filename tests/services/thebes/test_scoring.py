@@ -1,12 +1,12 @@
 import pytest
 
-from tests.services.thebes.position import Position
+from tests.services.thebes.position import BareGame
 from turnlog import LocalReferee
 from turnlog_thebes.messages import Exchange, Score, Stop
 
 
 def test_e6_t31_artifacts_exhibitions_and_congresses_add_up():
-    position = Position().give("congress " * 5)
+    position = BareGame().give("congress " * 5)
     position.found("palestine", 1, 1, 7).found("mesopotamia", 4).found("egypt", 1, 2, 3, 3, 4)
     position.players[0].exhibitions += ["small_paris", "small_london", "large_london"]
     position.found("crete", 2, 5).found("greece", 1, 5)
@@ -16,21 +16,21 @@ def test_e6_t31_artifacts_exhibitions_and_congresses_add_up():
 
 @pytest.mark.parametrize(("cards", "points"), list(enumerate([0, 1, 3, 6, 10, 15, 21, 28, 28, 28])))
 def test_t32_congress_cards_score_more_and_more_up_to_seven(cards, points):
-    assert Position().give("congress " * cards).table.scores == [points, 0]
+    assert BareGame().give("congress " * cards).table.scores == [points, 0]
 
 
 @pytest.mark.parametrize(
     ("books", "points"), [((4, 4, 2), [3, 3, 0]), ((1, 0, 0), [5, 0, 0]), ((0, 0, 0), [0, 0, 0])]
 )
 def test_e12_t33_the_most_books_score_five_or_three_each_if_tied(books, points):
-    position = Position(3)
+    position = BareGame(3)
     for seat, count in enumerate(books):
         position.give("book_greece_1 " * count, seat)
     assert position.table.scores == points
 
 
 def test_t33_book_tokens_count_for_a_majority_and_other_knowledge_does_not():
-    position = Position().give("rumor_greece assistant assistant assistant general_2 book_egypt_1")
+    position = BareGame().give("rumor_greece assistant assistant assistant general_2 book_egypt_1")
     position.found("crete", book="greece", seat=1).give("book_crete_1", seat=1)
     assert position.table.scores == [5, 10]
 

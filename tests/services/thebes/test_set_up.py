@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from tests.services.thebes.position import Position
+from tests.services.thebes.position import BareGame
 from turnlog.protocol import Malformed
 from turnlog_thebes import Deal
 from turnlog_thebes.cards import CARDS, WHOLE_DECK
@@ -14,7 +14,7 @@ from turnlog_thebes.track import TRACKS, week
     ("seats", "start"), [(2, (1901, 0, 157)), (3, (1901, 16, 141)), (4, (1902, 0, 105))]
 )
 def test_t6_the_start_and_the_weeks_to_spend_depend_on_the_number_of_players(seats, start):
-    assert {(p.year, p.week, p.weeks_left) for p in Position(seats).seen.players} == {start}
+    assert {(p.year, p.week, p.weeks_left) for p in BareGame(seats).seen.players} == {start}
     assert (TRACKS[seats].year(TRACKS[seats].end), week(TRACKS[seats].end)) == (1904, 1)
 
 
@@ -24,7 +24,7 @@ def test_t6_a_year_runs_from_week_1_to_week_52():
 
 
 def test_t7_all_start_in_warsaw_with_five_permissions_and_the_first_seat_on_top():
-    seen = Position(4).seen
+    seen = BareGame(4).seen
     assert seen.order == [0, 1, 2, 3]
     for player in seen.players:
         assert (player.place, player.permissions, player.cards) == ("warsaw", SITES, [])
@@ -32,7 +32,7 @@ def test_t7_all_start_in_warsaw_with_five_permissions_and_the_first_seat_on_top(
 
 
 def test_t8_one_artifact_of_each_site_waits_as_a_bonus_and_30_tokens_are_in_the_bag():
-    assert {(bag.bonus, bag.count) for bag in Position().seen.bags.values()} == {(1, 30)}
+    assert {(bag.bonus, bag.count) for bag in BareGame().seen.bags.values()} == {(1, 30)}
 
 
 def exhibitions(cards):
@@ -41,7 +41,7 @@ def exhibitions(cards):
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_t9_small_exhibitions_lie_in_the_second_pile_and_large_ones_in_the_reserve(seats):
-    position = Position(seats, seed=seats)
+    position = BareGame(seats, seed=seats)
     seen, pile = position.seen, position.piles.draw_pile[::-1]
     assert (seen.draw_pile, seen.reserve, seen.discards) == (59, 32, [])
     assert seen.exhibitions == [None] * 3
@@ -51,33 +51,33 @@ def test_t9_small_exhibitions_lie_in_the_second_pile_and_large_ones_in_the_reser
 
 
 def test_t9_the_small_exhibitions_can_lie_anywhere_in_the_second_pile():
-    piles = [Position(seed=seed).piles.draw_pile[::-1] for seed in range(60)]
+    piles = [BareGame(seed=seed).piles.draw_pile[::-1] for seed in range(60)]
     places = {at for pile in piles for at, card in enumerate(pile) if card not in CARDS}
     assert places == set(range(27, 59))
 
 
 def test_t9_an_option_puts_all_ten_exhibitions_in_the_second_pile_for_two_players_only():
-    position = Position(2, early_exhibitions_for_two=True)
+    position = BareGame(2, early_exhibitions_for_two=True)
     assert (position.seen.draw_pile, position.seen.reserve) == (64, 27)
     assert exhibitions(position.piles.draw_pile[::-1][27:]) == {"small": 5, "large": 5}
-    assert Position(3, early_exhibitions_for_two=True).piles.deal == Position(3).piles.deal
+    assert BareGame(3, early_exhibitions_for_two=True).piles.deal == BareGame(3).piles.deal
 
 
 def test_t10_the_view_and_the_legal_moves_do_not_depend_on_unseen_cards_or_on_luck_to_come():
-    deal = Position(seed=1).piles.deal
+    deal = BareGame(seed=1).piles.deal
     cards = deal.draw_pile
     other = Deal(cards[:4] + cards[30:3:-1] + cards[31:], deal.reserve[::-1])
     one, two = (
-        Position(seed=seed, deal=deal).give("book_crete_3 book_egypt_3")
+        BareGame(seed=seed, deal=deal).give("book_crete_3 book_egypt_3")
         for seed, deal in ((1, deal), (2, other))
     )
     assert one.piles.draw_pile != two.piles.draw_pile
-    assert (one.opening, one.seen, one.legal) == (two.opening, two.seen, two.legal)
+    assert (one.opening, one.seen, one.legal()) == (two.opening, two.seen, two.legal())
 
 
 def test_a_deal_fixes_the_display_and_the_draw_pile():
-    deal = Position(seed=5).piles.deal
-    position = Position(seed=6, deal=deal)
+    deal = BareGame(seed=5).piles.deal
+    position = BareGame(seed=6, deal=deal)
     assert position.table.display == deal.draw_pile[:4]
     position.play("exchange")
     assert position.table.display == deal.draw_pile[4:8]
@@ -102,8 +102,8 @@ def swapped(cards, card, at):
     ],
 )
 def test_a_deal_that_no_shuffle_could_give_is_refused_with_the_cause(change, split, message):
-    deal = Position().piles.deal
+    deal = BareGame().piles.deal
     assert sorted(deal.draw_pile + deal.reserve) == list(WHOLE_DECK)
     cards = change(deal.draw_pile + deal.reserve)
     with pytest.raises(Malformed, match=message):
-        Position(deal=Deal(cards[:split], cards[split:]))
+        BareGame(deal=Deal(cards[:split], cards[split:]))

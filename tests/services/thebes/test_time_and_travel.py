@@ -1,4 +1,4 @@
-from tests.services.thebes.position import Position, alone, each, only
+from tests.services.thebes.position import BareGame, alone, each, only
 from turnlog_thebes import Dig, Exchange, Stop
 from turnlog_thebes import messages as m
 from turnlog_thebes.places import SITES
@@ -6,7 +6,7 @@ from turnlog_thebes.places import SITES
 
 def test_e1_t11_the_rearmost_moves_and_on_a_shared_week_the_latest_to_arrive():
     blue, red, yellow, green = 1, 0, 2, 3
-    position = Position(4).times(7, 7, 9, 10)
+    position = BareGame(4).times(7, 7, 9, 10)
     position.play("exchange")
     position.play("exchange")
     assert [player.week for player in position.seen.players] == [8, 8, 9, 10]
@@ -15,7 +15,7 @@ def test_e1_t11_the_rearmost_moves_and_on_a_shared_week_the_latest_to_arrive():
 
 
 def test_t11_a_player_who_stays_behind_moves_again():
-    position = Position().times(1, 5).show("book_crete_1_berlin")
+    position = BareGame().times(1, 5).show("book_crete_1_berlin")
     position.play("take 1")
     assert position.table.to_move == 0
 
@@ -28,7 +28,7 @@ def test_t12_a_turn_is_the_journey_the_action_the_refill_and_then_the_marker():
 
 
 def test_t12_there_is_no_moving_or_waiting_without_an_action():
-    position = Position()
+    position = BareGame()
     assert position.moves == ["take 1", "take 2", "take 3", "take 4", "exchange"]
     assert position.refusal("go paris").code == "malformed"
 
@@ -70,12 +70,12 @@ def test_t13_a_zeppelin_is_discarded_only_when_the_player_says_so():
 def test_t13_a_zeppelin_cannot_be_spent_without_owning_one_or_without_going_anywhere():
     assert alone("rome").refusal("exchange by zeppelin").message == "You hold no zeppelin."
     position = alone("warsaw", "zeppelin")
-    assert Exchange(zeppelin=True) not in position.legal
+    assert Exchange(zeppelin=True) not in position.legal()
     assert "in Warsaw already" in position.refusal("exchange by zeppelin").message
 
 
 def test_t13_pawns_do_not_block_each_other():
-    position = Position().show("congress_berlin congress_berlin")
+    position = BareGame().show("congress_berlin congress_berlin")
     position.play("take 1")
     position.play("take 2")
     assert [player.place for player in position.players] == ["berlin", "berlin"]
@@ -84,7 +84,7 @@ def test_t13_pawns_do_not_block_each_other():
 def test_e5_t14_with_five_weeks_left_a_dig_may_last_five_but_not_six():
     position = alone("greece", "book_greece_3", time=152)
     assert (position.seen.players[0].year, position.seen.players[0].week) == (1903, 48)
-    assert [move.weeks for move in position.legal if isinstance(move, Dig)] == [3, 4, 5]
+    assert [move.weeks for move in position.legal() if isinstance(move, Dig)] == [3, 4, 5]
     assert position.refusal("dig greece 6").message == (
         "Too few weeks are left: that takes 6, and you have 5."
     )
@@ -125,11 +125,11 @@ def test_t29_permissions_return_on_leaving_week_52_not_on_reaching_it():
 
 
 def test_t29_leaving_the_start_space_is_no_new_year():
-    assert not each(m.PermissionsRenewed, Position().play("exchange"))
+    assert not each(m.PermissionsRenewed, BareGame().play("exchange"))
 
 
 def test_t30_a_player_at_the_end_takes_no_more_turns_and_the_game_ends_when_all_are_there():
-    position = Position().times(156, 156)
+    position = BareGame().times(156, 156)
     assert not each(m.PointsCounted, position.play("exchange"))
     assert position.seen.order == [1]
     assert isinstance(position.play("exchange")[-1], m.PointsCounted)
@@ -138,7 +138,7 @@ def test_t30_a_player_at_the_end_takes_no_more_turns_and_the_game_ends_when_all_
 
 def stranded(cards=""):
     """Seat 1 is in Egypt with three weeks left, and seat 0 is about to pass it."""
-    position = Position().times(153, 154).give(cards, seat=1)
+    position = BareGame().times(153, 154).give(cards, seat=1)
     position.players[1].place = "egypt"
     position.show("congress_vienna general_2 general_2 general_2").stack("general_2")
     return position, position.play("take 1")
@@ -158,22 +158,22 @@ def test_t30_an_action_that_only_a_car_or_a_zeppelin_reaches_must_still_be_taken
 
 def test_t30_a_player_who_can_act_may_not_stop():
     position = alone(time=156)
-    assert Stop() not in position.legal
+    assert Stop() not in position.legal()
     assert "without the option may_stop" in position.refusal("stop").message
 
 
 def test_t30_an_option_lets_a_player_stop_by_choice_in_the_last_year():
     early = alone(time=104, may_stop=True)
-    assert Stop() not in early.legal
+    assert Stop() not in early.legal()
     assert "only in the last year" in early.refusal("stop").message
-    position = Position(may_stop=True).times(105, 110)
-    assert Stop() in position.legal
+    position = BareGame(may_stop=True).times(105, 110)
+    assert Stop() in position.legal()
     assert position.play("stop") == [m.Stopped(seat=0, weeks=52, forced=False)]
     assert (position.seen.order, position.seen.last_turn.action) == ([1], "stop")
 
 
 def test_a_retired_player_is_skipped_and_their_books_still_count_against_the_others():
-    position = Position(3).give("book_crete_3").give("book_crete_1", seat=1)
+    position = BareGame(3).give("book_crete_3").give("book_crete_1", seat=1)
     position.retire(0)
     assert (position.seen.order, position.table.scores) == ([1, 2], [5, 0, 0])
     assert {seat for seat, _, _ in position.random_turns(0)} == {1, 2}
@@ -181,7 +181,7 @@ def test_a_retired_player_is_skipped_and_their_books_still_count_against_the_oth
 
 
 def test_the_game_ends_when_the_last_player_who_can_act_retires():
-    position = Position(3).times(100, 156, 157)
+    position = BareGame(3).times(100, 156, 157)
     position.players[1].place = "egypt"
     assert list(map(type, position.retire(0))) == [m.MarkerWithdrawn, m.Stopped, m.PointsCounted]
     assert position.table.to_move is None

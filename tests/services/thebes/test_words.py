@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.services.thebes.position import NAMES, Position, alone
+from tests.services.thebes.position import NAMES, BareGame, alone
 from turnlog.protocol import Refusal
 from turnlog_thebes import GAME, Dig, Exchange, Exhibit, Stop, Take
 from turnlog_thebes import messages as m
@@ -107,7 +107,7 @@ WORDS = "take dig exhibit exchange stop by with a zeppelin crete london small 2 
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), max_size=5).map(" ".join))
 def test_any_text_is_a_legal_move_or_a_refusal(text):
     game = position()
-    legal, view = game.legal, game.view
+    legal, view = game.legal(), game.view
     try:
         game.play(text)
     except Refusal as refusal:
@@ -123,7 +123,7 @@ def rich():
 
 def test_every_legal_move_reads_back_from_its_notation():
     game = rich()
-    assert [GAME.parse(text, game.view) for text in game.moves] == game.legal
+    assert [GAME.parse(text, game.view) for text in game.moves] == game.legal()
     assert "dig crete 6 with rumor, assistant and shovel by zeppelin" in game.moves
     assert "exhibit london large" in game.moves
 
@@ -132,7 +132,7 @@ def test_buttons_lead_to_each_move_by_few_short_picks():
     game = rich()
     game.players[0].permissions = ()
     view, offered = game.view, defaultdict(dict)
-    paths = [GAME.steps(move, view) for move in game.legal]
+    paths = [GAME.steps(move, view) for move in game.legal()]
     for path in paths:
         for at, step in enumerate(path):
             assert offered[tuple(path[:at])].setdefault(step.key, step) == step
@@ -180,7 +180,7 @@ def test_events_are_told_in_words(event, words):
 def test_every_event_of_a_game_has_a_sentence():
     told = set()
     for seed in range(12):
-        game = Position(4, seed)
+        game = BareGame(4, seed)
         for _, _, events in game.random_turns(seed):
             assert all(GAME.sentence(event, NAMES).endswith(".") for event in events)
             told |= set(map(type, events))
