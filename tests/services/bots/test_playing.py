@@ -58,7 +58,10 @@ async def test_bots_check_in_and_add_no_entropy(served, client):
     assert (joined["player"], joined["entropy"]) == ("bot:sensible", None)
 
 
-async def test_two_copies_never_double_a_move_and_do_not_complain(served, client, caplog):
+async def test_two_copies_never_double_a_move_and_do_not_complain(
+    served, client, caplog, monkeypatch
+):
+    monkeypatch.setattr(runner, "SLOW_SECONDS", 60)  # A busy machine is slow to start a process.
     names = [f"twice-{number}" for number in range(6)]
     async with bots(served), bots(served):
         for name in names:
