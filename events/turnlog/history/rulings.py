@@ -29,24 +29,24 @@ def may_set_aside(records: Iterable[bytes]) -> bool:
 
 def rulings_in(log: Log) -> Rulings:
     """The log need not have ended. Raises `Unreadable`."""
-    hall = _Hall()
+    state = _TournamentState()
     try:
         for version in range(1, len(log.records) + 1):
             for event in log.record(version).events:
                 if kind := _EVENTS.get(event["type"]):
-                    hall.apply(msgspec.convert(event, kind))
+                    state.apply(msgspec.convert(event, kind))
     except (LookupError, *JSON_ERRORS):
         raise Unreadable(f"The log of the tournament {log.match_id} is damaged.") from None
     aside = {
         attempt.match_id
-        for table in hall.tables.values()
+        for table in state.tables.values()
         for attempt in table.matches
         if table.sets_aside(attempt)
     }
-    return Rulings(log.match_id, hall.game, aside)
+    return Rulings(log.match_id, state.game, aside)
 
 
-class _Hall:
+class _TournamentState:
     """A tournament's tables, as far as `Table.sets_aside` looks at them."""
 
     def __init__(self) -> None:

@@ -1,7 +1,14 @@
 """A hash-chained log of anything, and the answering of its commands. It stores nothing itself."""
 
 from turnlog.log.aggregate import Aggregate, Handler, Span, type_of
-from turnlog.log.envelope import Address, check_size, read_command, refusing, salvage, write_command
+from turnlog.log.envelope import (
+    ReturnAddress,
+    check_size,
+    read_command,
+    refusing,
+    salvage,
+    write_command,
+)
 from turnlog.log.export import Log, json_lines
 from turnlog.log.files import MAX_FILE_BYTES, as_utf8, read_file, read_key_file
 from turnlog.log.hashing import Secret, canonical, digest, new_secret

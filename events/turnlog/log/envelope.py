@@ -68,7 +68,7 @@ def check_size(raw: bytes) -> None:
         )
 
 
-class Address(Struct):
+class ReturnAddress(Struct):
     """Who a command came from, as far as that can be read."""
 
     id: str | None = None
@@ -78,7 +78,7 @@ class Address(Struct):
     ref: int | None = None
 
 
-def salvage(raw: bytes) -> Address:
+def salvage(raw: bytes) -> ReturnAddress:
     fields: dict[str, Any]
     try:
         fields = _fields(raw)
@@ -88,7 +88,7 @@ def salvage(raw: bytes) -> Address:
         fields = {name.decode(): value for name, value in reversed(_ADDRESS.findall(ends))}
     names = ("id", "match_id", "player", "reply_to")
     texts: dict[str, Any] = {name: _short_text(fields.get(name)) for name in names}
-    address = Address(**texts)
+    address = ReturnAddress(**texts)
     with suppress(KeyError, *JSON_ERRORS):
         address.ref = msgspec.json.decode(fields["ref"], type=int)
     if address.reply_to is not None and not is_slug(address.reply_to):
@@ -117,7 +117,7 @@ def accepting(
     return reply
 
 
-def refusing(game: str, sender: Command | Address, refusal: Refusal | Error) -> Reply:
+def refusing(game: str, sender: Command | ReturnAddress, refusal: Refusal | Error) -> Reply:
     error = Error(refusal.code, refusal.message)
     return Reply(
         sender.id, game, sender.match_id, sender.player, False, error=error, ref=sender.ref

@@ -20,13 +20,11 @@ from turnlog.log.replies import looking, with_extras
 from turnlog.log.signing import Signer
 from turnlog.protocol import (
     ENDED,
-    MAX_TEXT,
     Abort,
     Command,
     Help,
     Join,
     Look,
-    Malformed,
     Outage,
     Refusal,
     Reply,
@@ -34,6 +32,7 @@ from turnlog.protocol import (
     Say,
     Seal,
     Timeout,
+    check_length,
     internal,
     log_bug,
 )
@@ -230,8 +229,7 @@ class Referee:
             raise Refusal("too_long", f"The log has {LONGEST_LOG} records. Resign, or abort it.")
         if type(action) is Say:
             said = action.text
-            if len(said) > MAX_TEXT:
-                raise Malformed(f"`text` has {len(said)} characters; the limit is {MAX_TEXT}.")
+            check_length("text", said)
             action = ledger.state.interpret(command.player, said)
         return ledger.append(command.id, command.player, action, at, said, signed, command.via)
 

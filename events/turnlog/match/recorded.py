@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from turnlog.log import Handler
-from turnlog.protocol import MAX_TEXT, Action, AnyView, Malformed, Refusal
+from turnlog.protocol import Action, AnyView, Refusal, check_length
 from turnlog.rules import Game
 
 
@@ -20,8 +20,7 @@ def recorded_form(handler: Handler, action: Any) -> Action:
 
 def meaning(game: Game, text: str, view: AnyView, player: str) -> Action:
     """The move that a player's typed text means in their view. Raises `Refusal`."""
-    if len(text) > MAX_TEXT:
-        raise Malformed(f"`text` has {len(text)} characters; the limit is {MAX_TEXT}.")
+    check_length("text", text)
     if view.status == "lobby":
         raise Refusal("not_started", "The match has not started yet.")
     if view.status != "playing":

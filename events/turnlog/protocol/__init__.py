@@ -50,6 +50,7 @@ from turnlog.protocol.limits import (
     MAX_LABELS,
     MAX_TEXT,
     check_labels,
+    check_length,
     check_name,
     check_slug,
     check_text,

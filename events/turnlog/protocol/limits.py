@@ -41,9 +41,13 @@ def check_name(field: str, value: str) -> None:
         check_text(field, value, MAX_NAME)
 
 
-def check_text(field: str, value: str, limit: int = MAX_TEXT) -> None:
+def check_length(field: str, value: str, limit: int = MAX_TEXT) -> None:
     if len(value) > limit:
         raise Malformed(f"`{field}` has {len(value)} characters; the limit is {limit}.")
+
+
+def check_text(field: str, value: str, limit: int = MAX_TEXT) -> None:
+    check_length(field, value, limit)
     # `isprintable` is quick but too strict: it also rejects the joiners in emoji and Persian.
     if not (value.isprintable() or _is_printable(value)):
         raise Malformed(f"`{field}` holds a control character or a line break.")

@@ -195,6 +195,6 @@ class Batch:
         except Unreadable:
             raise LogChanged from None
 
-    def _refuse(self, sender: Command | log.Address, refusal: Refusal) -> None:
+    def _refuse(self, sender: Command | log.ReturnAddress, refusal: Refusal) -> None:
         reply = log.refusing(self._context.handler.name, sender, refusal)
         self.commit.reply(sender.reply_to, msgspec.json.encode(reply))

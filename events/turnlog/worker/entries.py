@@ -16,7 +16,7 @@ _BATCH_BYTES = 512 * 1024
 class Unread(Struct):
     """An entry that reaches no match."""
 
-    sender: Command | log.Address
+    sender: Command | log.ReturnAddress
     refusal: Refusal
     dead_letter: bytes | None = None
 
