@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.services.gateway.browser import browsing, shows
 from tests.services.gateway.support import issue, start, unique
-from turnlog_gateway.access.tokens import Tokens
+from turnlog_gateway.access.tokens import KEY, Tokens
 
 HAND = ", ".join(f'.board [data-pick^="{colour}"]' for colour in "YBWGR")
 
@@ -39,6 +39,23 @@ async def test_signing_out_ends_that_players_tabs_and_never_gives_anothers_hand(
         assert anns not in await second.evaluate(stored)
         await opponent.reload()
         await expect(opponent.locator("#identity")).to_contain_text(bob)
+
+
+async def test_a_token_that_a_restore_brings_back_signs_its_player_in_again(site, client):
+    anns = await issue(client, ann := unique("ann"))
+    async with browsing(site.url) as browser:
+        page = await browser.open(f"/#token={anns.token}")
+        await expect(page.locator("#identity")).to_contain_text(ann)
+        stored = await client.bus.redis.hget(KEY, anns.id)
+        await Tokens(client.bus).revoke(anns.id)
+        await page.reload()
+        await expect(page.locator("#trouble")).to_contain_text("not valid any more")
+
+        await client.bus.redis.hset(KEY, anns.id, stored)
+        await page.reload()
+
+        await expect(page.locator("#identity")).to_contain_text(ann)
+        browser.excuse("401")
 
 
 @pytest.mark.slow

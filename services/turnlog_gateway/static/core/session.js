@@ -43,6 +43,7 @@ export function rememberName(shown) {
 export function signIn(name, secret, shown) {
   player = name ?? "";
   browserStore.set(ownKey("token"), secret);
+  browserStore.remove(ownKey("refused"));
   rememberName(shown);
   for (const store of [tabStore, browserStore]) store.set(PLAYER, player);
 }
@@ -78,8 +79,15 @@ export function signOut() {
 export function revoked(secret) {
   if (secret !== token()) return;
   browserStore.remove(ownKey("token"));
+  // A server that has yet to be restored refuses it too, and a member has no other.
+  browserStore.set(ownKey("refused"), secret);
   rememberName();
   leave(REVOKED);
+}
+
+/** The token of this tab's last player, if the gateway has refused it. */
+export function refusedToken() {
+  return browserStore.get(ownKey("refused", tabStore.get(PLAYER)));
 }
 
 /** @param {string} why */

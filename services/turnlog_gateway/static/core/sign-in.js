@@ -2,7 +2,7 @@
 import { h, name, update } from "./dom.js";
 import { get, Refused } from "./http.js";
 import { notify } from "./notices.js";
-import { identity, REVOKED, rememberName, resume, signIn, signOut, watchOnly } from "./session.js";
+import { identity, REVOKED, refusedToken, rememberName, resume, signIn, signOut, watchOnly } from "./session.js";
 import { browserStore, tabStore } from "./storage.js";
 
 /** A token whose player is not known yet. Release 0.1.0 kept every token under this key. */
@@ -15,7 +15,9 @@ export async function identify() {
   addEventListener("hashchange", () => /(token|invite|login)=/.test(location.hash) && location.reload());
   const told = resume();
   const offered = takeFromAddress("token") ?? tabStore.get(OFFERED) ?? browserStore.get(OFFERED);
+  const refused = refusedToken();
   if (offered !== null) await accept(offered);
+  else if (refused && !told) await signInWith(refused).catch(() => null);
   else notify("session", told);
   if (identity()) recheck();
   showIdentity();
@@ -46,11 +48,16 @@ function takeFromAddress(key) {
 }
 
 /** @param {string} token */
+async function signInWith(token) {
+  const me = await get("/v1/me", { token: token || "none" });
+  signIn(me.player ?? null, token, me.name);
+}
+
+/** @param {string} token */
 async function accept(token) {
   tabStore.set(OFFERED, token);
   try {
-    const me = await get("/v1/me", { token: token || "none" });
-    signIn(me.player ?? null, token, me.name);
+    await signInWith(token);
   } catch (error) {
     if (!(error instanceof Refused && error.code === "unauthorized")) throw error;
     watchOnly();

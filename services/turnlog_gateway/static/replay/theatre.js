@@ -98,9 +98,10 @@ export class Theatre {
    * @param {import("./findings.js").Checked | null} checked
    */
   offerLog(href, file, checked) {
+    const waiting = this.live ? "The log can be verified once the match has ended." : "Checking the log…";
     update(
       this.#record,
-      checked ? findings(checked, file) : h("p", "The log can be verified once the match has ended."),
+      checked ? findings(checked, file) : h("p", waiting),
       h("a.button", { href, download: file }, "Download the log"),
     );
   }
