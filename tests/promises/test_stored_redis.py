@@ -52,7 +52,7 @@ async def test_an_evening_cut_short_is_played_to_its_end(release, source, stack,
             await finish_chat(client, expected["chat"], keys)
             taken = await client.send("thebes", "archived", {"type": "create"})
             assert taken.error.code == "archived"
-        assert (await Tokens(client.bus).grant_of(expected["token"])).player == "ann"
+        assert (await Tokens(client.bus).grants_of([expected["token"]]))[0].player == "ann"
 
     with raw_keys.connect(stack.url) as server:
         results = expected["results"]
@@ -88,7 +88,7 @@ async def check_members(client, then):
     assert await club.banned.everyone() == {"irc:mallory"}
     invitation = await club.invitations.look(then["invitation"])
     assert (invitation.uses, invitation.terms.friends) == (3, True)
-    assert (await Tokens(client.bus).grant_of(then["token"])).expires_at
+    assert (await Tokens(client.bus).grants_of([then["token"]]))[0].expires_at
 
 
 async def finish_game(client, game, then, keys):

@@ -13,6 +13,7 @@ from turnlog.bus.connection import (
     close_client,
     counted_partitions,
     is_permanent,
+    is_wrong_type,
     sequence,
 )
 from turnlog.bus.direct import DirectClient
@@ -27,16 +28,7 @@ from turnlog.bus.keys import (
     partition_of,
     workers_key,
 )
+from turnlog.bus.lists import MAX_PAGE, Page, Summary
 from turnlog.bus.portion import Turn
-from turnlog.bus.reader import (
-    MAX_PAGE,
-    Page,
-    Reader,
-    Summary,
-    damaged,
-    is_wrong_type,
-    log_of,
-    missing,
-    read_record,
-)
+from turnlog.bus.reader import Reader, damaged, log_of, missing, read_record
 from turnlog.bus.waiting import open_matches, reserved_in

@@ -171,6 +171,13 @@ def counted_partitions(game: str, count: bytes) -> list[Partition]:
     return [Partition(game, number) for number in range(int(count))]
 
 
+def is_wrong_type(result: object) -> bool:
+    """Whether a pipeline's result is a WRONGTYPE error. Raises any other error."""
+    if isinstance(result, Exception) and "WRONGTYPE" not in str(result):
+        raise result
+    return isinstance(result, Exception)
+
+
 def is_permanent(error: BaseException | None) -> bool:
     """Whether only a change of password or rights can help, so that waiting is of no use."""
     return error is not None and (isinstance(error, _PERMANENT) or is_permanent(error.__cause__))

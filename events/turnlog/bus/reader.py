@@ -1,99 +1,33 @@
 """Reads what the workers have stored: views, logs and lists. All of it is public."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Iterable, Iterator
 from typing import Any
 
 import msgspec
-from msgspec import UNSET, Struct, UnsetType
 from redis.exceptions import ResponseError
 
 from turnlog.bus.archive import Archive
-from turnlog.bus.connection import Bus, sequence
+from turnlog.bus.connection import Bus, is_wrong_type, sequence
 from turnlog.bus.keys import CURRENT_KEYS, DATA, SEAL, Entry, Partition
+from turnlog.bus.lists import Page, read_page
 from turnlog.bus.portion import Portion
 from turnlog.log import Log, digest
 from turnlog.protocol import (
-    ENDED,
     JSON_ERRORS,
-    STATUSES,
-    TOURNAMENTS,
     AnyView,
-    ClockView,
-    Malformed,
     Record,
     Refusal,
     Seal,
     Status,
-    TimeControl,
     View,
     check_slug,
-    is_slug,
 )
 
-MAX_PAGE = 1000
-_VIEWS_AT_ONCE = 50
 _RECORDS_AT_ONCE = 2000
-
-_Place = tuple[int, str, str]
-"""In a list: when a match was created, its game and its id."""
 
 read_record = msgspec.json.Decoder(Record).decode
 _read_view = msgspec.json.Decoder(AnyView).decode
 _read_encoded_view = msgspec.json.Decoder(View[msgspec.Raw, Any]).decode
-
-
-class Summary(Struct):
-    """A match in a list."""
-
-    game: str
-    match_id: str
-    status: Status
-    version: int
-    players: list[str]
-    to_move: str | None
-    scores: list[int]
-    winners: list[str]
-    seats: int = 0
-    labels: dict[str, str] = {}
-    awaiting: list[str] = []
-    imported_from: str | None = None
-    created_at: int = 0
-    title: str | UnsetType = UNSET
-    """A tournament's, if it has one."""
-    paused: bool | UnsetType = UNSET
-    options: dict[str, Any] | UnsetType = UNSET
-    time_control: TimeControl | UnsetType = UNSET
-    deadline: int | UnsetType = UNSET
-    """When the lobby lapses, or the player to move runs out of time."""
-
-    names: dict[str, str] | UnsetType = UNSET
-    """Display names by player id, in the lists of the gateway and the command line."""
-
-
-class _Stored(Summary):
-    """A stored view, as far as a summary needs it."""
-
-    clock: ClockView | None = None
-    table: msgspec.Raw = msgspec.Raw(b"null")
-
-
-class _Title(Struct):
-    title: str = ""
-
-
-class _Tournament(Struct):
-    settings: _Title
-
-
-class Page(Struct):
-    """Pass `next` as `after` for the following page. It is None on the last."""
-
-    matches: list[Summary]
-    next: str | None
-    archived: bool | UnsetType = UNSET
-    """True on the last page, if it may lack ended matches since some of these games' have been
-    archived. History's results have them."""
 
 
 class Reader:
@@ -175,72 +109,7 @@ class Reader:
         after: str | None = None,
     ) -> Page:
         """Matches, the newest first."""
-        if not 1 <= limit <= MAX_PAGE:
-            raise Malformed(f"`limit` must be from 1 to {MAX_PAGE}.")
-        statuses = [status] if isinstance(status, str) else list(dict.fromkeys(status or STATUSES))
-        if not set(statuses) <= set(STATUSES):
-            raise Malformed(f"`status` must be one of {', '.join(STATUSES)}.")
-        start = _read_cursor(after)
-        partitions = [
-            partition
-            for game in ([games] if isinstance(games, str) else games)
-            for partition in await self.bus.known_partitions(game)
-        ]
-        with self.bus.errors():
-            found = await asyncio.gather(
-                *(self._listed(each, statuses, player, start, limit + 1) for each in partitions)
-            )
-            homes = {
-                place: home
-                for home, places in zip(partitions, found, strict=True)
-                for place in places
-            }
-            places = sorted(homes, reverse=True)[: limit + 1]
-            shown, summaries = places[:limit], []
-            for at in range(0, len(shown), _VIEWS_AT_ONCE):
-                summaries += await self._summaries(homes, shown[at : at + _VIEWS_AT_ONCE])
-        if len(places) > limit:
-            return Page(summaries, ":".join(map(str, places[limit - 1])))
-        lacking = not ENDED.isdisjoint(statuses) and await self._any_archived(partitions)
-        return Page(summaries, None, lacking or UNSET)
-
-    async def _any_archived(self, partitions: list[Partition]) -> bool:
-        pipeline = self.bus.redis.pipeline(transaction=False)
-        for partition in partitions:
-            pipeline.exists(partition.archived)
-        with self.bus.errors():
-            return any(await pipeline.execute())
-
-    async def _summaries(
-        self, homes: dict[_Place, Partition], places: list[_Place]
-    ) -> list[Summary]:
-        pipeline = self.bus.redis.pipeline()
-        for place in places:
-            pipeline.get(homes[place].view(place[2]))
-        views = await pipeline.execute(raise_on_error=False)
-        found = (_summary(view, place[0]) for place, view in zip(places, views, strict=True))
-        return [summary for summary in found if summary]
-
-    async def _listed(
-        self,
-        partition: Partition,
-        statuses: list[Any],
-        player: str | None,
-        start: _Place | None,
-        count: int,
-    ) -> list[_Place]:
-        pipeline = self.bus.redis.pipeline()
-        for status in statuses:
-            key = partition.matches(status, player)
-            if start:
-                pipeline.zrangebyscore(key, start[0], start[0], withscores=True)
-            newest = f"({start[0]}" if start else "+inf"
-            pipeline.zrevrangebyscore(key, newest, "-inf", 0, count, withscores=True)
-        places = []
-        for members in await pipeline.execute(raise_on_error=False):
-            if not is_wrong_type(members):
-                places += [(int(at), partition.game, name.decode()) for name, at in members]
-        return [place for place in places if start is None or place < start]
+        return await read_page(self.bus, games, status, player, limit, after)
 
     async def _entries(
         self, game: str, match_id: str, after: int, limit: int | None
@@ -305,13 +174,6 @@ def log_of(entries: list[Entry]) -> Log:
     return Log([fields.get(DATA, b"") for _, fields in entries], seal)
 
 
-def is_wrong_type(result: object) -> bool:
-    """Whether a pipeline's result is a WRONGTYPE error. Raises any other error."""
-    if isinstance(result, Exception) and "WRONGTYPE" not in str(result):
-        raise result
-    return isinstance(result, Exception)
-
-
 def missing(game: str, match_id: str, archived: bool) -> Refusal:
     if archived:
         return Refusal("archived", f"{game}/{match_id} has ended and was moved to the archive.")
@@ -320,31 +182,3 @@ def missing(game: str, match_id: str, archived: bool) -> Refusal:
 
 def damaged(game: str, match_id: str, why: str) -> Refusal:
     return Refusal("damaged", f"The stored match {game}/{match_id} is damaged: {why}.")
-
-
-def _read_cursor(after: str | None) -> _Place | None:
-    if after is None:
-        return None
-    at, _, rest = after.partition(":")
-    game, _, match_id = rest.partition(":")
-    if not (at.isascii() and at.isdigit() and len(at) < 17 and is_slug(match_id)):
-        raise Malformed("`after` must be the `next` of an earlier page.")
-    return int(at), game, match_id
-
-
-def _summary(view: Any, created_at: int) -> Summary | None:
-    try:
-        if view is None or is_wrong_type(view):
-            return None
-        stored = msgspec.json.decode(view, type=_Stored)
-        if stored.game == TOURNAMENTS:
-            tournament = msgspec.json.decode(stored.table, type=_Tournament)
-            stored.title = tournament.settings.title or UNSET
-    except JSON_ERRORS:
-        return None
-    if stored.status == "playing" and stored.clock and stored.clock.paused:
-        stored.paused = True
-    if stored.clock and stored.clock.deadline:
-        stored.deadline = stored.clock.deadline
-    stored.created_at = created_at
-    return Summary(*(getattr(stored, field) for field in Summary.__struct_fields__))

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterable, Sequence
 
 from turnlog.bus.client import Client
-from turnlog.bus.reader import MAX_PAGE, Summary
+from turnlog.bus.lists import MAX_PAGE, Summary
 from turnlog.protocol import Record, Status
 
 
@@ -15,7 +15,7 @@ async def open_matches(
     player: str | None = None,
     page_size: int = MAX_PAGE,
 ) -> AsyncIterator[Summary]:
-    """Every match that has not ended, or every one of a player's, the newest first."""
+    """Every match in `status`, by default those that have not ended, the newest first."""
     games, after = list(games), None
     while True:
         page = await client.matches(

@@ -13,7 +13,7 @@ from msgspec import Struct
 from turnlog import Client, Refusal, load_game
 from turnlog.bus import open_matches
 from turnlog.members import Directory
-from turnlog.protocol import JSON_ERRORS, TOURNAMENTS
+from turnlog.protocol import JSON_ERRORS, STATUSES, TOURNAMENTS
 from turnlog.rules import BOT
 from turnlog_gateway.access.tokens import Tokens
 
@@ -40,7 +40,7 @@ class Roll:
         players = self._bots()
         if before.newest is None:
             players.update(each.player for each in await Tokens(client.bus).grants() if each.player)
-        async for match in open_matches(client, games, status=(), page_size=_PAGE):
+        async for match in open_matches(client, games, status=STATUSES, page_size=_PAGE):
             if match.created_at < (before.newest or 0) - _OVERLAP_MS:
                 break
             now.newest = max(now.newest or 0, match.created_at)

@@ -92,9 +92,6 @@ class Tokens:
             raise Refusal("forbidden", f"{player} is banned.")
         return Issued(*msgspec.structs.astuple(grant), token=token)
 
-    async def grant_of(self, token: str) -> Grant | None:
-        return (await self.grants_of([token]))[0]
-
     async def grants_of(self, tokens: Sequence[str]) -> list[Grant | None]:
         """In one call to Redis. None stands for a token that is wrong, revoked or expired."""
         ids = {token: parts[1] for token in tokens if (parts := _TOKEN.fullmatch(token))}

@@ -110,7 +110,7 @@ async def test_all_that_lasts_comes_back_as_it_was(served, other, file, tmp_path
             )
         assert not await client.bus.redis.exists("another:program")
     async with serving(other) as client:
-        assert (await Tokens(client.bus).grant_of(token.token)).player == "ann"
+        assert (await Tokens(client.bus).grants_of([token.token]))[0].player == "ann"
         assert (await client.send(GAME, "shelved", CREATE)).error.code == "archived"
         assert (await client.send(GAME, "open", **early)).error.code == "not_your_turn"
         await play(client, "open", range(1, 12))

@@ -151,7 +151,7 @@ async def test_a_code_from_chat_signs_in_unless_its_player_is_banned(http, club)
 async def test_an_expired_token_is_refused_and_its_stream_ends(http, client):
     wish = {"player": unique("ann"), "expires_in": 2}
     made = (await http.post("/v1/tokens", json=wish, headers=bearer(await issue(client)))).json()
-    brief = await Tokens(client.bus).grant_of(made["token"])
+    [brief] = await Tokens(client.bus).grants_of([made["token"]])
     assert 1000 < brief.expires_at - brief.created_at <= 2000
     headers = {"authorization": f"Bearer {made['token']}"}
     async with http.stream("GET", "/v1/turns", headers=headers) as stream:
