@@ -36,9 +36,8 @@ def test_a_shuffle_is_what_the_docs_specify():
 
 def test_the_documented_vectors_hold():
     page = (ROOT / "docs" / "log-format.md").read_text()
-    vectors = dict(
-        re.findall(r"^\| (.+?) \| `(.+?)` \|$", page.split("Test vectors")[1].split("##")[0], re.M)
-    )
+    section = page.split("### Test vectors of chance")[1].split("##")[0]
+    vectors = dict(re.findall(r"^\| (.+?) \| `(.+?)` \|$", section, re.M))
     seed, order = by_the_docs(["ann", "bob"], "round-1", list(range(10)))
     dice = Secret(SECRET).chance(["ann", "bob"]).dice("round-1")
     assert list(vectors.values()) == [
