@@ -35,6 +35,7 @@ CASES = {
     abuses.past_versions: (move,),
     abuses.streams: (move,),
     abuses.downloads: (move,),
+    abuses.stories: (move,),
     abuses.bot_matches: (move, move_and_answer),
     abuses.tournament_text: (move, entry),
 }

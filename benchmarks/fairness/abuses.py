@@ -100,6 +100,13 @@ async def downloads(client, mal):
     return _together(mal.hold(f"{MATCHES}/long/log", reading=False) for _ in range(40))
 
 
+async def stories(client, mal):
+    """20 stories and verdicts of a long log at once, again and again."""
+    await _long_match(client, LONG)
+    paths = (f"{MATCHES}/long/story?after={{}}", f"{MATCHES}/long/verdict")
+    return mal.waves(20, lambda n: mal.ask(paths[n % 2].format(n)))
+
+
 async def bot_matches(client, mal):
     """400 matches of bot against bot, of 50 rounds each."""
     players = ["bot:sensible", "bot:sensible:2"]

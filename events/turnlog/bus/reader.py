@@ -82,11 +82,13 @@ class Reader:
 
     async def export(self, game: str, match_id: str) -> Log:
         # Not in one read, for which all of Redis would wait.
-        entries = found = await self._entries(game, match_id, 0, _RECORDS_AT_ONCE)
-        while len(found) == _RECORDS_AT_ONCE:
-            found = await self._entries(game, match_id, sequence(found[-1][0]), _RECORDS_AT_ONCE)
-            entries = entries + found
-        return log_of(entries)
+        log = log_of(found := await self._entries(game, match_id, 0, _RECORDS_AT_ONCE))
+        while len(found) == _RECORDS_AT_ONCE and (
+            found := await self._entries(game, match_id, sequence(found[-1][0]), _RECORDS_AT_ONCE)
+        ):
+            rest = log_of(found)
+            log = Log(log.records + rest.records, rest.seal)
+        return log
 
     async def export_in_chunks(
         self, game: str, match_id: str, until: int | None = None

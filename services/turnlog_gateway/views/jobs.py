@@ -60,7 +60,7 @@ def view(log: Log, version: int | None, player: str | None) -> bytes:
 
 
 def story(log: Log, after: int, names: tuple[tuple[str, str], ...]) -> bytes:
-    told = story_of(load_game(log.game), log, _replay(log), after, dict(names))
+    told = story_of(load_game(log.game), log, Replay(log), after, dict(names))
     return msgspec.json.encode(told)
 
 

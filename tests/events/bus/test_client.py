@@ -36,6 +36,15 @@ async def test_a_follower_that_falls_behind_misses_nothing(client):
     assert await versions(records) == list(range(2, TURNS + 2))
 
 
+@pytest.mark.parametrize("at_once", [1, 7, TURNS, TURNS + 1])
+async def test_an_export_read_in_parts_is_whole_and_sealed(client, monkeypatch, at_once):
+    match_id = await created(client)
+    await play(client, match_id)
+    whole = await client.export(GAME, match_id)
+    monkeypatch.setattr("turnlog.bus.reader._RECORDS_AT_ONCE", at_once)
+    assert whole.seal and await client.export(GAME, match_id) == whole
+
+
 async def test_an_unknown_match_is_refused_by_every_read(client):
     for read in (client.export, client.public_view, client.view, client.records):
         with pytest.raises(Refusal, match="no match lost_cities/nobody"):
