@@ -104,6 +104,7 @@ async def test_deadlines_are_recorded_without_anyone_asking(client):
 async def test_time_while_the_worker_was_down_is_given_back_and_then_runs_out(stack):
     worker = stack.worker(GAME)
     async with stack.client() as client:
+        await created(client)  # So that the worker's start is not on the clock.
         match_id = await created(client, clock={"seconds": 3})
         worker.kill()
         deadline = (await client.public_view(GAME, match_id)).clock.deadline

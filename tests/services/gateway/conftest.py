@@ -24,7 +24,8 @@ def install_race(stack):
 @pytest.fixture(scope="package")
 def site(tmp_path_factory):
     """A gateway and all services but history, on two partitions. It is shared: break nothing."""
-    with Stack(tmp_path_factory.mktemp("site"), partitions=2) as stack:
+    # A long lease, or a busy machine's pause is an outage, which adds a record to clocked matches.
+    with Stack(tmp_path_factory.mktemp("site"), partitions=2, lease_ms=8000) as stack:
         install_race(stack)
         stack.serve("lost_cities", "carcassonne", "thebes", MatchHandler(RACE), "tournaments")
         stack.spawn("bots")
