@@ -82,12 +82,14 @@ class Reader:
 
     async def export(self, game: str, match_id: str) -> Log:
         # Not in one read, for which all of Redis would wait.
-        log = log_of(found := await self._entries(game, match_id, 0, _RECORDS_AT_ONCE))
-        while len(found) == _RECORDS_AT_ONCE and (
-            found := await self._entries(game, match_id, sequence(found[-1][0]), _RECORDS_AT_ONCE)
-        ):
-            rest = log_of(found)
-            log = Log(log.records + rest.records, rest.seal)
+        log, after = Log([]), 0
+        while entries := await self._entries(game, match_id, after, _RECORDS_AT_ONCE):
+            part = log_of(entries)
+            log.records += part.records
+            log.seal = part.seal
+            if len(entries) < _RECORDS_AT_ONCE:
+                break
+            after = sequence(entries[-1][0])
         return log
 
     async def export_in_chunks(
