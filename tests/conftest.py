@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import contextmanager
@@ -14,6 +15,14 @@ def pytest_configure():
     # every module that it imports, which takes several times as long as the import.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    # A full collection of all that earlier tests left takes seconds on a busy machine. Within a
+    # test it would outlast Redis's timeouts and the leases of the workers in this process.
+    gc.collect()
+    gc.freeze()
 
 
 def docker_answers():
