@@ -64,6 +64,12 @@ async def browsing(home):
         assert browser.complaints == [], browser.complaints
 
 
+async def leave(page):
+    """For a test that revokes a token and then navigates: an open page would find out and reload
+    by itself, which cuts the test's navigation short."""
+    await page.goto("about:blank")
+
+
 async def shows(page, version):
     await page.wait_for_function(
         "n => document.querySelector('.board')?.dataset.version == n", arg=version

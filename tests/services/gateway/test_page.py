@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.events.conformance.race import RACE
-from tests.services.gateway.browser import DESKTOP, PHONE, browsing, fits, picture, shows
+from tests.services.gateway.browser import DESKTOP, PHONE, browsing, fits, leave, picture, shows
 from tests.services.gateway.clicking import play_by_clicking, tap
 from tests.services.gateway.support import issue, play, start, unique
 from turnlog import Log, verify
@@ -147,6 +147,10 @@ async def test_a_player_checks_in_changes_their_mind_types_a_move_and_resigns(si
         await page.get_by_role("button", name="Resign").click()
         await expect(page.locator(".status")).to_contain_text("bob wins by resignation")
 
+        await page.goto(f"{address}#at=2")
+        await shows(page, 2)
+
+        await leave(page)
         await Tokens(client.bus).revoke(token.id)
         await page.goto(f"{address}#at=3&as=bob")
         await expect(page.locator("#trouble")).to_contain_text("not valid any more")

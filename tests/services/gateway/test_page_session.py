@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.services.gateway.browser import browsing, shows
+from tests.services.gateway.browser import browsing, leave, shows
 from tests.services.gateway.support import issue, start, unique
 from turnlog_gateway.access.tokens import KEY, Tokens
 
@@ -47,8 +47,9 @@ async def test_a_token_that_a_restore_brings_back_signs_its_player_in_again(site
         page = await browser.open(f"/#token={anns.token}")
         await expect(page.locator("#identity")).to_contain_text(ann)
         stored = await client.bus.redis.hget(KEY, anns.id)
+        await leave(page)
         await Tokens(client.bus).revoke(anns.id)
-        await page.reload()
+        await page.goto("/")
         await expect(page.locator("#trouble")).to_contain_text("not valid any more")
 
         await client.bus.redis.hset(KEY, anns.id, stored)
